@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use warmath_bench::{best_of, is_wanted, print_row, rate};
-use warmath_core::Ruleset;
 use warmath_core::dice::mix;
-use warmath_warlaw::WarLaw;
+use warmath_core::{BattleId, Ruleset, Scenario};
 use warmath_warlaw::referee::{Action, Referee, Until};
+use warmath_warlaw::{Frame, Replay, Status, WarLaw};
 
 const SIX: &str = "3 swordsmen, 1 spearman, 1 archer, 1 lancer";
+const MOST: &str = "250 swordsmen, 90 spearmen, 80 archers, 80 lancers";
 
 fn best_rate(mut work: impl FnMut() -> u64) -> f64 {
     best_of(12, [&mut || rate(Duration::from_millis(25), &mut work)])[0]
@@ -33,7 +34,7 @@ fn mirror(army: &str, tactics: &str, field: &Value) -> Value {
 }
 
 /// A square map on which half the hexes are rough, with a stream between the armies.
-fn rough(side: u64) -> Value {
+fn rough(side: u64, gap: u64) -> Value {
     let marks = [".", ".", ".", ".", ".", "b", "l", "m", "h", ".1"];
     let mark = |hex: u64| {
         format!(
@@ -43,7 +44,7 @@ fn rough(side: u64) -> Value {
         )
     };
     let water = json!([{ "kind": "stream", "below_row": side / 2 }]);
-    json!({ "map": (0..side * side).map(mark).collect::<String>(), "water": water, "gap": 10 })
+    json!({ "map": (0..side * side).map(mark).collect::<String>(), "water": water, "gap": gap })
 }
 
 /// Each duel is read, checked and solved. The vectors hold the time that icepool took for it.
@@ -69,26 +70,37 @@ fn exact_duels() {
     }
 }
 
+/// The job of a battle: the units on the map at the start of each round, summed.
+fn unit_rounds(scenario: &dyn Scenario, index: u64) -> usize {
+    let replay: Replay =
+        serde_json::from_value(scenario.fight(BattleId { seed: 1, index }).replay).unwrap();
+    let present =
+        |frame: &Frame| frame.units.iter().filter(|unit| unit.status == Status::Present).count();
+    let before_the_last = replay.frames.iter().rev().skip(1);
+    before_the_last.filter(|frame| ["start", "morale"].contains(&&*frame.after)).map(present).sum()
+}
+
 fn battles(name: &str, document: &Value, target: Option<f64>) {
     if !is_wanted(name) {
         return;
     }
     let scenario = WarLaw.prepare(document).unwrap();
     // Every spell plays the same battles, so that the best is not just the shortest.
-    let batch = (600
-        / scenario.cast().groups.iter().map(|group| u64::from(group.count)).sum::<u64>())
-    .max(1);
+    let units: u64 = scenario.cast().groups.iter().map(|group| u64::from(group.count)).sum();
+    let batch = (600 / units).max(1);
+    let job: usize = (0..batch).map(|index| unit_rounds(&*scenario, index)).sum();
+    let job = job as f64 / batch as f64;
     let rate = best_rate(|| {
         scenario.play(1, 0..batch, &mut |_, outcome| _ = black_box(outcome));
         batch
     });
+    let figure = format!("{rate:.0}/s, {job:.0} unit-rounds of {:.2} µs", 1e6 / rate / job);
     let goal = target.map(|target| (format!("{target} a second"), rate >= target));
-    let goal = goal.as_ref().map(|(text, is_met)| (text.as_str(), *is_met));
-    print_row(name, &format!("{rate:.0} battles a second"), goal);
+    print_row(name, &figure, goal.as_ref().map(|(text, is_met)| (text.as_str(), *is_met)));
 }
 
 fn referee() {
-    let document = mirror(SIX, "commander", &rough(16));
+    let document = mirror(SIX, "commander", &rough(16, 10));
     let mut referee = Referee::new(&document, 1).unwrap();
     for _ in 0..3 {
         referee.act(Action::Commander { side: None, until: Until::Round }).unwrap();
@@ -106,19 +118,21 @@ fn main() {
     battles("warlaw sampled duels", &mirror("swordsman", "plain", &json!({ "duel": true })), None);
     for (tactics, target) in [("plain", 5000.0), ("commander", 500.0)] {
         let sixty = "30 swordsmen, 10 spearmen, 10 archers, 10 lancers";
-        let most = "250 swordsmen, 90 spearmen, 80 archers, 80 lancers";
         for (name, army, field, target) in [
             ("6v6", SIX, &open, Some(target)),
-            ("6v6, rough 16x16", SIX, &rough(16), None),
-            ("6v6, rough 200x200", SIX, &rough(200), None),
+            ("6v6, rough 16x16", SIX, &rough(16, 10), None),
+            ("6v6, rough 200x200", SIX, &rough(200, 10), None),
+            ("6v6, rough, 150 rows apart", SIX, &rough(200, 150), None),
             ("60v60", sixty, &open, None),
-            ("60v60, rough 50x50", sixty, &rough(50), None),
-            ("500v500", most, &open, None),
+            ("60v60, rough 50x50", sixty, &rough(50, 10), None),
+            ("500v500", MOST, &open, None),
+            ("500v500, 25 ranks deep", MOST, &json!({ "rank": 20 }), None),
+            ("500v500, rough 200x200", MOST, &rough(200, 10), None),
         ] {
             battles(&format!("warlaw {tactics} {name}"), &mirror(army, tactics, field), target);
         }
     }
-    let largest = mirror(SIX, "plain", &rough(200));
-    time("warlaw prepare, rough 200x200", || WarLaw.prepare(&largest).is_ok());
+    let largest = mirror(MOST, "plain", &rough(200, 10));
+    time("warlaw prepare, 500v500, rough 200x200", || WarLaw.prepare(&largest).is_ok());
     referee();
 }

@@ -3,6 +3,7 @@
 //! A battle goes in small steps, so that a referee can stop between any two. Nothing here chooses: moves
 //! and orders come from a tactic or a user.
 
+mod board;
 mod combat;
 mod morale;
 mod movement;
@@ -13,6 +14,8 @@ mod witness;
 use std::ops::Range;
 use std::sync::Arc;
 
+use board::Board;
+pub use board::Ranks;
 pub use movement::{Activation, Move};
 pub use orders::{Orders, Ranged};
 pub use reach::{Reach, Stop};
@@ -100,7 +103,10 @@ pub struct RoundState {
     pub has_acted: bool,
     pub has_moved: bool,
     pub is_charging: bool,
+    /// Set by [`Battle::give_orders`].
     pub orders: Orders,
+    /// The enemies that have been ordered to shoot or cast at it.
+    pub shooters: u32,
     pub pressure: Pressure,
     /// The enemies that engaged it at the start of the round.
     engaged_by: [Slot; 6],
@@ -155,15 +161,14 @@ pub struct Battle {
     /// The side that moves first this round.
     pub first: usize,
     pub units: Vec<UnitState>,
-    /// By hex.
-    occupants: Vec<Slot>,
+    board: Board,
     /// How far the phase has got, in unit order.
     cursor: usize,
 }
 
 impl Battle {
     pub fn new(setup: Arc<Setup>, id: BattleId) -> Self {
-        let (units, occupants) = (Vec::new(), Vec::new());
+        let (units, board) = Default::default();
         let mut battle = Self {
             setup,
             id,
@@ -171,7 +176,7 @@ impl Battle {
             phase: Phase::Initiative,
             first: 0,
             units,
-            occupants,
+            board,
             cursor: 0,
         };
         battle.restart(id);
@@ -184,17 +189,6 @@ impl Battle {
         self.units
             .extend(self.setup.musters.iter().map(|muster| UnitState::new(&self.setup, muster)));
         self.reseat();
-    }
-
-    /// Brings the record of who stands where into step with the units.
-    pub fn reseat(&mut self) {
-        self.occupants.clear();
-        self.occupants.resize(self.setup.map.span(), Slot::default());
-        for (index, unit) in self.units.iter().enumerate() {
-            if unit.status == Status::Present {
-                self.occupants[unit.hex] = Slot::of(index);
-            }
-        }
     }
 
     #[inline]
@@ -243,41 +237,6 @@ impl Battle {
     }
 
     #[inline]
-    pub fn occupant(&self, hex: Hex) -> Option<usize> {
-        self.occupants[hex].get()
-    }
-
-    /// The enemies of `side` next to a hex, routed or not.
-    #[inline]
-    pub fn enemies_around(
-        &self,
-        hex: Hex,
-        side: usize,
-    ) -> impl Iterator<Item = (Direction, usize)> {
-        Direction::from_side(side).into_iter().filter_map(move |direction| {
-            let other = self.occupant(self.setup.map.step(hex, direction))?;
-            (self.side(other) != side).then_some((direction, other))
-        })
-    }
-
-    /// Whether a unit of `side` would be engaged in a hex (L30).
-    #[inline]
-    pub fn is_engaged_at(&self, hex: Hex, side: usize) -> bool {
-        let is_threat =
-            |other: usize| self.side(other) != side && self.units[other].morale != Morale::Routed;
-        self.setup
-            .map
-            .neighbours(hex)
-            .into_iter()
-            .any(|next| self.occupant(next).is_some_and(is_threat))
-    }
-
-    #[inline]
-    pub fn is_engaged(&self, unit: usize) -> bool {
-        self.is_engaged_at(self.units[unit].hex, self.side(unit))
-    }
-
-    #[inline]
     fn stream(&self, owner: u64, purpose: Purpose) -> Stream {
         Stream::new(self.id, owner, self.round << 8 | purpose as u32)
     }
@@ -288,8 +247,8 @@ impl Battle {
     }
 
     fn leave(&mut self, unit: usize, status: Status) {
+        self.lift(unit);
         self.units[unit].status = status;
-        self.occupants[self.units[unit].hex] = Slot::default();
     }
 
     /// Starts a round and rolls its initiative (L32). A duel has neither that nor movement.
@@ -297,7 +256,7 @@ impl Battle {
         self.round += 1;
         for unit in 0..self.units.len() {
             let mut round = RoundState::default();
-            if self.units[unit].status == Status::Present {
+            if self.units[unit].status == Status::Present && self.is_engaged(unit) {
                 for (direction, enemy) in self.enemies_around(self.units[unit].hex, self.side(unit))
                 {
                     if self.units[enemy].is_standing() {

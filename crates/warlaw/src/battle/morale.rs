@@ -27,13 +27,13 @@ impl Battle {
             let unit = self.in_order(position);
             self.units[unit].round.next_morale = self.roll_morale(unit, witness);
         }
-        for unit in self.units.iter_mut().filter(|unit| unit.status == Status::Present) {
-            let morale = unit.round.next_morale.unwrap_or(unit.morale);
-            if unit.morale == Morale::Routed && morale != Morale::Routed {
-                unit.formation = Formation::OpenHorde;
+        for unit in 0..self.units.len() {
+            let state = &self.units[unit];
+            let morale = state.round.next_morale.unwrap_or(state.morale);
+            let attacked = state.round.orders.attacks().next().is_some();
+            if state.status == Status::Present {
+                self.set_morale(unit, if attacked { after_attacking(morale) } else { morale });
             }
-            let attacked = unit.round.orders.attacks().next().is_some();
-            unit.morale = if attacked { after_attacking(morale) } else { morale };
         }
         self.phase = self.ending().map_or(Phase::Initiative, Phase::Over);
         if let Phase::Over(ending) = self.phase {
@@ -47,6 +47,20 @@ impl Battle {
                 (format!("{subject} {text}"), Event::default())
             });
         }
+    }
+
+    fn set_morale(&mut self, unit: usize, morale: Morale) {
+        let was_routed = self.units[unit].morale == Morale::Routed;
+        if was_routed == (morale == Morale::Routed) {
+            self.units[unit].morale = morale;
+            return;
+        }
+        self.lift(unit);
+        self.units[unit].morale = morale;
+        if was_routed {
+            self.units[unit].formation = Formation::OpenHorde;
+        }
+        self.seat(unit);
     }
 
     fn roll_morale<W: Witness>(&self, unit: usize, witness: &mut W) -> Option<Morale> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use warmath_core::Problem;
 use warmath_core::ledger::Ledger;
 
-use super::{Battle, Event, Phase, Purpose, Reach, Slot, Status, Witness};
+use super::{Battle, Event, Phase, Purpose, Reach, Status, Witness};
 use crate::attack::Sum;
 use crate::map::Hex;
 use crate::{Direction, Formation, Morale, Pace, Place};
@@ -321,12 +321,11 @@ impl Battle {
 
     #[inline]
     fn walk(&mut self, unit: usize, path: &[Hex], facing: Direction) {
-        let state = &mut self.units[unit];
-        state.facing = facing;
+        self.units[unit].facing = facing;
         if let Some(&to) = path.last() {
-            self.occupants[state.hex] = Slot::default();
-            self.occupants[to] = Slot::of(unit);
-            (state.hex, state.last_busy) = (to, self.round);
+            self.lift(unit);
+            (self.units[unit].hex, self.units[unit].last_busy) = (to, self.round);
+            self.seat(unit);
         }
     }
 

@@ -143,6 +143,18 @@ impl Battle {
         }
     }
 
+    /// Replaces a unit's orders with others that are known to be legal.
+    #[inline]
+    pub fn give_orders(&mut self, unit: usize, orders: Orders) {
+        let old = std::mem::replace(&mut self.units[unit].round.orders, orders);
+        if let Some((_, target)) = old.ranged.map(Ranged::attack) {
+            self.units[target].round.shooters -= 1;
+        }
+        if let Some((_, target)) = orders.ranged.map(Ranged::attack) {
+            self.units[target].round.shooters += 1;
+        }
+    }
+
     /// An attack from the hex `from` on `target`, which is not a charge.
     #[inline]
     pub fn situation(&self, from: Hex, mode: Mode, target: usize) -> Situation {

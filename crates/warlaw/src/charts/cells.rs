@@ -67,7 +67,7 @@ impl<const N: usize> TryFrom<Numbered<i8>> for Series<N> {
 pub struct Ranges([Option<i8>; Self::FARTHEST as usize + 1]);
 
 impl Ranges {
-    const FARTHEST: u32 = 7;
+    pub(crate) const FARTHEST: u32 = 7;
 
     /// `None` where the shot is forbidden.
     #[inline]

@@ -136,16 +136,12 @@ impl Camp<'_> {
         let is_barred = |hex| {
             self.rules.charts.terrain[map.ground(hex).terrain].mp[pace].half_points().is_none()
         };
-        let nearest = if self.is_taken[wanted] || is_barred(wanted) {
-            let free = map.hexes().filter(|&hex| !self.is_taken[hex]);
-            free.min_by_key(|&hex| {
-                let from_home = if recruit.side == 0 { hex } else { map.span() - hex };
-                let off_row = map.place(hex).1.abs_diff(place.1);
-                (map.distance(wanted, hex) + off_row + 6 * u32::from(is_barred(hex)), from_home)
-            })
-        } else {
-            Some(wanted)
-        };
+        let nearest = map.cheapest_near(wanted, |hex| {
+            let from_home = if recruit.side == 0 { hex } else { map.span() - hex };
+            let off_row = map.place(hex).1.abs_diff(place.1);
+            let cost = map.distance(wanted, hex) + off_row + 6 * u32::from(is_barred(hex));
+            (!self.is_taken[hex]).then_some((cost, from_home))
+        });
         let hex =
             nearest.ok_or_else(|| Problem::new("the map has fewer hexes than there are units"))?;
         self.is_taken[hex] = true;

@@ -64,16 +64,43 @@ impl std::fmt::Display for Place {
 /// border of unused ones, so every hex of the map has six.
 pub type Hex = usize;
 
+/// Where a hex lies, for measuring. Spots sort in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    pub row: i16,
+    /// In half hexes from the left edge.
+    pub across: i16,
+}
+
+impl Spot {
+    /// In hexes.
+    #[inline]
+    pub fn distance(self, to: Self) -> u32 {
+        let (across, rows) = self.gaps(to);
+        rows + across.saturating_sub(rows) / 2
+    }
+
+    /// The square of the distance between their centres, in half hexes.
+    #[inline]
+    pub fn straight_line(self, to: Self) -> u32 {
+        let (across, rows) = self.gaps(to);
+        across * across + 3 * rows * rows
+    }
+
+    #[inline]
+    fn gaps(self, to: Self) -> (u32, u32) {
+        (self.across.abs_diff(to.across).into(), self.row.abs_diff(to.row).into())
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Ground {
     pub terrain: Terrain,
     pub height: u8,
     pub road: bool,
     water: [Option<Water>; 6],
-    is_on_map: bool,
-    /// Axial coordinates.
-    q: i16,
-    r: i16,
+    pub is_on_map: bool,
+    spot: Spot,
 }
 
 #[derive(Clone, Debug)]
@@ -95,8 +122,8 @@ impl Map {
     pub fn open(columns: u32, rows: u32) -> Self {
         let stride = columns as usize + 2;
         let (terrain, water) = (Terrain::Clear, [None; 6]);
-        let unused =
-            Ground { terrain, height: 0, road: false, water, is_on_map: false, q: 0, r: 0 };
+        let spot = Spot::default();
+        let unused = Ground { terrain, height: 0, road: false, water, is_on_map: false, spot };
         let grounds = vec![unused; stride * (rows as usize + 3)];
         let mut map = Self {
             columns,
@@ -106,10 +133,10 @@ impl Map {
             costs: EnumMap::default(),
             blocks_sight: Vec::new(),
         };
-        for Place(column, row) in map.places() {
-            let (q, r) = (column as i16 - row as i16 / 2, row as i16);
-            let hex = map.axial(q.into(), r.into());
-            map.grounds[hex] = Ground { is_on_map: true, q, r, ..unused };
+        for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |it| (it, row))) {
+            let spot = Spot { row: row as i16, across: (2 * column + row % 2) as i16 };
+            let hex = map.index(Place(column, row));
+            map.grounds[hex] = Ground { is_on_map: true, spot, ..unused };
         }
         map
     }
@@ -174,20 +201,35 @@ impl Map {
         (0..self.span()).filter(|&hex| self.grounds[hex].is_on_map)
     }
 
-    fn places(&self) -> impl Iterator<Item = Place> + use<> {
-        let columns = self.columns;
-        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| Place(column, row)))
+    /// The hex with the least `cost`, whose first part is never below the hex's distance from `centre`.
+    pub fn cheapest_near<T: Ord>(
+        &self,
+        centre: Hex,
+        cost: impl Fn(Hex) -> Option<(u32, T)>,
+    ) -> Option<Hex> {
+        let (Place(column, row), mut radius) = (self.place(centre), 0);
+        loop {
+            let span = |at: u32, end: u32| at.saturating_sub(radius)..end.min(at + radius + 1);
+            let square = span(row, self.rows).flat_map(|row| {
+                span(column, self.columns).map(move |column| self.index(Place(column, row)))
+            });
+            match square.filter_map(|hex| Some((cost(hex)?, hex))).min() {
+                Some(((cost, _), hex)) if cost <= radius => return Some(hex),
+                Some(((cost, _), _)) => radius = cost,
+                None if radius >= self.rows.max(self.columns) => return None,
+                None => radius = 2 * radius + 1,
+            }
+        }
     }
 
     #[inline]
-    fn axial(&self, q: i32, r: i32) -> Hex {
-        ((r + 1) * self.stride as i32 + q + 1) as Hex
+    fn index(&self, Place(column, row): Place) -> Hex {
+        (row as usize + 1) * self.stride + column as usize + 1 - row as usize / 2
     }
 
     pub fn hex(&self, place: Place) -> Result<Hex, Problem> {
-        let Place(column, row) = place;
-        if column < self.columns && row < self.rows {
-            return Ok(self.axial(column as i32 - row as i32 / 2, row as i32));
+        if place.0 < self.columns && place.1 < self.rows {
+            return Ok(self.index(place));
         }
         let last = Place(self.columns - 1, self.rows - 1);
         Err(Problem::new(format!("{place} is off the map (L28)"))
@@ -196,8 +238,13 @@ impl Map {
 
     #[inline]
     pub fn place(&self, hex: Hex) -> Place {
-        let Ground { q, r, .. } = self.grounds[hex];
-        Place((q + r / 2) as u32, r as u32)
+        let Spot { row, across } = self.spot(hex);
+        Place(across as u32 / 2, row as u32)
+    }
+
+    #[inline]
+    pub fn spot(&self, hex: Hex) -> Spot {
+        self.grounds[hex].spot
     }
 
     #[inline]
@@ -234,16 +281,17 @@ impl Map {
         Direction::ALL.iter().copied().find(|&direction| self.step(from, direction) == to)
     }
 
+    /// In axial coordinates.
     #[inline]
     fn offset(&self, from: Hex, to: Hex) -> (i32, i32) {
-        let (from, to) = (&self.grounds[from], &self.grounds[to]);
-        ((to.q - from.q).into(), (to.r - from.r).into())
+        let (from, to) = (self.spot(from), self.spot(to));
+        let rows = to.row - from.row;
+        (((to.across - from.across - rows) / 2).into(), rows.into())
     }
 
     #[inline]
     pub fn distance(&self, from: Hex, to: Hex) -> u32 {
-        let (q, r) = self.offset(from, to);
-        (q.unsigned_abs() + r.unsigned_abs() + (q + r).unsigned_abs()) / 2
+        self.spot(from).distance(self.spot(to))
     }
 
     /// The direction that points most nearly at `to`, as `side` would choose it.
@@ -278,7 +326,7 @@ impl Map {
         if self.blocks_sight.is_empty() {
             return true;
         }
-        let (start, (q, r)) = (&self.grounds[from], self.offset(from, to));
+        let (q, r) = self.offset(from, to);
         let distance = self.distance(from, to) as i32;
         // A point on a border rounds to one hex with halves up and to the other with halves down.
         let round =
@@ -286,7 +334,7 @@ impl Map {
         !(1..distance).any(|point| {
             [true, false].into_iter().all(|up| {
                 let (q, r) = (round(q * point, up), round(r * point, !up));
-                self.blocks_sight[self.axial(i32::from(start.q) + q, i32::from(start.r) + r)]
+                self.blocks_sight[(from as i32 + r * self.stride as i32 + q) as Hex]
             })
         })
     }

@@ -95,7 +95,7 @@ impl Referee {
         if battle.phase == Phase::Initiative {
             battle.begin_round(&mut ());
         }
-        battle.units.iter_mut().for_each(|unit| unit.round.orders = Orders::default());
+        (0..battle.units.len()).for_each(|unit| battle.give_orders(unit, Orders::default()));
         Ok(battle)
     }
 
@@ -193,7 +193,7 @@ impl Referee {
             battle.carry_out(unit, battle.check_move(unit, step, &mut Vec::new())?, true);
         }
         battle.check_orders(unit, &orders)?;
-        battle.units[unit].round.orders = orders;
+        battle.give_orders(unit, orders);
         let explained = |attacker, attack| {
             let mut steps = Vec::new();
             let odds = battle.odds(attacker, attack, &mut steps);

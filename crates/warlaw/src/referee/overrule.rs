@@ -103,7 +103,7 @@ impl Table {
                 else {
                     return true;
                 };
-                battle.units[unit].round.orders = Orders::default();
+                battle.give_orders(unit, Orders::default());
                 chronicle.tell_of(battle, unit, "ruling", Vec::new(), || {
                     format!("loses its orders. {problem}")
                 });
@@ -326,8 +326,8 @@ impl Battle {
 
     fn free_place_near(&self, wanted: Hex) -> Result<Place, Problem> {
         let map = &self.setup.map;
-        let free = map.hexes().filter(|&hex| self.occupant(hex).is_none());
-        let nearest = free.min_by_key(|&hex| map.distance(wanted, hex));
+        let cost = |hex| self.occupant(hex).is_none().then(|| (map.distance(wanted, hex), hex));
+        let nearest = map.cheapest_near(wanted, cost);
         nearest.map(|hex| map.place(hex)).ok_or_else(|| Problem::new("the map has no free hex"))
     }
 

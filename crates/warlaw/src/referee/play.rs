@@ -192,7 +192,7 @@ impl Table {
 
     fn give(&mut self, unit: usize, orders: Orders) -> Result<(), Problem> {
         self.battle.check_orders(unit, &orders)?;
-        self.battle.units[unit].round.orders = orders;
+        self.battle.give_orders(unit, orders);
         self.ordered.push(unit);
         Ok(())
     }

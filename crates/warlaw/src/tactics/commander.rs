@@ -6,7 +6,7 @@ use crate::attack::{Fighter, Situation};
 use crate::battle::{Activation, Battle, Reach, Stop};
 use crate::morale::{Pressure, chance_of_at_least};
 use crate::troops::SHORT_RANGE;
-use crate::{Aspect, Direction, Formation, Mode, Morale, Pace, Posture, Terrain};
+use crate::{Aspect, Direction, Formation, Mode, Morale, Pace, Posture};
 
 /// A unit waits for no more than this many rounds without gaining ground or causing casualties.
 const PATIENCE: u32 = 2;
@@ -23,6 +23,8 @@ const PICKED: f64 = 0.6;
 const TIME_TO_REFORM: u32 = 4;
 /// A shooter that picks its ground weighs only this many of the nearest targets.
 const MARKS: usize = 4;
+/// A unit keeps level with the foot that is within this many hexes of it.
+const NEIGHBOURHOOD: u32 = 7;
 
 /// How things look to an unengaged unit.
 struct Outlook<'a> {
@@ -47,11 +49,14 @@ impl<'a> Outlook<'a> {
         let reach = battle.troops(unit).reach(state.spells);
         let mut marks = Vec::new();
         if reach > 0 {
-            let hexes = |enemy: usize| battle.setup.map.distance(hex, battle.units[enemy].hex);
-            let farthest = reach + stride(battle, unit);
-            marks.extend(battle.standing(1 - side).filter(|&enemy| hexes(enemy) <= farthest));
-            marks.sort_by_cached_key(|&enemy| (battle.is_engaged(enemy), hexes(enemy)));
-            marks.truncate(MARKS);
+            let (spot, farthest) = (battle.setup.map.spot(hex), reach + stride(battle, unit));
+            let near = battle.ranks(1 - side).within(spot, farthest);
+            let near = near.map(|(hexes, enemy)| (battle.is_engaged(enemy), hexes, enemy));
+            let mut near: Vec<_> = near.collect();
+            if near.len() > MARKS {
+                near.select_nth_unstable(MARKS);
+            }
+            marks.extend(near.iter().take(MARKS).map(|&(.., enemy)| enemy));
         }
         let (is_patient, shot) =
             (battle.round <= state.last_busy + PATIENCE, stand.shot_at(&marks));
@@ -173,9 +178,7 @@ impl Staff {
 
 /// The hexes that a unit covers in a round on clear ground.
 fn stride(battle: &Battle, unit: usize) -> u32 {
-    let cost =
-        battle.setup.rules.charts.terrain[Terrain::Clear].mp[battle.pace(unit)].half_points();
-    (battle.troops(unit).half_points / u32::from(cost.unwrap_or(u8::MAX).max(1))).max(1)
+    (battle.troops(unit).half_points / battle.clear_step(battle.pace(unit))).max(1)
 }
 
 /// How near to `enemy` a unit may go without leaving behind the line of foot in battle formation.
@@ -192,12 +195,9 @@ fn line(battle: &Battle, unit: usize, enemy: usize) -> u32 {
         let to_come = if state.round.has_acted { 0 } else { stride(battle, friend) };
         battle.setup.map.distance(state.hex, battle.units[enemy].hex).saturating_sub(to_come)
     };
-    battle
-        .standing(battle.side(unit))
-        .filter(|&friend| is_of_the_line(friend))
-        .map(distance)
-        .min()
-        .unwrap_or(0)
+    let spot = battle.setup.map.spot(battle.units[unit].hex);
+    let friends = battle.ranks(battle.side(unit)).within(spot, NEIGHBOURHOOD).map(|(_, it)| it);
+    friends.filter(|&friend| is_of_the_line(friend)).map(distance).min().unwrap_or(0)
 }
 
 /// What a shooter risks from the nearest enemy, if that is free to charge it or shoot back.

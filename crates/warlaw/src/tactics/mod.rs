@@ -10,7 +10,7 @@ use route::Route;
 
 use crate::battle::{Activation, Battle, Reach, Witness};
 use crate::map::Hex;
-use crate::{Orders, Phase};
+use crate::{Orders, Pace, Phase, Terrain};
 
 words! {
     /// How a side is led.
@@ -68,8 +68,8 @@ impl Staff {
             Phase::Orders => {
                 for unit in 0..battle.units.len() {
                     if battle.units[unit].is_standing() {
-                        battle.units[unit].round.orders =
-                            Self::orders(battle, unit, tactics[battle.side(unit)]);
+                        let orders = Self::orders(battle, unit, tactics[battle.side(unit)]);
+                        battle.give_orders(unit, orders);
                     }
                 }
                 battle.reveal(witness);
@@ -82,11 +82,15 @@ impl Staff {
 }
 
 impl Battle {
+    /// The half points that a step on clear ground costs.
+    fn clear_step(&self, pace: Pace) -> u32 {
+        let cost = self.setup.rules.charts.terrain[Terrain::Clear].mp[pace].half_points();
+        u32::from(cost.unwrap_or(2)).max(1)
+    }
+
     /// The unrouted enemy of `side` nearest to a hex, and its distance.
     #[inline]
     fn nearest_enemy(&self, hex: Hex, side: usize) -> Option<(u32, usize)> {
-        self.standing(1 - side)
-            .map(|enemy| (self.setup.map.distance(hex, self.units[enemy].hex), enemy))
-            .min()
+        self.ranks(1 - side).nearest(self.setup.map.spot(hex))
     }
 }

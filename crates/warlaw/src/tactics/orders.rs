@@ -3,6 +3,7 @@
 use super::worth::{Stand, best_of, harm};
 use crate::attack::Situation;
 use crate::battle::Battle;
+use crate::charts::Ranges;
 use crate::morale::Pressure;
 use crate::{Mode, Orders, Posture, Ranged};
 
@@ -66,10 +67,12 @@ pub fn best(battle: &Battle, unit: usize) -> Orders {
 
 /// The nearest enemy that could shoot at the unit this round, and the shot.
 fn nearest_shooter(battle: &Battle, unit: usize) -> Option<(usize, Situation)> {
-    let shots = battle.standing(1 - battle.side(unit)).filter_map(|enemy| {
-        let from = battle.units[enemy].hex;
-        let is_legal = battle.ranged_fault(enemy, from, Mode::Missile, unit).is_none();
-        is_legal.then(|| (enemy, battle.situation(from, Mode::Missile, unit)))
-    });
-    shots.min_by_key(|(_, shot)| shot.hexes)
+    let spot = battle.setup.map.spot(battle.units[unit].hex);
+    let near = battle.ranks(1 - battle.side(unit)).within(spot, Ranges::FARTHEST);
+    let can_shoot = |&(hexes, enemy): &(u32, usize)| {
+        hexes <= battle.troops(enemy).missile_reach
+            && battle.ranged_fault(enemy, battle.units[enemy].hex, Mode::Missile, unit).is_none()
+    };
+    let (_, enemy) = near.filter(can_shoot).min()?;
+    Some((enemy, battle.situation(battle.units[enemy].hex, Mode::Missile, unit)))
 }

@@ -1,8 +1,8 @@
 //! Walk up and attack: the tactic that the commander is measured against.
 
 use super::{Staff, route};
-use crate::battle::{Activation, Battle};
-use crate::{Aspect, Formation, Mode, Orders, Pace, Posture, Ranged, Status};
+use crate::battle::{Activation, Battle, Ranks};
+use crate::{Aspect, Formation, Mode, Orders, Pace, Posture, Ranged};
 
 impl Staff {
     pub(super) fn walk_up(&mut self, battle: &Battle, unit: usize) -> Activation<'_> {
@@ -26,6 +26,10 @@ impl Staff {
         enemy: usize,
     ) -> Result<(), Formation> {
         let (goal, pace) = (battle.units[enemy].hex, battle.pace(unit));
+        if route::is_hemmed_in(battle, unit) {
+            self.path.clear();
+            return Ok(());
+        }
         if !self.route.find(battle, unit, pace, goal, &mut self.path) && pace != Pace::General {
             let loose = &battle.setup.rules.settings.general_formations;
             let is_open_to_it = |&&formation: &&Formation| {
@@ -95,18 +99,18 @@ pub fn orders(battle: &Battle, unit: usize) -> Orders {
     Orders { ranged, melee, posture }
 }
 
+/// At an unrouted enemy if it can.
 fn nearest_shot(battle: &Battle, unit: usize) -> Option<Ranged> {
-    let state = &battle.units[unit];
+    let (state, enemy) = (&battle.units[unit], 1 - battle.side(unit));
     let reach = battle.troops(unit).reach(state.spells);
-    let shots = battle.army(1 - battle.side(unit)).filter_map(|enemy| {
-        let target = &battle.units[enemy];
-        let hexes = battle.setup.map.distance(state.hex, target.hex);
-        if target.status != Status::Present || hexes > reach {
-            return None;
-        }
-        let is_legal = |&mode: &Mode| battle.ranged_fault(unit, state.hex, mode, enemy).is_none();
-        let mode = [Mode::Spell, Mode::Missile].into_iter().find(is_legal)?;
-        Some(((!target.is_standing(), hexes), Ranged::new(mode, enemy)))
-    });
-    shots.min_by_key(|&(key, _)| key).map(|(_, shot)| shot)
+    let nearest_of = |ranks: &Ranks| {
+        let in_reach = ranks.within(battle.setup.map.spot(state.hex), reach);
+        let shots = in_reach.filter_map(|(hexes, enemy)| {
+            let is_legal =
+                |&mode: &Mode| battle.ranged_fault(unit, state.hex, mode, enemy).is_none();
+            Some((hexes, enemy, [Mode::Spell, Mode::Missile].into_iter().find(is_legal)?))
+        });
+        shots.min().map(|(_, enemy, mode)| Ranged::new(mode, enemy))
+    };
+    nearest_of(battle.ranks(enemy)).or_else(|| nearest_of(battle.fugitives(enemy)))
 }

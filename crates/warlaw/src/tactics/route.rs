@@ -9,10 +9,16 @@ use crate::{Direction, Pace};
 
 /// A search gives up after this many hexes and heads for the nearest that it found.
 const LONGEST_SEARCH: usize = 2000;
+/// It gives up sooner in a crowd, after this many hexes that hold a unit.
+const LARGEST_CROWD: u32 = 6;
 /// Friends move on, so they only count as this many steps of detour.
 const FRIEND_IN_THE_WAY: u32 = 2;
 /// A unit waits behind a friend who is fighting sooner than go this many steps further.
 const WAITING: u32 = 10;
+/// A unit looks all the way to a goal that is no more than this many hexes beyond its march.
+const NEAR: u32 = 32;
+/// Towards any other, it looks until it has gained this many hexes beyond its march.
+const LOOKAHEAD: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -43,47 +49,45 @@ impl Route {
         path: &mut Vec<Hex>,
     ) -> bool {
         let (map, side) = (&battle.setup.map, battle.side(unit));
-        let clear = battle.setup.rules.charts.terrain[crate::Terrain::Clear].mp[pace];
-        let step = u32::from(clear.half_points().unwrap_or(2)).max(1);
-        let start = battle.units[unit].hex;
+        let (start, step) = (battle.units[unit].hex, battle.clear_step(pace));
+        let (goal, points) = (map.spot(goal), battle.troops(unit).half_points);
+        let beyond_march = map.spot(start).distance(goal).saturating_sub(points / step);
+        let near_enough = if beyond_march > NEAR { beyond_march - LOOKAHEAD } else { 0 };
         self.is_seen.resize(map.span(), false);
         self.is_seen[start] = true;
         self.nodes.clear();
         self.nodes.push(Node { hex: start, cost: 0, before: 0 });
         self.open.clear();
         self.open.push(Reverse(0));
-        let (mut nearest, mut is_found) = ((u32::MAX, 0), false);
+        let (mut nearest, mut is_found, mut crowd) = ((u32::MAX, 0), false, 0);
         while let Some(Reverse(key)) = self.open.pop() {
             let index = key as u32 as usize;
             let Node { hex, cost, .. } = self.nodes[index];
-            nearest = nearest.min((map.distance(hex, goal), index));
-            if battle.is_engaged_at(hex, side) {
+            let distance = map.spot(hex).distance(goal);
+            nearest = nearest.min((distance, index));
+            crowd += u32::from(battle.occupant(hex).is_some());
+            if battle.is_engaged_at(hex, side) || distance <= near_enough {
                 (nearest, is_found) = ((0, index), true);
                 break;
-            } else if self.nodes.len() > LONGEST_SEARCH {
+            } else if self.nodes.len() > LONGEST_SEARCH || crowd > LARGEST_CROWD {
                 break;
             }
             for direction in Direction::from_side(side) {
                 let next = map.step(hex, direction);
-                let Some(price) = map.cost(hex, direction, pace).filter(|_| !self.is_seen[next])
+                let price = map.cost(hex, direction, pace);
+                let Some(price) =
+                    price.filter(|_| !self.is_seen[next]).and_then(|it| battle.pay(unit, 0, 0, it))
                 else {
                     continue;
                 };
-                if battle.pay(unit, 0, 0, price).is_none() {
-                    continue;
-                }
+                // No unrouted enemy is next to `hex`, so whoever stands here will move on.
                 let detour = match battle.occupant(next) {
                     None => 0,
-                    Some(other)
-                        if battle.side(other) != side && battle.units[other].is_standing() =>
-                    {
-                        continue;
-                    }
                     Some(_) if battle.is_engaged_at(next, side) => WAITING * step,
                     Some(_) => FRIEND_IN_THE_WAY * step,
                 };
                 let cost = cost + price + detour;
-                let estimate = cost + map.distance(next, goal) * step * 2;
+                let estimate = cost + map.spot(next).distance(goal) * step * 2;
                 self.is_seen[next] = true;
                 self.open.push(Reverse(u64::from(estimate) << 32 | self.nodes.len() as u64));
                 self.nodes.push(Node { hex: next, cost, before: index });
@@ -102,6 +106,13 @@ impl Route {
         // A search that was cut short has not shown that there is no way.
         is_found || !self.open.is_empty() && !path.is_empty()
     }
+}
+
+/// Whether other units and the edge of the map leave it no hex to step into.
+pub fn is_hemmed_in(battle: &Battle, unit: usize) -> bool {
+    let map = &battle.setup.map;
+    let is_closed = |hex: Hex| battle.occupant(hex).is_some() || !map.ground(hex).is_on_map;
+    map.neighbours(battle.units[unit].hex).into_iter().all(is_closed)
 }
 
 /// Cuts `path` down to what the unit can march this round.

@@ -5,7 +5,7 @@ use crate::battle::Battle;
 use crate::map::Hex;
 use crate::morale::{Check, Pressure, chance_of_at_least, modifier};
 use crate::odds::chance_of_face;
-use crate::{Aspect, Direction, Mode, Morale, Phase, Posture, Ranged, Status};
+use crate::{Aspect, Direction, Mode, Morale, Posture, Ranged};
 
 /// The share of a unit's worth that lies in its strength. The rest lies in its being there at all.
 const STRENGTH: f64 = 0.7;
@@ -124,9 +124,9 @@ impl<'a> Stand<'a> {
     /// The friends of this unit that stand next to `enemy`.
     fn helpers(&self, enemy: usize) -> u32 {
         let Self { battle, unit, .. } = *self;
-        let around = battle.enemies_around(battle.units[enemy].hex, battle.side(enemy));
-        around.filter(|&(_, friend)| friend != unit && battle.units[friend].is_standing()).count()
-            as u32
+        let (from, to) = (battle.units[unit].hex, battle.units[enemy].hex);
+        let is_one_of_them = battle.setup.map.distance(from, to) == 1;
+        battle.threats_at(to, battle.side(enemy)) - u32::from(is_one_of_them)
     }
 
     /// The worth of its attack on `enemy`. Blows that fall together break morale sooner.
@@ -159,31 +159,30 @@ impl<'a> Stand<'a> {
 
     /// The best shot or spell from here, and its worth.
     pub fn best_shot(&self) -> Option<(Ranged, f64)> {
-        self.best_shot_among(self.battle.army(1 - self.battle.side(self.unit)))
+        let Self { battle, unit, hex, .. } = *self;
+        let reach = self.fighter.troops.reach(battle.units[unit].spells);
+        if reach == 0 {
+            return None;
+        }
+        let (enemy, spot) = (1 - battle.side(unit), battle.setup.map.spot(hex));
+        let ranks = [battle.ranks(enemy), battle.fugitives(enemy)].into_iter();
+        let mut targets: Vec<_> =
+            ranks.flat_map(|ranks| ranks.within(spot, reach)).map(|(_, enemy)| enemy).collect();
+        targets.sort_unstable();
+        self.best_shot_among(targets.into_iter())
     }
 
     pub fn best_shot_among(&self, enemies: impl Iterator<Item = usize>) -> Option<(Ranged, f64)> {
         let Self { battle, unit, hex, .. } = *self;
         let state = &battle.units[unit];
-        let reach = self.fighter.troops.reach(state.spells);
-        if reach == 0 || state.began_engaged() {
+        if self.fighter.troops.reach(state.spells) == 0 || state.began_engaged() {
             return None;
         }
-        let in_reach = enemies.filter(|&enemy| {
-            let target = &battle.units[enemy];
-            target.status == Status::Present && battle.setup.map.distance(hex, target.hex) <= reach
-        });
-        let shots = in_reach
+        let shots = enemies
             .flat_map(|enemy| [Mode::Missile, Mode::Spell].map(|mode| (mode, enemy)))
             .filter(|&(mode, enemy)| battle.ranged_fault(unit, hex, mode, enemy).is_none());
-        let friends =
-            if battle.phase == Phase::Orders { battle.army(battle.side(unit)) } else { 0..0 };
-        let friends = friends.filter(|&friend| friend != unit);
-        let aimed_at: Vec<_> = friends
-            .filter_map(|friend| Some(battle.units[friend].round.orders.ranged?.attack().1))
-            .collect();
         best_of(shots.map(|(mode, enemy)| {
-            let shooters = aimed_at.iter().filter(|&&target| target == enemy).count() as u32;
+            let shooters = battle.units[enemy].round.shooters;
             // Past two, more shots mostly fall on a unit that is already broken.
             let worth = self.dealt_with(mode, enemy, shooters) / f64::from(shooters.max(2) - 1);
             (Ranged::new(mode, enemy), worth)
