@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use warmath_core::Problem;
 
 /// Reads files: anywhere by default, or only inside some folders.
@@ -57,16 +58,23 @@ impl Files {
         self.read_up_to(path, Self::MOST_BYTES)
     }
 
-    /// A file in UTF-8, or in the UTF-16 that its byte-order mark names.
+    /// A file in UTF-8, in the UTF-16 that its byte-order mark names, or in a Windows code page.
     pub fn text(&self, path: &Path) -> Result<String, Problem> {
+        /// A few accents fit many code pages. Naming a western domain settles that for Windows-1252.
+        const WESTERN: Option<&[u8]> = Some(b"fr");
         let bytes = self.read_up_to(path, Self::MOST_TEXT_BYTES)?;
-        match encoding_rs::UTF_8.decode(&bytes) {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes, true);
+        match detector.guess(WESTERN, Utf8Detection::Allow).decode(&bytes) {
             (text, _, false) => Ok(text.into_owned()),
-            (text, _, true) => {
+            (text, encoding, true) => {
                 let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
                 let (path, line) = (path.display(), line.unwrap_or_default() + 1);
-                Err(Problem::new(format!("line {line} of `{path}` is not UTF-8 text"))
-                    .help("save the file with the UTF-8 encoding"))
+                Err(Problem::new(format!(
+                    "line {line} of `{path}` is not {} text",
+                    encoding.name()
+                ))
+                .help("save the file with the UTF-8 encoding"))
             }
         }
     }

@@ -3,6 +3,7 @@
 mod command;
 mod coverage;
 mod docs;
+mod encodings;
 mod loading;
 mod outputs;
 mod runner;

@@ -85,7 +85,8 @@ fn a_sheets_mistakes_are_shown_at_their_cell() {
     }
     assert_eq!(units_in("id,hpp\nknight,3\nogre,4", "a.csv").unwrap_err().0.len(), 1);
     assert!(units_in("hp,armor\n1,2", "a.csv").unwrap_err().to_string().contains("no header row"));
-    assert!(units_in(b"id,hp\n\xe9p\xe9e,2", "a.csv").unwrap_err().to_string().contains("line 2"));
+    let broken = units_in(b"\xef\xbb\xbfid,hp\n\xe9p\xe9e,2", "a.csv").unwrap_err().to_string();
+    assert!(broken.contains("line 2") && broken.contains("not UTF-8"), "{broken}");
     let endless = ",".repeat(1_000_001);
     assert!(units_in(endless, "a.csv").unwrap_err().to_string().contains("at most 1000000 bytes"));
     assert!(units_in("id,hp", "a.xlsx").unwrap_err().to_string().contains("not a readable XLSX"));
