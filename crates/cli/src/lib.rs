@@ -54,9 +54,8 @@ pub fn run_with_cluster(
             return if error.use_stderr() { BAD_INPUT } else { SUCCESS };
         }
     };
-    let game = std::env::var_os("WARMATH_GAME").filter(|folder| !folder.is_empty());
     let session =
-        Session::new(warmath.with_default_game(game.map(Into::into)), &arguments, connect);
+        Session::new(warmath.with_default_game(Warmath::usual_game()), &arguments, connect);
     cli.command.run(session).unwrap_or_else(|error| {
         terminal::complain(&error);
         BAD_INPUT

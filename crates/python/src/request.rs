@@ -1,6 +1,6 @@
 //! Reading what Python asks for, and refusing it in the command line's words.
 
-use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use pyo3::exceptions::PyValueError;
@@ -23,11 +23,11 @@ pub fn read<T: DeserializeOwned>(json: &str) -> PyResult<T> {
 
 /// The one library, which remembers the maps and tables that it has read.
 pub fn library() -> Arc<Warmath> {
-    static KEPT: Mutex<Option<(Option<OsString>, Arc<Warmath>)>> = Mutex::new(None);
-    let game = std::env::var_os("WARMATH_GAME").filter(|folder| !folder.is_empty());
+    static KEPT: Mutex<Option<(Option<PathBuf>, Arc<Warmath>)>> = Mutex::new(None);
+    let game = Warmath::usual_game();
     let mut kept = KEPT.lock().expect("nothing panics while holding the library");
     kept.take_if(|(old, _)| *old != game);
-    let open = || Arc::new(Warmath::new().with_default_game(game.clone().map(Into::into)));
+    let open = || Arc::new(Warmath::new().with_default_game(game.clone()));
     kept.get_or_insert_with(|| (game.clone(), open())).1.clone()
 }
 

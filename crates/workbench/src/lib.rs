@@ -56,8 +56,7 @@ pub struct Args {
 
 /// Prints the address, opens a browser, and serves until the process is ended.
 pub fn run(warmath: Warmath, mut args: Args) -> Result<(), Error> {
-    let usual_game = std::env::var_os("WARMATH_GAME").filter(|folder| !folder.is_empty());
-    args.game = args.game.or(usual_game.map(PathBuf::from));
+    args.game = args.game.or_else(Warmath::usual_game);
     let server = Server::bind(warmath, &args)?;
     let (urls, folder) = (server.urls(), server.bench.folder.root().display().to_string());
     // The server is of use even if nobody reads this.

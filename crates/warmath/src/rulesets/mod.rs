@@ -113,6 +113,11 @@ impl Warmath {
         Self { default_game: folder, ..self }
     }
 
+    /// The folder that `WARMATH_GAME` names, which the front ends take as their default game.
+    pub fn usual_game() -> Option<PathBuf> {
+        std::env::var_os("WARMATH_GAME").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+    }
+
     pub fn files(&self) -> &Files {
         &self.files
     }
