@@ -2,6 +2,9 @@
 //!
 //! Only the directory and the members asked for are read, since an install's archives hold hundreds
 //! of megabytes. "Protected" maps lie in the fields that the game ignores, so those are ignored too.
+//!
+//! The `war3-mpq` crate (0.10) is no substitute: it loads an archive whole, and it panics on an imploded
+//! member that is damaged.
 
 use std::io::{Read, Seek, SeekFrom};
 
