@@ -31,10 +31,10 @@ jobs:
       # Windows then needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
 
@@ -58,6 +58,13 @@ jobs:
           rust-toolchain: stable
           args: --release --locked --out dist
 
+      - name: Pack the Python sources
+        if: matrix.target == 'x86_64-unknown-linux-gnu'
+        uses: PyO3/maturin-action@v1
+        with:
+          command: sdist
+          args: --out dist
+
       - name: Test the wheel, and compare it with the command
         run: |
           python -m pip install "$(echo dist/*.whl)[all]" pytest
@@ -66,7 +73,7 @@ jobs:
           "$NAME/warmath" "${fight[@]}" > "odds-$NAME.json"
           python -m warmath "${fight[@]}" | cmp - "odds-$NAME.json"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: |
@@ -79,11 +86,12 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Check that every platform played the same battles
-        run: for odds in odds-*.json; do cmp "$odds" odds-warmath-x86_64-unknown-linux-gnu.json; done
+        # By their digests, since an interval's last digits depend on the platform's logarithms.
+        run: jq --exit-status --slurp 'map(.digest) | all and (unique | length == 1)' odds-*.json
       - name: Draft the release
         if: github.ref_type == 'tag'
         env:
