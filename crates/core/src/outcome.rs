@@ -22,6 +22,14 @@ pub struct Cast {
     pub unsimulated: Vec<Unsimulated>,
 }
 
+impl Cast {
+    /// Whether every side that it names is one of its own, as that of a forged save need not be.
+    pub fn is_sound(&self) -> bool {
+        let of_metrics = self.metrics.iter().filter_map(|metric| metric.side);
+        self.groups.iter().map(|group| group.side).chain(of_metrics).all(|it| it < self.sides.len())
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Side {
     pub name: String,

@@ -1,7 +1,10 @@
 //! The envelope of everything stored as bytes: its kind, its format version and a checksum.
 
+mod survey;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub use survey::{Place, all_numbers};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Problem;
@@ -52,6 +55,16 @@ impl Format {
             }
             _ => postcard::from_bytes(body).map_err(|_| SaveError::Damaged(kind)),
         }
+    }
+
+    /// The checksum catches accidents, but anyone can work out a new one. So state that the rules take
+    /// on trust is opened only if it is sound, as [`all_numbers`] helps to tell.
+    pub fn open_if<T: DeserializeOwned>(
+        self,
+        bytes: &[u8],
+        is_sound: impl FnOnce(&T) -> bool,
+    ) -> Result<T, SaveError> {
+        Some(self.open(bytes)?).filter(is_sound).ok_or(SaveError::Damaged(self.kind))
     }
 
     fn magic(self) -> String {

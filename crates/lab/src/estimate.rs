@@ -116,6 +116,13 @@ impl Moments {
         self.max = self.max.max(other.max);
     }
 
+    /// Whether values could add up to this.
+    pub fn is_sound(&self) -> bool {
+        let [least, most] =
+            [self.min, self.max].map(|end| i128::from(end) * i128::from(self.count));
+        if self.count == 0 { *self == Self::default() } else { (least..=most).contains(&self.sum) }
+    }
+
     pub fn mean(&self) -> f64 {
         self.sum as f64 / self.count.max(1) as f64 / Self::SCALE
     }

@@ -23,7 +23,11 @@ impl Journal {
     const FORMAT: Format = Format { kind: "study", version: 1 };
 
     pub fn open(bytes: &[u8]) -> Result<Self, SaveError> {
-        Self::FORMAT.open(bytes)
+        Self::FORMAT.open_if(bytes, |journal: &Self| {
+            journal.pieces.iter().all(|(&(_, start, end), tally)| {
+                start < end && end - start == tally.battles() && tally.is_sound()
+            })
+        })
     }
 
     pub fn save(&self) -> Vec<u8> {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use warmath_core::dice::mix;
-use warmath_core::save::{Format, SaveError};
+use warmath_core::save::Place::Field;
+use warmath_core::save::{Format, SaveError, all_numbers};
 use warmath_core::{Cast, Draw, Ending, Outcome};
 
 use crate::estimate::Moments;
@@ -216,7 +217,7 @@ impl Tally {
         }
         merge_each(&mut self.metrics, &other.metrics);
         for (ours, theirs) in self.strata.iter_mut().zip(&other.strata) {
-            add_counts(&mut ours.wins, &theirs.wins);
+            ours.wins.iter_mut().zip(&theirs.wins).for_each(|(ours, theirs)| *ours += theirs);
             ours.duration.merge(&theirs.duration);
             merge_each(&mut ours.metrics, &theirs.metrics);
         }
@@ -243,7 +244,33 @@ impl Tally {
     }
 
     pub fn open(bytes: &[u8]) -> Result<Self, SaveError> {
-        Self::FORMAT.open(bytes)
+        Self::FORMAT.open_if(bytes, Self::is_sound)
+    }
+
+    /// Whether battles could add up to this.
+    pub(crate) fn is_sound(&self) -> bool {
+        /// Far above any study's battles, and far enough below `u64::MAX` for tallies to be added.
+        const MOST_BATTLES: u64 = 1 << 44;
+        let is_allowed = |place, number: f64| match place {
+            Field(_, "battles" | "count" | "wins" | "by_survivors") => {
+                number <= self.battles as f64
+            }
+            _ => true,
+        };
+        let sides = self.sides.iter();
+        let sides =
+            sides.flat_map(|it| [it.survivors, it.health, it.margin, it.gold_lost, it.damage]);
+        let groups = self.groups.iter().flat_map(|it| [it.survivors, it.damage, it.kills]);
+        let strata = self.strata.iter().flat_map(|it| it.metrics.iter().chain([&it.duration]));
+        let others = self.metrics.iter().chain([&self.duration]).chain(strata).copied();
+        let sum = |counts: &mut dyn Iterator<Item = u64>| counts.fold(0, u64::saturating_add);
+        self.battles <= MOST_BATTLES
+            && all_numbers(self, is_allowed)
+            && sum(&mut self.endings()) == self.battles
+            && sum(&mut self.durations.values().copied()) == self.battles
+            && self.durations().all(|(duration, _)| duration.is_finite())
+            && self.strata.iter().all(|it| it.wins.iter().all(|&won| won <= it.duration.count))
+            && sides.chain(groups).chain(others).all(|sums| sums.is_sound())
     }
 }
 

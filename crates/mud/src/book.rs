@@ -11,7 +11,17 @@ use crate::{Rates, Settings, Vital};
 
 /// Declares the position of an entry in one of the book's lists.
 macro_rules! ids {
-    ($($id:ident: $list:ident of $entry:ty;)*) => {$(
+    ($($id:ident: $list:ident of $entry:ty;)*) => {
+        impl Book {
+            /// The length of the list that the id of this name finds its entry in.
+            pub(crate) fn count_of(&self, id: &str) -> Option<usize> {
+                match id {
+                    $(stringify!($id) => Some(self.$list.len()),)*
+                    _ => None,
+                }
+            }
+        }
+    $(
         #[doc = concat!("Finds a [`", stringify!($entry), "`] in a [`Book`].")]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         pub struct $id(pub(crate) u32);
@@ -41,7 +51,7 @@ pub struct Book {
     pub settings: Settings,
     words: Vec<String>,
     word_ids: BTreeMap<String, Word>,
-    skills: Vec<Skill>,
+    pub(crate) skills: Vec<Skill>,
     pub(crate) kinds: Vec<Kind>,
     pub(crate) items: Vec<Item>,
     pub(crate) abilities: Vec<Ability>,

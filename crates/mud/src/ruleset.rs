@@ -184,7 +184,7 @@ impl Ruleset for Mud {
     }
 
     fn unpack(&self, packed: &[u8]) -> Result<Box<dyn Scenario>, Problem> {
-        Ok(Box::new(PACKED.open::<Skirmish>(packed)?))
+        Ok(Box::new(PACKED.open_if(packed, Skirmish::is_sound)?))
     }
 
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema {

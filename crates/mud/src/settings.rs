@@ -182,7 +182,7 @@ impl Settings {
         settings.check(&path).map(|()| settings)
     }
 
-    fn check(&self, path: &Path) -> Result<(), Problems> {
+    pub(crate) fn check(&self, path: &Path) -> Result<(), Problems> {
         let mut checker = Checker::default();
         for (field, value, range) in [
             ("default_hit_chance", self.default_hit_chance, -1000.0..=1000.0),

@@ -15,6 +15,7 @@ mod live;
 mod record;
 mod scenario;
 mod setup;
+mod soundness;
 mod spellbook;
 mod stats;
 mod terrain;

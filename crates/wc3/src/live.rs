@@ -174,6 +174,9 @@ impl Battle {
     pub fn restore(saved: &[u8]) -> Result<Self, SaveError> {
         let (scenario, mut world, records_events): (Vec<u8>, World, bool) = SAVED.open(saved)?;
         let scenario = RealTime::unpack(&scenario)?;
+        if !world.is_sound(&scenario.setup) {
+            return Err(SaveError::Damaged(SAVED.kind));
+        }
         world.rebuild_timers();
         world.rebuild_stripes(&scenario.setup);
         Ok(Self { trace: records_events.then(Trace::default), ..Self::new(scenario, world) })

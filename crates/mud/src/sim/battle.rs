@@ -33,7 +33,7 @@ pub(super) struct Course {
     room: RoomId,
     pub ranks: Vec<Rank>,
     /// The sides, in the order in which they engage.
-    order: Vec<usize>,
+    pub order: Vec<usize>,
     /// When this fight or rest began.
     since: f64,
     /// When the director next looks, if nothing calls it sooner.
@@ -61,6 +61,9 @@ impl<'a> Battle<'a> {
         let (owner, state, tally, course): (u64, _, _, _) = SAVE.open(saved)?;
         if owner != save::hash(&(&plan.squads, &plan.teams, plan.series)) {
             return Err(SaveError::WrongKind("battle of this scenario"));
+        }
+        if !plan.could_reach(&state, &tally, &course) {
+            return Err(SaveError::Damaged(SAVE.kind));
         }
         Ok(Self { plan, world: World { state, sink: (tally, ()) }, course })
     }

@@ -154,7 +154,15 @@ impl LiveBattle {
     }
 
     pub fn restore(saved: &[u8]) -> Result<Self, SaveError> {
-        let (plan, state, sink, course) = SAVE.open(saved)?;
+        type Saved = (Skirmish, State, (Tally, Onlooker), Course);
+        let is_sound = |(plan, state, (tally, onlooker), course): &Saved| {
+            let groups = &plan.cast.groups;
+            plan.is_sound()
+                && plan.could_reach(state, tally, course)
+                && onlooker.sides.iter().eq(groups.iter().map(|group| &group.side))
+                && onlooker.arrivals.iter().all(|arrival| arrival.group < groups.len())
+        };
+        let (plan, state, sink, course) = SAVE.open_if(saved, is_sound)?;
         Ok(Self::new(plan, World { state, sink }, course))
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod document;
 mod explain;
 mod live;
 mod metrics;
+mod soundness;
 mod strata;
 mod tally;
 mod transcript;

@@ -12,6 +12,7 @@ pub mod formulas;
 mod heartbeat;
 mod room;
 mod round;
+mod soundness;
 mod timers;
 
 use std::ops::{Deref, Index, IndexMut};
@@ -218,7 +219,7 @@ impl<S: Sink> World<S> {
 
     /// Undoes [`State::save`].
     pub fn restore(saved: &[u8], sink: S) -> Result<Self, SaveError> {
-        Ok(Self { state: SAVE.open(saved)?, sink })
+        Ok(Self { state: SAVE.open_if(saved, State::is_sound)?, sink })
     }
 
     /// The state to read, beside the sink to change.

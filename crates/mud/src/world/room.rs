@@ -43,7 +43,7 @@ pub struct Room {
     pub occupants: Vec<FighterId>,
     pub corpses: Vec<Corpse>,
     pub floor: Goods,
-    players: u32,
+    pub(super) players: u32,
 }
 
 impl Default for Room {

@@ -104,7 +104,8 @@ impl RealTime {
     /// Undoes [`Scenario::pack`].
     pub fn unpack(packed: &[u8]) -> Result<Self, SaveError> {
         let text: String = PACKED.open(packed)?;
-        serde_json::from_str(&text).map(Self::new).map_err(|_| SaveError::Damaged(PACKED.kind))
+        let setup = serde_json::from_str(&text).ok().filter(Setup::is_sound);
+        setup.map(Self::new).ok_or(SaveError::Damaged(PACKED.kind))
     }
 
     /// Starts the battle that [`Scenario::play`] plays for this id, to be driven live.
