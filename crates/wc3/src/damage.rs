@@ -39,6 +39,32 @@ impl Protection {
     }
 }
 
+/// What an attack's roll is multiplied by, for one target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Factors {
+    matrix: f64,
+    armor: f64,
+    truncates: bool,
+}
+
+impl Factors {
+    #[inline(always)]
+    pub fn apply(&self, amount: f64, ledger: &mut impl Ledger) -> f64 {
+        if self.truncates {
+            let whole = whole(f64::from(amount as f32 * self.matrix as f32 * self.armor as f32))
+                .greater(1.0);
+            ledger.note(|| "truncated, at least 1".into(), whole);
+            return whole;
+        }
+        let (mitigated, floor) =
+            (amount * self.armor * self.matrix, amount.lesser(1.0).greater(0.0));
+        if mitigated < floor {
+            ledger.note(|| "raised to the least damage".into(), floor);
+        }
+        mitigated.greater(floor)
+    }
+}
+
 impl Arithmetic {
     pub fn new(settings: &Settings) -> Self {
         let cell = |attack, defense| {
@@ -67,25 +93,24 @@ impl Arithmetic {
         if !meets_armor && !self.damage_types {
             return amount;
         }
-        let Protection { defense, armor, armor_factor } = *protection;
-        let multiplier = self.matrix[attack as usize][defense as usize];
-        ledger.note(|| format!("{attack} against {defense}"), multiplier);
-        let armor_factor = if meets_armor { armor_factor } else { 1.0 };
+        let Protection { defense, armor, .. } = *protection;
+        let mut factors = self.factors(attack, protection);
+        ledger.note(|| format!("{attack} against {defense}"), factors.matrix);
         if meets_armor {
-            ledger.note(|| format!("armor {}", (armor * 100.0).round() / 100.0), armor_factor);
+            ledger.note(|| format!("armor {}", (armor * 100.0).round() / 100.0), factors.armor);
+        } else {
+            (factors.armor, factors.truncates) = (1.0, false);
         }
-        if self.whole_damage && meets_armor {
-            let whole = whole(f64::from(amount as f32 * multiplier as f32 * armor_factor as f32))
-                .greater(1.0);
-            ledger.note(|| "truncated, at least 1".into(), whole);
-            return whole;
+        factors.apply(amount, ledger)
+    }
+
+    #[inline(always)]
+    pub fn factors(&self, attack: AttackType, protection: &Protection) -> Factors {
+        Factors {
+            matrix: self.matrix[attack as usize][protection.defense as usize],
+            armor: protection.armor_factor,
+            truncates: self.whole_damage,
         }
-        let (mitigated, floor) =
-            (amount * armor_factor * multiplier, amount.lesser(1.0).greater(0.0));
-        if mitigated < floor {
-            ledger.note(|| "raised to the least damage".into(), floor);
-        }
-        mitigated.greater(floor)
     }
 
     /// `amount * factor`, truncated if damage is whole (W62).

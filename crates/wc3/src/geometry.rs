@@ -39,22 +39,6 @@ impl Point {
         libm::atan2f(self.y, self.x)
     }
 
-    /// [`Point::angle`] to within 0.00002, without a branch: units turn at nearly every decision.
-    #[inline]
-    pub(crate) fn bearing(self) -> f32 {
-        use std::f32::consts::{FRAC_PI_2, PI};
-        let (x, y) = (self.x.abs(), self.y.abs());
-        let ratio = x.lesser(y) / x.greater(y).greater(f32::MIN_POSITIVE);
-        let square = ratio * ratio;
-        // Abramowitz and Stegun, 4.4.47.
-        let octant = ratio
-            * [0.020_835_1, -0.085_133, 0.180_141, -0.330_299_5, 0.999_866]
-                .iter()
-                .fold(0.0, |sum, term| sum * square + term);
-        let quadrant = (FRAC_PI_2 * f32::from(y > x) - octant).abs();
-        (PI * f32::from(self.x < 0.0) - quadrant).abs().copysign(self.y)
-    }
-
     pub fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y
     }
@@ -260,14 +244,6 @@ mod tests {
         assert_eq!(meeting(ahead, Point::new(1.0, 1.0), 60.0), f32::INFINITY);
         assert_eq!(meeting(ahead, Point::new(1.0, 0.0), 120.0), 0.0);
         assert_eq!(meeting(ahead, Point::new(-1.0, 0.0), 120.0), f32::INFINITY);
-    }
-
-    #[test]
-    fn a_bearing_is_close_to_the_angle() {
-        for degrees in -179..180 {
-            let offset = Point::from_angle((degrees as f32).to_radians()) * 300.0;
-            assert!((offset.bearing() - offset.angle()).abs() < 2e-5, "{degrees}");
-        }
     }
 
     #[test]

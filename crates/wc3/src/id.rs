@@ -64,10 +64,6 @@ impl<I: Id, T> Table<I, T> {
         self.rows.len()
     }
 
-    pub fn as_slice(&self) -> &[T] {
-        &self.rows
-    }
-
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.rows
     }

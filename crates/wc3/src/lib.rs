@@ -3,6 +3,7 @@
 //! [`Wc3`] is the ruleset: it prepares a scenario for simulation. [`Battle`] plays one battle live.
 //! Rule numbers such as W30 refer to `docs/rules/wc3.md`.
 
+mod angle;
 mod command;
 mod damage;
 pub mod definition;

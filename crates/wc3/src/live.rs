@@ -178,7 +178,7 @@ impl Battle {
             return Err(SaveError::Damaged(SAVED.kind));
         }
         world.rebuild_timers();
-        world.rebuild_stripes(&scenario.setup);
+        world.rebuild_bodies(&scenario.setup);
         Ok(Self { trace: records_events.then(Trace::default), ..Self::new(scenario, world) })
     }
 
@@ -258,7 +258,7 @@ impl<'a> UnitView<'a> {
 
     /// Radians from the x axis.
     pub fn facing(self) -> f32 {
-        self.state().facing.at(self.battle.world.now(), self.stats().turn_rate)
+        self.state().facing.at(self.battle.world.now(), self.stats().turn_rate).radians()
     }
 
     pub fn radius(self) -> f32 {

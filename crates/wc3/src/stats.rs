@@ -2,6 +2,8 @@
 
 mod sources;
 
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 pub(crate) use sources::Sources;
 use warmath_core::Real;
@@ -27,14 +29,19 @@ pub(crate) struct Stats {
     pub status: Status,
     /// World units a tick; 0 for a unit that can never move.
     pub speed: f32,
-    pub turn_rate: f32,
-    /// Radians.
-    pub walk_window: f32,
+    /// Ticks a world unit.
+    pub pace: f32,
+    /// A span of angle for each step of turning; none for a unit that turns at once.
+    pub turn_rate: Option<NonZeroU32>,
+    /// A span of angle.
+    pub walk_window: u32,
     pub acquire: f32,
     pub min_range: f32,
     /// The range of its longest weapon.
     pub reach: f32,
     pub flies: bool,
+    /// How it ranks as a target, whoever looks (W46).
+    pub worth: u32,
     /// Strength, agility and intelligence, bonuses included.
     pub attributes: [f64; 3],
     /// The speed factor of W19.
@@ -88,10 +95,7 @@ impl Arm {
     /// The sum of its dice (W24).
     #[inline(always)]
     pub fn roll(&self, dice: &mut impl Dice) -> f64 {
-        if self.sides <= 1 {
-            return self.dice.into();
-        }
-        (0..self.dice).map(|_| i64::from(dice.roll(self.sides))).sum::<i64>() as f64
+        roll(self.dice, self.sides, dice)
     }
 
     /// The lowest and highest rolls without the temporary bonus (W14).
@@ -122,6 +126,19 @@ impl Arm {
             0.0
         }
     }
+}
+
+#[inline(always)]
+pub(crate) fn roll(count: u32, sides: u32, dice: &mut impl Dice) -> f64 {
+    #[inline(never)]
+    fn several(count: u32, sides: u32, dice: &mut impl Dice) -> f64 {
+        if sides <= 1 {
+            count.into()
+        } else {
+            (0..count).map(|_| i64::from(dice.roll(sides))).sum::<i64>() as f64
+        }
+    }
+    if count == 1 && sides > 1 { dice.roll(sides).into() } else { several(count, sides, dice) }
 }
 
 impl Stats {

@@ -20,12 +20,12 @@ impl<W: Witness> Engine<'_, W> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn weapon_against(&self, id: UnitId, target: UnitId) -> Option<u8> {
         self.world.weapon_against(self.setup, id, target)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn gap(&self, id: UnitId, other: UnitId) -> f32 {
         self.world.gap(id, other)
     }
@@ -42,13 +42,14 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Takes a target and stands for the reaction delay (W49).
+    #[inline(always)]
     pub(super) fn acquire(&mut self, id: UnitId, target: UnitId) {
         self.aim(id, Some(target));
         let (now, settings) = (self.now(), &self.setup.settings);
         let unit = &mut self.world.units[id];
         unit.next_scan = now + RESCAN_PERIOD;
         if settings.slow_reactions {
-            unit.busy_until = now + ticks(settings.reaction_delay * unit.whims.uniform());
+            unit.busy_until = now + unit.whims.roll(ticks(settings.reaction_delay) + 1) - 1;
         }
     }
 
@@ -84,6 +85,7 @@ impl<W: Witness> Engine<'_, W> {
         (unit.target, unit.previous_attacker, unit.next_attacker) = (target, None, first);
         (unit.glimpse, unit.corner, unit.lead) = (None, None, None);
         unit.detour.take_heart();
+        self.world.bodies.note_target(id, target);
     }
 
     /// Calls `visit` on each unit whose target is `id`. It may change that unit's target.

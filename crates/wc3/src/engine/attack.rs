@@ -5,6 +5,7 @@ use warmath_core::Real;
 use super::decide::SECOND_THOUGHT;
 use super::walk::{LOOK_PERIOD, MARGIN};
 use super::{Engine, Order, Phase, Unit, Witness};
+use crate::angle::{Angle, span};
 use crate::command::Aimed;
 use crate::definition::{Targets, WeaponClass};
 use crate::event::What;
@@ -88,7 +89,8 @@ impl<W: Witness> Engine<'_, W> {
     fn get_set(&mut self, id: UnitId, course: Point) {
         let unit = &mut self.world.units[id];
         let (stats, start) = (&self.world.stats[unit.stats], unit.busy_until);
-        let turning = unit.facing.turn(course.bearing(), start, stats.turn_rate, stats.walk_window);
+        let turning =
+            unit.facing.turn(Angle::of(course), start, stats.turn_rate, stats.walk_window);
         self.pause(id, start + turning);
     }
 
@@ -150,7 +152,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Stands and turns along `offset`. Returns when it can swing.
-    #[inline]
+    #[inline(always)]
     fn face(&mut self, id: UnitId, offset: Point) -> Time {
         if self.unit(id).leg.is_walk() {
             self.halt(id);
@@ -160,10 +162,10 @@ impl<W: Witness> Engine<'_, W> {
         let (stats, start) = (&self.world.stats[unit.stats], now.max(unit.busy_until));
         (unit.detour, unit.is_pausing) = (Default::default(), false);
         let turning = unit.facing.turn(
-            offset.bearing(),
+            Angle::of(offset),
             start,
             stats.turn_rate,
-            settings.facing_tolerance as f32,
+            span(settings.facing_tolerance),
         );
         unit.ready_at.max(if settings.must_face && stats.speed > 0.0 {
             start + turning

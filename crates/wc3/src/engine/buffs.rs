@@ -2,8 +2,8 @@
 
 use warmath_core::Real;
 
+use super::agenda::Plan;
 use super::effect::Cause;
-use super::world::Plan;
 use super::{Engine, Phase, Witness};
 use crate::command::Aimed;
 use crate::definition::Targets;
@@ -385,10 +385,9 @@ impl<'a, W: Witness> Engine<'a, W> {
             self.wake(id, 0);
         }
         self.wake(id, self.unit(id).next_cast);
-        if is_different
-            || new.protection.defense != old.protection.defense
-            || (new.speed > 0.0) != (old.speed > 0.0)
-        {
+        let as_target =
+            |it: &Stats| (it.worth, it.protection, it.regen, it.max_life, it.has_guards);
+        if is_different || as_target(new) != as_target(old) {
             self.for_attackers(id, |engine, attacker| match engine.weapon_against(attacker, id) {
                 Some(_) => engine.unsettle(attacker),
                 None => engine.lose_target(attacker),

@@ -7,6 +7,7 @@ use super::condition::Asker;
 use super::effect::Cause;
 use super::walk::{LOOK_PERIOD, MARGIN};
 use super::{Engine, Order, Phase, Witness};
+use crate::angle::{Angle, span};
 use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::event::What;
@@ -99,9 +100,9 @@ impl<'a, W: Witness> Engine<'a, W> {
         }
         let (settings, stats) = (&self.setup.settings, self.stats(id));
         if settings.must_face && stats.speed > 0.0 && point != here {
-            let (rate, tolerance) = (stats.turn_rate, settings.facing_tolerance as f32);
+            let (rate, tolerance) = (stats.turn_rate, span(settings.facing_tolerance));
             let turning =
-                self.unit_mut(id).facing.turn((point - here).angle(), now, rate, tolerance);
+                self.unit_mut(id).facing.turn(Angle::of(point - here), now, rate, tolerance);
             if turning > 0 {
                 return self.stand(id, now + turning);
             }

@@ -2,10 +2,10 @@
 
 use warmath_core::Problem;
 
+use super::agenda::Plan;
 use super::buffs::Resize;
 use super::effect::Cause;
 use super::muster::standing_order;
-use super::world::Plan;
 use super::wound::Damage;
 use super::{Engine, Order, Witness};
 use crate::command::{Aimed, Command};
@@ -237,11 +237,7 @@ impl<W: Witness> Engine<'_, W> {
 
     pub(super) fn plan_cue(&mut self) {
         if let Some(cue) = self.setup.script.get(self.world.course.cues_done) {
-            self.world.agenda.push(super::Planned {
-                time: cue.time.max(self.now()),
-                serial: 0,
-                plan: Plan::Cue,
-            });
+            self.world.agenda.push(cue.time.max(self.now()), 0, Plan::Cue);
         }
     }
 

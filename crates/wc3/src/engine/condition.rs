@@ -1,9 +1,9 @@
 //! Finding units and corpses, and answering the spellbook's questions about them.
 
-use super::stripes::Set;
+use super::bodies::Set;
 use super::{Engine, Witness};
 use crate::definition::{DefenseType, Targets};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::id::{TalentId, UnitId};
 use crate::record::Worn;
 use crate::spellbook::{Condition, Ends, Pick};
@@ -57,7 +57,7 @@ impl<W: Witness> Engine<'_, W> {
             } else {
                 Set::PRESENT
             };
-            self.world.stripes.near(Rect::around(centre, Point::splat(radius)), set, |other| {
+            self.world.bodies.near(centre, radius, set, self.now(), |other| {
                 look(other, self.description(id, other))
             });
         }

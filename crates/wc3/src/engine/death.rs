@@ -2,8 +2,8 @@
 
 use warmath_core::Real;
 
+use super::agenda::Plan;
 use super::effect::Cause;
-use super::world::Plan;
 use super::{Engine, Phase, Witness};
 use crate::event::What;
 use crate::geometry::Leg;

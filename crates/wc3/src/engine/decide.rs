@@ -48,6 +48,7 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
+    #[inline(always)]
     fn pursue(&mut self, id: UnitId, mut target: UnitId) {
         let is_rescan_due = self.pass_rescans(id, self.now());
         let (unit, side) = (self.unit(id), &self.setup.sides[usize::from(self.unit(id).side)]);
@@ -107,6 +108,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Scans if it is time to (W45), and says whether it took a target, and with that its decision.
+    #[inline(always)]
     fn look_around(&mut self, id: UnitId) -> bool {
         let (now, next_scan) = (self.now(), self.unit(id).next_scan);
         if now < next_scan {
@@ -118,11 +120,13 @@ impl<W: Witness> Engine<'_, W> {
         true
     }
 
+    #[inline(always)]
     fn take_on(&mut self, id: UnitId, target: UnitId) {
         self.acquire(id, target);
         self.engage(id, target);
     }
 
+    #[inline(always)]
     fn hunt(&mut self, id: UnitId) {
         let (unit, is_due) = (self.unit(id), self.now() >= self.unit(id).next_scan);
         let lead = unit.lead.filter(|&lead| self.weapon_against(id, lead).is_some());

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 
+use super::agenda::Plan;
 use super::buffs::SHORTEST_PULSE;
 use super::condition::Asker;
-use super::world::Plan;
 use super::wound::Damage;
 use super::{Engine, Witness};
 use crate::command::Aimed;

@@ -2,7 +2,7 @@
 
 use warmath_core::{Draw, Ending, Losses, Outcome, Real};
 
-use super::world::Plan;
+use super::agenda::Plan;
 use super::{Engine, Order, Phase, Witness, World};
 use crate::setup::{Measure, Setup};
 use crate::time::{SECOND, Time, seconds};

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 
+use super::agenda::Plan;
 use super::hit::{Blow, Landed};
-use super::world::Plan;
 use super::wound::Damage;
 use super::{Engine, Witness};
 use crate::definition::{AttackType, Targets, Weapon};
@@ -245,8 +245,9 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     /// Brings every weapon missile in flight to its mark at once.
     pub(super) fn land_missiles_now(&mut self) {
-        for planned in std::mem::take(&mut self.world.agenda).into_sorted_vec().into_iter().rev() {
-            if let Plan::Missile(missile) = planned.plan {
+        let mut agenda = std::mem::take(&mut self.world.agenda);
+        while let Some(plan) = agenda.pop() {
+            if let Plan::Missile(missile) = plan {
                 self.arrive_at_mark(missile);
             }
         }

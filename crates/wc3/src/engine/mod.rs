@@ -1,9 +1,11 @@
 //! Plays a battle. Nothing ticks: each unit has a timer for its next action, and an agenda holds the rest.
 
 mod acquire;
+mod agenda;
 mod area;
 mod attack;
 mod autocast;
+mod bodies;
 mod buffs;
 mod cast;
 mod commands;
@@ -22,7 +24,6 @@ mod scan;
 mod spread;
 mod steer;
 mod strike;
-mod stripes;
 mod summon;
 mod timers;
 mod transform;
@@ -32,19 +33,21 @@ mod witness;
 mod world;
 mod wound;
 
+use agenda::Plan;
+use bodies::Set;
+use fearless_simd::Level;
 pub(crate) use muster::muster;
 pub(crate) use route::Routes;
-use stripes::Set;
+pub(crate) use scan::own_worth;
 use timers::Turn;
 pub(crate) use unit::{Order, Phase, Unit};
 use warmath_core::dice::{Dice, Stream};
 pub(crate) use witness::{Trace, Witness};
 pub(crate) use world::World;
-use world::{Plan, Planned};
 
 use crate::definition::{Filter, Targets};
 use crate::event::{Event, What};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::id::UnitId;
 use crate::setup::Setup;
 use crate::stats::Stats;
@@ -56,6 +59,8 @@ pub(crate) struct Engine<'a, W> {
     pub witness: W,
     /// Off only to show that the work skipped could not have mattered.
     pub takes_shortcuts: bool,
+    /// Which vector instructions to use. All give the same bits.
+    pub level: Level,
     pub routes: Routes,
     /// How many lists of effects are under way, each set off by the last.
     effect_depth: u32,
@@ -72,6 +77,7 @@ impl<'a, W: Witness> Engine<'a, W> {
             world,
             witness,
             takes_shortcuts: true,
+            level: Level::new(),
             routes: Routes::default(),
             effect_depth: 0,
             effects_run: 0,
@@ -88,7 +94,7 @@ impl<'a, W: Witness> Engine<'a, W> {
         self.world.course.deadline = deadline.min(limit);
         loop {
             let turn = self.world.timers.first();
-            let planned = self.world.agenda.peek().map_or(Time::MAX, |planned| planned.time);
+            let planned = self.world.agenda.next_time();
             if turn.time().min(planned) > self.world.course.deadline {
                 break;
             }
@@ -126,7 +132,7 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     #[inline(never)]
     fn carry_out_plan(&mut self) {
-        let Some(Planned { plan, .. }) = self.world.agenda.pop() else { return };
+        let Some(plan) = self.world.agenda.pop() else { return };
         match plan {
             Plan::Missile(missile) => self.fly_on(missile),
             Plan::SpellMissile { script, cause, number, launched } => {
@@ -200,7 +206,7 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     fn plan(&mut self, delay: Time, plan: Plan) {
         let (time, serial) = (self.now() + delay.max(1), self.next_serial());
-        self.world.agenda.push(Planned { time, serial, plan });
+        self.world.agenda.push(time, serial, plan);
     }
 
     #[inline(always)]
@@ -249,20 +255,16 @@ impl<'a, W: Witness> Engine<'a, W> {
         filter: Filter,
     ) -> Vec<(UnitId, f32)> {
         let mut found = Vec::new();
-        self.world.stripes.near(
-            Rect::around(centre, Point::splat(radius)),
-            Set::PRESENT,
-            |other| {
-                let distance = if to_edge {
-                    self.unit(other).distance_from(centre, self.now())
-                } else {
-                    (self.position(other) - centre).length()
-                };
-                if distance <= radius && filter.allows(self.description(id, other)) {
-                    found.push((other, distance));
-                }
-            },
-        );
+        self.world.bodies.near(centre, radius, Set::PRESENT, self.now(), |other| {
+            let distance = if to_edge {
+                self.unit(other).distance_from(centre, self.now())
+            } else {
+                (self.position(other) - centre).length()
+            };
+            if distance <= radius && filter.allows(self.description(id, other)) {
+                found.push((other, distance));
+            }
+        });
         found
     }
 

@@ -4,11 +4,13 @@ use warmath_core::dice::{Dice, Stream};
 use warmath_core::{BattleId, Losses, Real};
 
 use super::acquire::SCAN_PERIOD;
+use super::agenda::Plan;
 use super::facing::Facing;
 use super::steer::Detour;
 use super::strike::Strikes;
-use super::world::{Camp, Plan};
+use super::world::Camp;
 use super::{Engine, Order, Phase, Unit, Witness, World};
+use crate::angle::Angle;
 use crate::definition::RegenWhen;
 use crate::event::What;
 use crate::geometry::{Leg, Point};
@@ -44,7 +46,7 @@ pub(crate) fn muster(setup: &Setup) -> World {
         .fold(0.0, |furthest, place| place.x.abs().greater(place.y.abs()).greater(furthest));
     let line = if setup.settings.collision { 16.0 * engine.world.units.len() as f32 } else { 0.0 };
     engine.world.course.extent = furthest.greater(line) + 512.0;
-    engine.world.rebuild_stripes(setup);
+    engine.world.rebuild_bodies(setup);
     engine.world.rebuild_timers();
 
     engine.world.units.ids().for_each(|id| engine.step_clear(id));
@@ -84,7 +86,13 @@ fn body(kind: KindId, setup: &Setup) -> (f32, Point) {
 }
 
 impl Unit {
-    pub(super) fn new(kind_id: KindId, setup: &Setup, side: u8, place: Point, facing: f32) -> Self {
+    pub(super) fn new(
+        kind_id: KindId,
+        setup: &Setup,
+        side: u8,
+        place: Point,
+        facing: Angle,
+    ) -> Self {
         let (radius, extent) = body(kind_id, setup);
         let undealt = Stream::new(BattleId { seed: 0, index: 0 }, 0, 0);
         Self {
@@ -239,7 +247,7 @@ impl<W: Witness> Engine<'_, W> {
                 group,
                 stats,
                 timer: arrival,
-                ..Unit::new(form, setup, squad.side, place, squad.facing)
+                ..Unit::new(form, setup, squad.side, place, Angle::from_radians(squad.facing))
             };
             if arrival == 0 {
                 unit.phase = Phase::Free;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pathfinding::directed::astar::astar;
 
-use super::stripes::Set;
+use super::bodies::Set;
 use super::walk::MARGIN;
 use super::{Engine, Witness};
 use crate::geometry::{Point, Rect};
@@ -21,8 +21,6 @@ struct Map {
     /// The corners in sight of each, once asked for.
     sights: Vec<Option<Vec<usize>>>,
 }
-
-const EVERYWHERE: Rect = Rect { low: Point::splat(f32::MIN), high: Point::splat(f32::MAX) };
 
 /// Paths keep this much further off than they must.
 const BERTH: f32 = 4.0;
@@ -88,7 +86,8 @@ impl<W: Witness> Engine<'_, W> {
             .iter()
             .filter(|wall| wall.overlaps(area))
             .for_each(|&wall| visit(wall));
-        self.world.stripes.near(area, Set::BUILT, |id| {
+        let half = (area.high - area.low) * 0.5;
+        self.world.bodies.near(area.low + half, half.length(), Set::BUILT, self.now(), |id| {
             self.unit(id).footprint().into_iter().for_each(&mut visit)
         });
     }
@@ -131,8 +130,7 @@ impl<W: Witness> Engine<'_, W> {
 
     fn map_for(&mut self, radius: f32) -> &mut Map {
         const MOST_MAPS: usize = 64;
-        let mut standing = Vec::new();
-        self.world.stripes.near(EVERYWHERE, Set::BUILT, |id| standing.push(id));
+        let standing: Vec<_> = self.world.bodies.all(Set::BUILT).collect();
         // A summoned building's place differs from battle to battle.
         if self.routes.0.len() > MOST_MAPS
             || standing.iter().any(|&id| self.world.records[id].summoner.is_some())

@@ -1,12 +1,13 @@
 //! Choosing among the enemies in sight (W45 to W47).
 
+mod search;
+
 use warmath_core::Real;
 
-use super::stripes::Set;
-use super::walk::MARGIN;
+use super::bodies::Set;
 use super::{Engine, Order, Unit, Witness};
 use crate::definition::{DefenseType, Targets};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::id::{StatsId, UnitId};
 use crate::setup::Tactics;
 use crate::spellbook::Status;
@@ -24,9 +25,6 @@ const ATTACKS_ME: u32 = 1 << 3;
 const ATTACKS_US: u32 = 1 << 2;
 const BOTH_HEROES: u32 = 1 << 1;
 const WORTHIEST: u32 = MINDS_ITS_OWN | ARMED | UNFORTIFIED | MOBILE | THREATENS;
-
-/// A factor that is more than any error of rounding.
-const ROUNDING: f32 = 1.000_01;
 
 /// How a scan chooses.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,9 +53,6 @@ struct Scan<'a> {
     best_distance: f32,
 }
 
-/// A quick pass cannot tell who leads.
-struct Unclear;
-
 #[derive(Clone, Copy)]
 struct Kin {
     score: u32,
@@ -67,17 +62,18 @@ struct Kin {
 /// The answers to the questions that depend only on the two units' figures.
 #[inline]
 fn worth(scanner: &Stats, candidate: &Stats) -> u32 {
-    let is_armed =
-        candidate.is_armed() && !candidate.status.intersects(Status::DISARMED | Status::ETHEREAL);
     let threatens = candidate.weapon_for(scanner.description | Targets::ENEMY).is_some();
-    let answers = [
-        (ARMED, is_armed),
-        (UNFORTIFIED, candidate.protection.defense != DefenseType::Fort),
-        (MOBILE, candidate.speed > 0.0 || candidate.is(Targets::WARD)),
-        (THREATENS, threatens),
-        (BOTH_HEROES, scanner.is(Targets::HERO) && candidate.is(Targets::HERO)),
-    ];
-    score_of(answers)
+    candidate.worth & (scanner.worth | !BOTH_HEROES) | score_of([(THREATENS, threatens)])
+}
+
+/// The answers that depend on a candidate's figures alone.
+pub(crate) fn own_worth(stats: &Stats) -> u32 {
+    score_of([
+        (ARMED, stats.is_armed() && !stats.status.intersects(Status::DISARMED | Status::ETHEREAL)),
+        (UNFORTIFIED, stats.protection.defense != DefenseType::Fort),
+        (MOBILE, stats.speed > 0.0 || stats.is(Targets::WARD)),
+        (BOTH_HEROES, stats.is(Targets::HERO)),
+    ])
 }
 
 #[inline]
@@ -121,12 +117,14 @@ impl<W: Witness> Engine<'_, W> {
         self.weigh_inline(scan, id);
     }
 
+    /// Weighs every enemy within `gap`.
     #[inline(never)]
-    fn weigh_all(&self, scan: &mut Scan, area: Rect) {
+    fn weigh_all(&self, scan: &mut Scan, gap: f32) {
         let mut own = scan.clone();
+        let (radius, foes) = (gap + own.scanner.radius, Set::foes_of(own.scanner.side));
         self.world
-            .stripes
-            .near(area, Set::foes_of(own.scanner.side), |id| self.weigh_inline(&mut own, id));
+            .bodies
+            .near(own.here, radius, foes, self.now(), |id| self.weigh_inline(&mut own, id));
         *scan = own;
     }
 
@@ -222,131 +220,8 @@ impl<W: Witness> Engine<'_, W> {
         score_of(answers.map(|(bit, yes)| (1 << bit, yes)))
     }
 
-    /// A quick pass over the enemies in `area` that gives each the best answers that it could have.
-    ///
-    /// Returns who leads on those, with that score.
-    #[inline]
-    fn favourite(&self, scan: &Scan, area: Rect) -> Result<Option<(UnitId, u32)>, Unclear> {
-        let (units, now, here) = (self.world.units.as_slice(), self.now(), scan.here);
-        let squared = |gap: f32| {
-            let distance = gap + scan.scanner.radius + self.setup.largest_body;
-            distance * distance * ROUNDING
-        };
-        let (in_range, in_sight) = (squared(scan.stats.reach), squared(scan.radius));
-        let is_ranked = u64::from(scan.method == Method::Ranked);
-        // Keys order by the two questions about whom it attacks, then by nearness.
-        let (mut first, mut second, mut nearest) = (u64::MAX, u64::MAX, f32::INFINITY);
-        self.world.stripes.near(area, Set::foes_of(scan.scanner.side), |id| {
-            let unit = &units[usize::from(id.0)];
-            let distance = (unit.leg.at(now) - here).length_squared();
-            let victim = unit.target.map_or(u64::MAX, |victim| victim.0.into());
-            let noes = (u64::from(victim != u64::from(scan.id.0)) + (victim >> 63)) * is_ranked;
-            let key = noes << 48 | u64::from(distance.to_bits()) << 16 | u64::from(id.0);
-            (first, second, nearest) =
-                (first.min(key), second.min(first.max(key)), nearest.lesser(distance));
-        });
-        let distance = f32::from_bits((first >> 16) as u32);
-        if nearest > in_sight || first == u64::MAX {
-            return Ok(None);
-        }
-        // Squares a few bits apart can have the same root.
-        if (second >> 16) - (first >> 16) < 4
-            || distance > in_sight
-            || nearest <= in_range && distance > in_range
-        {
-            return Err(Unclear);
-        }
-        let score = score_of([
-            (IN_RANGE, distance <= in_range),
-            (ATTACKS_ME, first >> 48 == 0),
-            (ATTACKS_US, first >> 48 < 2),
-        ]);
-        Ok(Some((UnitId(first as u16), score * is_ranked as u32)))
-    }
-
-    /// Looks ever further out from `first_gap`, and stops once nobody further could be a better choice.
-    fn search(&self, mut scan: Scan, first_gap: f32) -> Option<UnitId> {
-        let (scanner, side) = (scan.scanner, scan.scanner.side);
-        let is_enemy = |id: &UnitId| {
-            self.unit(*id).side != side && self.unit(*id).side != self.setup.neutral()
-        };
-        let here = scan.here;
-        let around = |gap: f32| Rect::around(here, Point::splat(gap + scanner.radius));
-        scanner
-            .target
-            .into_iter()
-            .filter(is_enemy)
-            .for_each(|target| self.weigh(&mut scan, target));
-        if !self.takes_shortcuts || scan.is_creep {
-            let area = around(scan.radius);
-            self.weigh_all(&mut scan, area);
-            return scan.best;
-        }
-        let is_prey =
-            |id| scan.stats.weapon_for(self.stats(id).description | Targets::ENEMY).is_some();
-        if scanner.target.or(scanner.lead).is_none()
-            && !self.world.stripes.any(Set::foes_of(side), is_prey)
-        {
-            return None;
-        }
-        // The best answers that anyone could have to the questions that a quick pass does not ask.
-        let (ideal, engaged) = match scan.method {
-            Method::Ranked => {
-                (WORTHIEST | if scan.stats.is(Targets::HERO) { BOTH_HEROES } else { 0 }, ATTACKS_US)
-            }
-            _ => (0, 0),
-        };
-        if scan.best_score >= WORTHIEST | IN_RANGE | CURRENT {
-            return scan.best;
-        }
-        let mut gap = if self.world.stripes.narrows() {
-            first_gap.greater(scan.stats.reach).lesser(scan.radius)
-        } else {
-            scan.radius
-        };
-        loop {
-            let is_decided = match self.favourite(&scan, around(gap)) {
-                Ok(None) => true,
-                Ok(Some((id, score))) if scanner.target == Some(id) && scan.best == Some(id) => {
-                    scan.best_score >= ideal | score
-                }
-                Ok(Some((id, score))) => {
-                    self.weigh(&mut scan, id);
-                    scan.best == Some(id) && scan.best_score == ideal | score
-                        || scan.best_score > ideal | score
-                }
-                Err(Unclear) => false,
-            };
-            if !is_decided {
-                self.weigh_all(&mut scan, around(gap));
-            }
-            // Whoever has not been seen yet is out of range, and further off than this.
-            let unseen = gap + scanner.radius + self.setup.smallest_body - MARGIN;
-            if gap >= scan.radius || scan.best_score >= WORTHIEST | IN_RANGE {
-                return scan.best;
-            }
-            if scan.method == Method::Ranked {
-                let is_unseen = |id: &UnitId| {
-                    is_enemy(id) && (self.position(*id) - here).length_squared() >= unseen * unseen
-                };
-                self.attackers(scan.id).filter(is_unseen).for_each(|id| self.weigh(&mut scan, id));
-            }
-            let is_unbeaten = scan.best.is_some() && scan.best_score >= ideal | engaged;
-            if is_unbeaten && (scan.best_distance < unseen || scan.best_score > ideal | engaged) {
-                return scan.best;
-            }
-            gap = if is_unbeaten {
-                gap + scan.best_distance - unseen + 1.0
-            } else {
-                2.0 * gap + 64.0
-            };
-            let is_quicker_whole = gap > 4.0 * self.world.course.extent
-                || self.world.stripes.has_few(Set::foes_of(side));
-            gap = if is_quicker_whole { scan.radius } else { gap.lesser(scan.radius) };
-        }
-    }
-
     /// The best enemy within `radius` of the unit's edge. Its current target is a candidate at any distance.
+    #[inline(always)]
     pub(super) fn best_target(&self, id: UnitId, radius: f32) -> Option<UnitId> {
         if self.tactics(id) == Tactics::FocusFire
             && let Some(weakest) = self.weakest_in_range(id)
@@ -361,13 +236,14 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// The nearest enemy that the unit could attack, however far.
+    #[inline(always)]
     pub(super) fn nearest_enemy(&self, id: UnitId) -> Option<UnitId> {
         let lead = self
             .unit(id)
             .target
             .or(self.unit(id).lead)
             .filter(|&lead| self.unit(lead).is_present());
-        let first_gap = lead.map_or(self.stats(id).acquire, |lead| self.gap(id, lead) + 2.0);
+        let first_gap = lead.map_or(2.0 * self.stats(id).acquire, |lead| self.gap(id, lead) + 2.0);
         self.search(self.scan(id, Method::Lead, f32::INFINITY), first_gap)
     }
 
@@ -375,9 +251,11 @@ impl<W: Witness> Engine<'_, W> {
     pub(super) fn weakest_in_range(&self, id: UnitId) -> Option<UnitId> {
         let (stats, here, radius) = (self.stats(id), self.position(id), self.unit(id).radius);
         let mut weakest = None;
-        self.world.stripes.near(
-            Rect::around(here, Point::splat(stats.reach + radius)),
+        self.world.bodies.near(
+            here,
+            stats.reach + radius,
             Set::foes_of(self.unit(id).side),
+            self.now(),
             |foe| {
                 let Some(arm) = self.weapon_against(id, foe).map(|weapon| stats.arm(weapon)) else {
                     return;
@@ -406,6 +284,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Whether no rescan could ever prefer another to this target while it stays in range.
+    #[inline(always)]
     pub(super) fn is_beyond_compare(&self, id: UnitId, target: UnitId) -> bool {
         let side = &self.setup.sides[usize::from(self.unit(id).side)];
         let is_worthiest = || {

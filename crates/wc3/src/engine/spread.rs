@@ -171,7 +171,7 @@ impl<W: Witness> Engine<'_, W> {
     pub(super) fn forget_bounces(&mut self, number: u32) {
         let is_flying = |plan: &super::Plan| matches!(plan, super::Plan::Missile(missile) if missile.number == number);
         if self.world.bounces.iter().any(|&(missile, _)| missile == number)
-            && !self.world.agenda.iter().any(|planned| is_flying(&planned.plan))
+            && !self.world.agenda.iter().any(is_flying)
         {
             self.world.bounces.retain(|&(missile, _)| missile != number);
         }

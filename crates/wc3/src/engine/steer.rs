@@ -8,7 +8,8 @@
 mod compass;
 mod sight;
 
-use compass::{HEADINGS, QUARTER_TURN, first_open, heading, nearest_heading};
+pub(super) use compass::Way;
+use compass::{HEADINGS, QUARTER_TURN, first_open, heading};
 use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 use warmath_core::dice::Dice;
@@ -47,7 +48,7 @@ pub(super) enum Course {
 
 #[derive(Clone, Copy)]
 pub(super) struct Stride {
-    pub direction: Point,
+    pub way: Way,
     pub speed: f32,
     pub duration: Time,
     pub progress: Progress,
@@ -140,30 +141,24 @@ impl Detour {
 impl<W: Witness> Engine<'_, W> {
     /// How to spend `duration` getting along `wanted`.
     #[inline(always)]
-    pub(super) fn steer(
-        &mut self,
-        id: UnitId,
-        here: Point,
-        wanted: Point,
-        duration: Time,
-    ) -> Course {
+    pub(super) fn steer(&mut self, id: UnitId, here: Point, wanted: Way, duration: Time) -> Course {
         if self.world.is_solid(id, self.setup) || self.meets_obstacles(id) {
             return self.steer_among_others(id, here, wanted, duration);
         }
         Course::Go(Stride {
-            direction: wanted,
+            way: wanted,
             speed: self.stats(id).speed,
             duration,
             progress: Progress::Clear,
         })
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn steer_among_others(
         &mut self,
         id: UnitId,
         here: Point,
-        wanted: Point,
+        wanted: Way,
         duration: Time,
     ) -> Course {
         if !self.unit(id).detour.is_under_way() {
@@ -183,12 +178,12 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Fails, with whoever is in the way, unless it gets a good way or all the way.
-    #[inline]
+    #[inline(always)]
     fn go_straight(
         &self,
         id: UnitId,
         here: Point,
-        wanted: Point,
+        wanted: Way,
         duration: Time,
     ) -> Result<Stride, Option<UnitId>> {
         let distance = self.stats(id).speed * duration as f32;
@@ -208,32 +203,30 @@ impl<W: Witness> Engine<'_, W> {
     /// A leg of up to `distance`, and what cuts it short: a unit, or else an obstacle.
     ///
     /// On a detour a unit does not stand to turn, but loses the same time along the leg.
-    #[inline]
+    #[inline(always)]
     fn stride(
         &self,
         id: UnitId,
         here: Point,
-        direction: Point,
+        way: Way,
         distance: f32,
         progress: Progress,
     ) -> (Stride, Option<Option<UnitId>>) {
         let (unit, stats) = (self.unit(id), self.stats(id));
-        let mut ticks = distance / stats.speed;
-        let mut speed = stats.speed;
+        let (mut ticks, mut speed, mut pace) = (distance * stats.pace, stats.speed, stats.pace);
         if unit.detour.is_under_way() {
-            ticks += unit.facing.clone().turn(
-                direction.bearing(),
-                self.now(),
-                stats.turn_rate,
-                stats.walk_window,
-            ) as f32;
-            speed = distance / ticks;
+            ticks +=
+                unit.facing.clone().turn(way.angle, self.now(), stats.turn_rate, stats.walk_window)
+                    as f32;
+            (speed, pace) = (distance / ticks, ticks / distance);
         }
-        let contact = self.first_contact(id, here, direction * speed, ticks + MARGIN / speed);
+        let end = here + way.direction * (distance + 2.0 * MARGIN);
+        let contact =
+            self.first_contact(id, [here, end], way.direction * speed, ticks + MARGIN * pace);
         let ticks =
-            contact.map_or(ticks + 0.5, |(time, _)| (time - SWERVE / speed).greater(time / 2.0));
+            contact.map_or(ticks + 0.5, |(time, _)| (time - SWERVE * pace).greater(time / 2.0));
         (
-            Stride { direction, speed, duration: ticks as Time, progress },
+            Stride { way, speed, duration: ticks as Time, progress },
             contact.map(|(_, blocker)| blocker),
         )
     }
@@ -254,10 +247,10 @@ impl<W: Witness> Engine<'_, W> {
         &mut self,
         id: UnitId,
         here: Point,
-        wanted: Point,
+        wanted: Way,
         duration: Time,
     ) -> Option<Stride> {
-        let (mut detour, goal) = (self.unit(id).detour, nearest_heading(wanted));
+        let (mut detour, goal) = (self.unit(id).detour, wanted.nearest_heading());
         let was_under_way = detour.is_under_way();
         let is_near_goal = self.stats(id).speed * (duration as f32) < STEP;
         if was_under_way
@@ -285,7 +278,7 @@ impl<W: Witness> Engine<'_, W> {
             };
             return way_into_range(self);
         }
-        let outward = wanted.cross(here);
+        let outward = wanted.direction.cross(here);
         let mut start = 0;
         if !was_under_way {
             let [left, right] = [1, -1].map(|side| first_open(outlook.blocked, goal, side, 0));

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 use warmath_core::dice::Stream;
 
+use super::agenda::Plan;
 use super::buffs::Resize;
 use super::effect::Cause;
-use super::world::Plan;
 use super::{Engine, Phase, Unit, Witness};
+use crate::angle::Angle;
 use crate::definition::Targets;
 use crate::event::What;
 use crate::geometry::{Leg, Point};
@@ -114,14 +115,14 @@ impl<W: Witness> Engine<'_, W> {
         if !self.world.timers.has_room_for(id) {
             self.world.rebuild_timers();
         }
-        if !self.world.stripes.has_room_for(id) {
-            self.world.rebuild_stripes(setup);
+        if !self.world.bodies.has_room_for(id) {
+            self.world.rebuild_bodies(setup);
         }
         self.unit_mut(id).leg = Leg::standing(self.room_near(id, place), now);
         Some(id)
     }
 
-    fn facing_of(&self, id: UnitId) -> f32 {
+    fn facing_of(&self, id: UnitId) -> Angle {
         self.unit(id).facing.at(self.now(), self.stats(id).turn_rate)
     }
 
@@ -184,7 +185,7 @@ impl<W: Witness> Engine<'_, W> {
             rank: old.rank,
             group: old.group,
             stats: old.stats,
-            ..Unit::new(old.kind, self.setup, old.side, place, (-place).angle())
+            ..Unit::new(old.kind, self.setup, old.side, place, Angle::of(-place))
         };
         let record = &mut self.world.records[id];
         (record.is_returning, record.is_blown_apart) = (false, false);

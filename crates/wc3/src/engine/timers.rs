@@ -1,6 +1,6 @@
 //! Each unit has one timer. A tournament tree finds the earliest without a branch.
 //!
-//! Units that swing at the same rate keep their order from round to round, so they wait in a plain queue.
+//! Units that swing at the same rate keep their order from round to round, so they wait in a ring.
 
 use crate::id::{Id, UnitId};
 use crate::time::Time;
@@ -39,6 +39,11 @@ impl Turn {
     }
 
     #[inline]
+    pub fn later_by(self, ticks: Time) -> Self {
+        Self(self.0 + Self::opening(ticks).0)
+    }
+
+    #[inline]
     pub fn time(self) -> Time {
         (self.0 >> 32) as Time
     }
@@ -53,13 +58,17 @@ impl Turn {
 pub(crate) struct Timers {
     /// Node 1 is the root, and the second half are the leaves.
     tree: Vec<Turn>,
-    /// In rising order from `head` on. An entry counts only while `queued` has it too.
-    queue: Vec<Turn>,
-    head: usize,
-    /// The entry at `head`, which always counts, or `LAST`.
+    /// Each unit's place in the round. Its turn there is `LAST` while its turn is in the tree.
+    round: Vec<Link>,
+    /// The earliest turn in the round, or `LAST`.
     front: Turn,
-    /// Each unit's turn in the queue, or `LAST` while its turn is in the tree.
-    queued: Vec<Turn>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    turn: Turn,
+    previous: UnitId,
+    next: UnitId,
 }
 
 impl Timers {
@@ -72,14 +81,13 @@ impl Timers {
         for node in (1..leaves).rev() {
             tree[node] = tree[2 * node].min(tree[2 * node + 1]);
         }
-        self.queue.clear();
-        (self.head, self.front) = (0, Turn::LAST);
-        self.queued.clear();
-        self.queued.resize(leaves, Turn::LAST);
+        self.round.clear();
+        self.round.resize(leaves, Link { turn: Turn::LAST, previous: UnitId(0), next: UnitId(0) });
+        self.front = Turn::LAST;
     }
 
     pub fn has_room_for(&self, unit: UnitId) -> bool {
-        unit.index() < self.queued.len()
+        unit.index() < self.round.len()
     }
 
     #[inline(always)]
@@ -87,58 +95,63 @@ impl Timers {
         self.tree[1].min(self.front)
     }
 
-    /// The first turn, if it is a repeat that comes before `limit`.
-    #[inline(always)]
-    pub fn next_repeat(&self, limit: Turn) -> Option<Turn> {
-        Some(self.front).filter(|&turn| turn < limit && turn < self.tree[1])
-    }
-
     #[inline(always)]
     pub fn set(&mut self, turn: Turn) {
-        if std::mem::replace(&mut self.queued[turn.unit().index()], Turn::LAST) != Turn::LAST {
-            self.find_front();
+        if self.round[turn.unit().index()].turn != Turn::LAST {
+            self.leave_round(turn.unit());
         }
         self.set_leaf(turn.unit(), turn);
     }
 
     /// `set`, for the unit whose turn it is, if it will do the same thing again.
+    ///
+    /// Returns the first turn, if that is a repeat too.
     #[inline(always)]
-    pub fn repeat(&mut self, turn: Turn) {
-        if self.queue.last().is_some_and(|&last| last >= turn) {
-            return self.set(turn);
-        }
-        if self.queue.len() == self.queue.capacity() {
-            self.make_room();
-        }
-        self.queue.push(turn);
-        if std::mem::replace(&mut self.queued[turn.unit().index()], turn) == Turn::LAST {
-            self.set_leaf(turn.unit(), Turn::LAST);
+    pub fn repeat(&mut self, turn: Turn) -> Option<Turn> {
+        let round = self.round.as_mut_slice();
+        let Link { turn: old, previous, next } = round[turn.unit().index()];
+        if old != Turn::LAST && round[previous.index()].turn < turn {
+            round[turn.unit().index()].turn = turn;
+            self.front = round[next.index()].turn;
         } else {
-            self.head += 1;
+            self.join_round(turn);
         }
-        self.find_front();
-    }
-
-    #[inline(always)]
-    fn find_front(&mut self) {
-        self.front = loop {
-            match self.queue.get(self.head) {
-                Some(&turn) if self.queued[turn.unit().index()] != turn => self.head += 1,
-                entry => break entry.copied().unwrap_or(Turn::LAST),
-            }
-        };
-    }
-
-    #[cold]
-    fn make_room(&mut self) {
-        self.queue.drain(..std::mem::take(&mut self.head));
-        self.queue.reserve(3 * self.queue.len() + 256);
+        Some(self.front).filter(|&front| front < self.tree[1])
     }
 
     #[inline(never)]
-    fn set_leaf(&mut self, unit: UnitId, Turn(mut winner): Turn) {
+    fn join_round(&mut self, turn: Turn) {
+        let (unit, first) = (turn.unit(), self.front.unit());
+        if self.front == Turn::LAST {
+            (self.round[unit.index()], self.front) =
+                (Link { turn, previous: unit, next: unit }, turn);
+        } else {
+            let last = self.round[first.index()].previous;
+            if self.round[last.index()].turn > turn {
+                return self.set(turn);
+            }
+            self.round[unit.index()] = Link { turn, previous: last, next: first };
+            self.round[last.index()].next = unit;
+            self.round[first.index()].previous = unit;
+        }
+        self.set_leaf(unit, Turn::LAST);
+    }
+
+    #[inline(never)]
+    fn leave_round(&mut self, unit: UnitId) {
+        let Link { turn, previous, next } = self.round[unit.index()];
+        self.round[unit.index()].turn = Turn::LAST;
+        self.round[previous.index()].next = next;
+        self.round[next.index()].previous = previous;
+        if turn == self.front {
+            self.front = self.round[next.index()].turn;
+        }
+    }
+
+    #[inline(never)]
+    fn set_leaf(&mut self, unit: UnitId, turn: Turn) {
         let tree = self.tree.as_mut_slice();
-        let mut node = tree.len() / 2 + unit.index();
+        let (mut node, Turn(mut winner)) = (tree.len() / 2 + unit.index(), turn);
         while node > 1 {
             tree[node] = Turn(winner);
             winner = winner.min(tree[node ^ 1].0);
@@ -177,9 +190,9 @@ mod tests {
                     unit,
                 );
                 if unit == first.unit() {
-                    timers.repeat(turns[unit.index()])
+                    timers.repeat(turns[unit.index()]);
                 } else {
-                    timers.set(turns[unit.index()])
+                    timers.set(turns[unit.index()]);
                 }
             }
         }

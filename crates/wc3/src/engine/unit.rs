@@ -8,12 +8,11 @@ use super::steer::Detour;
 use crate::command::Aimed;
 use crate::geometry::{Leg, Point, Rect};
 use crate::id::{KindId, PowerId, StatsId, UnitId};
-use crate::stats::Stats;
 use crate::time::Time;
 
 /// What every decision and hit needs of a unit. The rest is in its `Record`.
 ///
-/// The fields that scans read come first, to share a cache line.
+/// Fields that are used together share a cache line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[repr(C, align(16))]
 pub(crate) struct Unit {
@@ -30,7 +29,15 @@ pub(crate) struct Unit {
     pub life_at: Time,
     pub timer: Time,
 
-    pub dice: Stream,
+    pub order: Order,
+    pub hurt_at: Time,
+    pub swung_at: Time,
+    /// When its cooldown ends.
+    pub ready_at: Time,
+    /// When its backswing or its reaction ends.
+    pub busy_until: Time,
+    pub next_scan: Time,
+    pub next_cast: Time,
     pub rank: u16,
     pub group: u16,
     pub kind: KindId,
@@ -38,32 +45,25 @@ pub(crate) struct Unit {
     pub weapon: u8,
     /// It stands only for a moment, so those behind it wait and do not walk round.
     pub is_pausing: bool,
-    pub swung_at: Time,
-    pub bout: Bout,
-    /// When its cooldown ends.
-    pub ready_at: Time,
-    /// When its backswing or its reaction ends.
-    pub busy_until: Time,
-    pub next_scan: Time,
-    pub next_cast: Time,
-    pub hurt_at: Time,
+    pub facing: Facing,
+
     /// The head of the list of those whose target it is, and its own links in its target's list.
     pub first_attacker: Option<UnitId>,
     pub next_attacker: Option<UnitId>,
     pub previous_attacker: Option<UnitId>,
     /// The nearest enemy that it last knew of, while it has no target.
     pub lead: Option<UnitId>,
-    pub facing: Facing,
-
-    pub order: Order,
     /// Where its target stood when it last set off after it (W58).
     pub glimpse: Option<Point>,
     pub detour: Detour,
     /// The corner of an obstacle that it is walking to.
     pub corner: Option<Point>,
-    pub procs: Stream,
     /// For reactions and other choices.
     pub whims: Stream,
+
+    pub dice: Stream,
+    pub bout: Bout,
+    pub procs: Stream,
     /// The strikes that came up for the swing under way.
     pub strikes: super::strike::Strikes,
 }
@@ -140,8 +140,8 @@ impl Unit {
 
     /// Life regenerates continuously, and is brought up to date only when it changes otherwise (W21).
     #[inline(always)]
-    pub fn life_by(&self, now: Time, stats: &Stats) -> f64 {
-        (self.life + stats.regen * f64::from(now - self.life_at)).lesser(stats.max_life)
+    pub fn life_by(&self, now: Time, regen: f64, max_life: f64) -> f64 {
+        (self.life + regen * f64::from(now - self.life_at)).lesser(max_life)
     }
 
     /// From `from` to its edge.

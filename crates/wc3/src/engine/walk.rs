@@ -1,10 +1,12 @@
 //! Units move in straight legs. A leg ends on arrival, at the next look, or just short of a collision.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8};
 use warmath_core::Real;
 
-use super::steer::Course;
-use super::stripes::Set;
-use super::{Engine, Phase, Witness};
+use super::bodies::Set;
+use super::steer::{Course, Way};
+use super::{Engine, Phase, Unit, Witness};
 use crate::event::What;
 use crate::geometry::{Leg, Point, Rect, meeting};
 use crate::id::UnitId;
@@ -67,21 +69,21 @@ impl<W: Witness> Engine<'_, W> {
         if stats.speed == 0.0 || stats.status.intersects(Status::PINNED) {
             return self.stand(id, until.min(now + LOOK_PERIOD).max(now + NOTICE));
         }
-        let (speed, turn_rate, walk_window) = (stats.speed, stats.turn_rate, stats.walk_window);
+        let (pace, turn_rate, walk_window) = (stats.pace, stats.turn_rate, stats.walk_window);
         let (goal, distance) = if self.meets_obstacles(id) {
             self.next_corner(id, here, goal, distance)
         } else {
             (goal, distance)
         };
-        let duration = ((distance / speed) as Time)
+        let duration = ((distance * pace) as Time)
             .saturating_add(1)
             .min(until.saturating_sub(now))
             .max(SHORTEST_LEG);
-        let stride = match self.steer(id, here, (goal - here).direction(), duration) {
+        let stride = match self.steer(id, here, Way::along(goal - here), duration) {
             Course::Go(stride) => stride,
             Course::Queue { until } => return self.pause(id, until),
             Course::Rest { until } => {
-                self.world.stripes.rest_until = self.world.stripes.rest_until.max(until);
+                self.world.bodies.rest_until = self.world.bodies.rest_until.max(until);
                 return self.stand(id, until);
             }
         };
@@ -89,7 +91,7 @@ impl<W: Witness> Engine<'_, W> {
             self.rouse_neighbours(id);
         }
         let unit = self.unit_mut(id);
-        let turning = unit.facing.turn(stride.direction.bearing(), now, turn_rate, walk_window);
+        let turning = unit.facing.turn(stride.way.angle, now, turn_rate, walk_window);
         if turning > 0 && !unit.detour.is_under_way() {
             return self.pause(id, now + turning);
         }
@@ -98,7 +100,7 @@ impl<W: Witness> Engine<'_, W> {
         let end = now + stride.duration;
         self.set_leg(
             id,
-            Leg { origin: here, velocity: stride.direction * stride.speed, start: now, end },
+            Leg { origin: here, velocity: stride.way.direction * stride.speed, start: now, end },
         );
         self.decide_at(id, end);
         self.for_attackers(id, |engine, attacker| engine.notice_movement(attacker, id));
@@ -106,15 +108,9 @@ impl<W: Witness> Engine<'_, W> {
 
     #[inline(always)]
     fn set_leg(&mut self, id: UnitId, leg: Leg) {
-        let is_solid = self.world.is_solid(id, self.setup);
         let unit = &mut self.world.units[id];
         unit.leg = leg;
-        if self.world.stripes.narrows() {
-            self.world.stripes.place(id, unit.sweep());
-        }
-        if is_solid {
-            self.world.stripes.mark(Set::WALKING, id, leg.is_walk());
-        }
+        self.world.bodies.note_leg(id, unit);
         self.tell_of_leg(id);
     }
 
@@ -147,7 +143,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// When a unit at `velocity` has its target in range, if the target keeps its course.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ticks_to_range(&self, id: UnitId, target: UnitId, velocity: Point) -> f32 {
         let (now, unit, other) = (self.now(), self.unit(id), self.unit(target));
         let reach = self.stats(id).arm(unit.weapon).range - MARGIN + unit.radius + other.radius;
@@ -159,7 +155,9 @@ impl<W: Witness> Engine<'_, W> {
         let (now, unit) = (self.now(), self.unit(id));
         if ticks_left < unit.leg.end.saturating_sub(now) as f32 {
             let end = now + ticks_left as Time;
-            self.unit_mut(id).leg.end = end;
+            let unit = &mut self.world.units[id];
+            unit.leg.end = end;
+            self.world.bodies.note_shorter_leg(id, unit);
             self.wake(id, end);
         }
     }
@@ -167,7 +165,7 @@ impl<W: Witness> Engine<'_, W> {
     /// Wakes those who rest beside a unit that is leaving its place.
     #[inline]
     pub(super) fn rouse_neighbours(&mut self, id: UnitId) {
-        if self.now() < self.world.stripes.rest_until {
+        if self.now() < self.world.bodies.rest_until {
             self.rouse(id, Set::SOLID, ELBOW_ROOM);
         }
     }
@@ -175,7 +173,7 @@ impl<W: Witness> Engine<'_, W> {
     /// Wakes the enemies who rest within a sword's length of a unit that has just come up.
     #[inline]
     pub(super) fn rouse_enemies(&mut self, id: UnitId) {
-        if self.now() < self.world.stripes.rest_until {
+        if self.now() < self.world.bodies.rest_until {
             self.rouse(id, Set::foes_of(self.unit(id).side), super::steer::LONGEST_MELEE);
         }
     }
@@ -184,7 +182,7 @@ impl<W: Witness> Engine<'_, W> {
     fn rouse(&mut self, id: UnitId, among: Set, gap: f32) {
         let mut roused = std::mem::take(&mut self.stopped);
         let (now, here, reach) = (self.now(), self.position(id), self.unit(id).radius + gap);
-        self.world.stripes.near(Rect::around(here, Point::splat(reach)), among, |other_id| {
+        self.world.bodies.near(here, reach, among, now, |other_id| {
             let other = self.unit(other_id);
             if other.detour.is_resting(now)
                 && other_id != id
@@ -214,19 +212,29 @@ impl<W: Witness> Engine<'_, W> {
     #[inline(never)]
     fn stop_walkers(&mut self, id: UnitId) {
         let mut stopped = std::mem::take(&mut self.stopped);
-        let (now, unit) = (self.now(), self.unit(id));
-        self.world.stripes.near(unit.sweep(), Set::WALKING, |walker| {
-            let other = self.unit(walker);
-            let contact = meeting(
-                unit.leg.origin - other.leg.at(now),
-                other.leg.velocity_at(now),
-                unit.radius + other.radius,
-            );
-            if contact < other.leg.end.saturating_sub(now) as f32 {
-                stopped.push((walker, (contact - MARGIN / self.stats(walker).speed).greater(0.0)));
-            }
-        });
-        stopped.drain(..).for_each(|(walker, ticks_left)| self.shorten_leg(walker, ticks_left));
+        dispatch!(self.level, simd => self.find_walkers(simd, id, &mut stopped));
+        for (walker, contact) in stopped.drain(..) {
+            self.shorten_leg(walker, (contact - MARGIN * self.stats(walker).pace).greater(0.0));
+        }
         self.stopped = stopped;
+    }
+
+    /// Lists those who are going to run into `id`, with the ticks until they do.
+    #[inline(always)]
+    fn find_walkers<S: Simd>(&self, simd: S, id: UnitId, walkers: &mut Vec<(UnitId, f32)>) {
+        let (now, bodies) = (self.now(), &self.world.bodies);
+        let Unit { leg: Leg { origin: here, .. }, radius, .. } = *self.unit(id);
+        let area = Rect::around(here, Point::splat(radius));
+        for chunk in bodies.chunks() {
+            for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(area)) {
+                let contacts = lanes.meetings(here, Point::ZERO, radius, now);
+                let ticks_left: f32x8<S> = lanes.ticks_left(now).to_float();
+                let bumps = (lanes.members & contacts.simd_lt(ticks_left)).to_bitmask();
+                if bumps != 0 {
+                    let bumping = (0..8).filter(|lane| bumps >> lane & 1 == 1);
+                    walkers.extend(bumping.map(|lane| (lanes.id(lane), contacts[lane])));
+                }
+            }
+        }
     }
 }

@@ -1,20 +1,15 @@
 //! The whole state of a battle: plain data that clones, saves and hashes.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-
 use serde::{Deserialize, Serialize};
 use warmath_core::{BattleId, Ending, Losses, Real};
 
-use super::effect::Cause;
-use super::missile::Missile;
-use super::stripes::{Set, Stripes};
-use super::summon::Revival;
+use super::agenda::Agenda;
+use super::bodies::{Bodies, Set};
 use super::timers::{Timers, Turn};
 use super::unit::{Phase, Unit};
 use crate::definition::Targets;
 use crate::geometry::Leg;
-use crate::id::{ScriptId, StatsId, Table, UnitId, UpgradeId};
+use crate::id::{StatsId, Table, UnitId, UpgradeId};
 use crate::record::Record;
 use crate::setup::Setup;
 use crate::spellbook::Status;
@@ -31,7 +26,7 @@ pub(crate) struct World {
     pub sides: Vec<Camp>,
     /// One for each group of the cast, and a last one for obstacles.
     pub losses: Vec<Losses>,
-    pub agenda: BinaryHeap<Planned>,
+    pub agenda: Agenda,
     /// Whom each bouncing missile has hit so far.
     pub bounces: Vec<(u32, UnitId)>,
     /// The dead whose corpses may still be there.
@@ -39,7 +34,7 @@ pub(crate) struct World {
     #[serde(skip)]
     pub timers: Timers,
     #[serde(skip)]
-    pub stripes: Stripes,
+    pub bodies: Bodies,
 }
 
 /// How far the battle has got.
@@ -85,88 +80,6 @@ impl Clone for Camp {
     }
 }
 
-/// Something due that is not a unit's own action.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Plan {
-    Missile(Missile),
-    /// A spell's missile reaches its mark.
-    SpellMissile {
-        script: ScriptId,
-        cause: Cause,
-        number: u32,
-        launched: Time,
-    },
-    /// A buff's time may have run out.
-    Expiry {
-        unit: UnitId,
-        serial: u32,
-    },
-    Pulse {
-        unit: UnitId,
-        serial: u32,
-    },
-    /// Sets the beat of a passive's pulse, once the unit's rank is known.
-    FirstPulse {
-        unit: UnitId,
-        serial: u32,
-    },
-    /// One beat of a `repeat`.
-    Beat {
-        script: Option<ScriptId>,
-        cause: Cause,
-        every: Time,
-        until: Time,
-    },
-    Revival(UnitId, Revival),
-    Aura {
-        unit: UnitId,
-        serial: u32,
-    },
-    Fade {
-        unit: UnitId,
-        serial: u32,
-        every: Time,
-    },
-    /// A summoned unit's time is up.
-    Dismissal(UnitId),
-    /// A unit that loses life by itself may have run out.
-    Wasting(UnitId),
-    Cue,
-    /// Dawn or dusk.
-    Twilight,
-    /// Looks for a stalemate.
-    Audit,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Planned {
-    pub time: Time,
-    pub serial: u32,
-    pub plan: Plan,
-}
-
-/// The earliest, and of those the first planned, is the greatest.
-impl Ord for Planned {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let key = |planned: &Self| u64::from(planned.time) << 32 | u64::from(planned.serial);
-        key(other).cmp(&key(self))
-    }
-}
-
-impl PartialOrd for Planned {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Planned {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Planned {}
-
 impl World {
     /// Becomes `start` without allocating. The timers are left for the new ranks to fill.
     pub fn reset_to(&mut self, start: &Self) {
@@ -181,7 +94,7 @@ impl World {
             bounces,
             corpses,
             timers: _,
-            stripes,
+            bodies,
         } = start;
         self.course = *course;
         self.units.clone_from(units);
@@ -189,10 +102,10 @@ impl World {
         self.stats.clone_from(stats);
         self.sides.clone_from(sides);
         self.losses.clone_from(losses);
-        self.agenda.clone_from(agenda);
+        self.agenda.reset_to(agenda);
         self.bounces.clone_from(bounces);
         self.corpses.clone_from(corpses);
-        self.stripes.reset_to(stripes);
+        self.bodies.reset_to(bodies);
     }
 
     #[inline]
@@ -207,7 +120,8 @@ impl World {
 
     #[inline]
     pub fn life_of(&self, id: UnitId) -> f64 {
-        self.units[id].life_by(self.now(), self.stats_of(id))
+        let stats = self.stats_of(id);
+        self.units[id].life_by(self.now(), stats.regen, stats.max_life)
     }
 
     pub fn mana_of(&self, id: UnitId) -> f64 {
@@ -239,7 +153,7 @@ impl World {
     }
 
     /// Between the two units' edges (W40).
-    #[inline]
+    #[inline(always)]
     pub fn gap(&self, id: UnitId, other: UnitId) -> f32 {
         let unit = &self.units[id];
         (self.units[other].distance_from(unit.leg.at(self.now()), self.now()) - unit.radius)
@@ -256,9 +170,9 @@ impl World {
                 (None, None, None, None);
             unit.phase = if actors.contains(&id) { Phase::Free } else { Phase::Gone };
         }
-        self.agenda.clear();
+        self.agenda = Agenda::default();
         self.sides.iter_mut().for_each(|camp| camp.fighters += 1);
-        self.rebuild_stripes(setup);
+        self.rebuild_bodies(setup);
     }
 
     pub fn rebuild_timers(&mut self) {
@@ -266,23 +180,24 @@ impl World {
         self.timers.refill(units.ids().map(|id| Turn::new(units[id].timer, units[id].rank, id)));
     }
 
-    pub fn rebuild_stripes(&mut self, setup: &Setup) {
-        self.stripes = Stripes::new(self.units.len(), setup, self.course.extent);
+    pub fn rebuild_bodies(&mut self, setup: &Setup) {
+        self.bodies = Bodies::new(self.units.len(), setup, self.course.extent);
         self.units.ids().for_each(|id| self.index(id, setup));
     }
 
-    /// Brings a unit's place and memberships in the stripes up to date.
+    /// Brings all that `bodies` knows of a unit up to date.
     pub fn index(&mut self, id: UnitId, setup: &Setup) {
         let unit = &self.units[id];
         let (is_present, is_solid) =
             (unit.is_present(), unit.is_present() && self.is_solid(id, setup));
-        self.stripes.place(id, unit.sweep());
-        self.stripes.mark(Set::PRESENT, id, is_present);
-        self.stripes.mark(Set::SOLID, id, is_solid);
-        self.stripes.mark(Set::WALKING, id, is_solid && unit.leg.is_walk());
-        self.stripes.mark(Set::BUILT, id, is_present && unit.footprint().is_some());
+        self.bodies.note_body(id, unit);
+        self.bodies.note_leg(id, unit);
+        self.bodies.note_target(id, unit.target);
+        self.bodies.mark(Set::PRESENT, id, is_present);
+        self.bodies.mark(Set::SOLID, id, is_solid);
+        self.bodies.mark(Set::BUILT, id, is_present && unit.footprint().is_some());
         for side in 0..setup.neutral() {
-            self.stripes.mark(
+            self.bodies.mark(
                 Set::foes_of(side),
                 id,
                 is_present && unit.side != side && unit.side != setup.neutral(),

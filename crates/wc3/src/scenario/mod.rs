@@ -119,7 +119,8 @@ impl RealTime {
         engine.world
     }
 
-    /// The same outcomes as [`Scenario::play`], slowly: no swing is taken for granted, and no scan stops early.
+    /// The same outcomes as [`Scenario::play`], slowly: no swing is taken for granted, no scan stops early,
+    /// and only the vector instructions that every such processor has are used.
     pub fn play_without_shortcuts(
         &self,
         seed: u64,
@@ -137,7 +138,9 @@ impl RealTime {
         record: &mut dyn FnMut(u64, &Outcome),
     ) {
         let mut engine = Engine::new(&self.setup, World::default(), ());
-        engine.takes_shortcuts = takes_shortcuts;
+        if !takes_shortcuts {
+            (engine.takes_shortcuts, engine.level) = (false, fearless_simd::Level::baseline());
+        }
         let mut outcome = Outcome::blank(&self.setup.cast);
         for index in indices {
             engine.begin(&self.start, BattleId { seed, index });

@@ -1,8 +1,11 @@
 //! Works a unit's figures out from its kind, its research and its record (W10 to W21).
 
+use std::num::NonZeroU32;
+
 use warmath_core::Real;
 
 use super::{Arm, Stats};
+use crate::angle::span;
 use crate::damage::{Protection, whole};
 use crate::definition::{AttackType, DefenseType, Improves, RegenWhen, Settings, Targets, Weapon};
 use crate::id::{Table, UpgradeId};
@@ -38,7 +41,8 @@ impl Sources<'_> {
                 };
             }
         }
-        Tally { setup, kind, record, improved: &improved, is_night }.stats()
+        let stats = Tally { setup, kind, record, improved: &improved, is_night }.stats();
+        Stats { worth: crate::engine::own_worth(&stats), ..stats }
     }
 }
 
@@ -99,6 +103,7 @@ impl Tally<'_> {
             self.worn().any(|(_, buff)| buff.guard.is_some() || buff.ends.contains(Ends::DAMAGE));
         let has_late_share =
             settings.armor_first && self.worn().any(|(_, buff)| buff.damage_share != 0.0);
+        let speed = (self.speed(agi) / f64::from(SECOND)) as f32;
         let is_autocast = |power| {
             self.setup.book.powers[power].cast.as_ref().is_some_and(|spell| spell.auto.is_some())
         };
@@ -112,13 +117,11 @@ impl Tally<'_> {
             protection: self.protection(agi),
             description: self.description(status),
             status,
-            speed: (self.speed(agi) / f64::from(SECOND)) as f32,
-            turn_rate: if unit.turn_rate > 0.0 {
-                (unit.turn_rate as f32).greater(1e-3)
-            } else {
-                f32::MAX
-            },
-            walk_window: (unit.walk_window.to_radians() as f32).greater(0.01),
+            speed,
+            pace: 1.0 / speed.greater(f32::MIN_POSITIVE),
+            turn_rate: NonZeroU32::new(span(unit.turn_rate.greater(1e-3)))
+                .filter(|_| unit.turn_rate > 0.0),
+            walk_window: span(unit.walk_window.to_radians().greater(0.01)),
             acquire: unit.acquire.map_or(reach.greater(500.0), |acquire| acquire as f32),
             min_range: unit.min_range as f32,
             reach,
@@ -142,6 +145,7 @@ impl Tally<'_> {
                 || spikes + spike_share > 0.0
                 || regen < 0.0
                 || status.intersects(Status::UNHURT | Status::ETHEREAL | Status::SPELL_IMMUNE),
+            worth: 0,
             has_autocast: self.record.spells.iter().any(|spell| is_autocast(spell.power)),
         }
     }

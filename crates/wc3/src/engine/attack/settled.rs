@@ -3,11 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::definition::DamageType;
+use crate::damage::Factors;
 use crate::engine::timers::Turn;
 use crate::engine::{Engine, Order, Phase, Unit, Witness, World};
 use crate::id::{Id, UnitId};
-use crate::stats::Stats;
+use crate::stats::{Stats, roll};
 use crate::time::Time;
 
 /// What a settled unit is doing. Only its timer keeps up with its swings.
@@ -15,8 +15,19 @@ use crate::time::Time;
 pub(crate) struct Bout {
     target: UnitId,
     first_swing: Time,
-    /// Its hits land at once, on an enemy.
-    is_plain: bool,
+    interval: Time,
+    plain: Option<PlainHit>,
+}
+
+/// The figures of a hit that lands at once on an enemy, and meets nothing but armor.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct PlainHit {
+    dice: u32,
+    sides: u32,
+    bonus: f64,
+    factors: Factors,
+    regen: f64,
+    max_life: f64,
 }
 
 impl Unit {
@@ -34,7 +45,7 @@ impl Unit {
 
 impl<W: Witness> Engine<'_, W> {
     /// For a unit that stands in range of a target that stands.
-    #[inline]
+    #[inline(always)]
     pub(super) fn can_settle(&mut self, id: UnitId, target: UnitId) -> bool {
         let is_watched = self.witness.trace().is_some();
         let stats = self.stats(id);
@@ -45,12 +56,21 @@ impl<W: Witness> Engine<'_, W> {
             && self.is_beyond_compare(id, target)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(&mut self, id: UnitId, target: UnitId, first_swing: Time) {
-        let (unit, arm) = (self.unit(id), self.stats(id).arm(self.unit(id).weapon));
+        let (unit, arm, defense) =
+            (self.unit(id), self.stats(id).arm(self.unit(id).weapon), self.stats(target));
         let is_enemy = ![unit.side, self.setup.neutral()].contains(&self.unit(target).side);
+        let plain = (is_enemy && !arm.class.flies() && !defense.has_guards).then(|| PlainHit {
+            dice: arm.dice,
+            sides: arm.sides,
+            bonus: arm.base + arm.bonus,
+            factors: self.setup.arithmetic.factors(arm.attack, &defense.protection),
+            regen: defense.regen,
+            max_life: defense.max_life,
+        });
         let (bout, damage_point) = (
-            Bout { target, first_swing, is_plain: is_enemy && !arm.class.flies() },
+            Bout { target, first_swing, interval: arm.interval, plain },
             first_swing + arm.damage_point,
         );
         let unit = self.unit_mut(id);
@@ -61,37 +81,22 @@ impl<W: Witness> Engine<'_, W> {
     /// A settled unit's damage point, and any that follow before anything else happens. This is the innermost loop.
     #[inline(never)]
     pub(in crate::engine) fn strike_settled(&mut self, mut id: UnitId) {
-        let arithmetic = &self.setup.arithmetic;
-        let World { units, stats, timers, losses, course, agenda, .. } = &mut self.world;
-        let (units, stats, losses) =
-            (units.as_mut_slice(), stats.as_slice(), losses.as_mut_slice());
-        let limit = Turn::opening(agenda.peek().map_or(Time::MAX, |planned| planned.time))
-            .min(Turn::closing(course.deadline));
+        let least_life = self.setup.arithmetic.least_life;
+        let World { units, timers, losses, course, agenda, .. } = &mut self.world;
+        let (units, losses) = (units.as_mut_slice(), losses.as_mut_slice());
+        let limit = Turn::opening(agenda.next_time()).min(Turn::closing(course.deadline));
         loop {
             let (now, unit) = (course.turn.time(), &mut units[id.index()]);
-            let (arm, target, group) =
-                (stats[unit.stats.index()].arm(unit.weapon), unit.bout.target, unit.group);
-            unit.timer = now + arm.interval;
-            timers.repeat(Turn::new(unit.timer, unit.rank, id));
-            if !unit.bout.is_plain {
-                return self.attack_in_full(id, target);
-            }
-            let dice = unit.dice.clone();
-            let amount = arm.base + arm.bonus + arm.roll(&mut unit.dice);
+            unit.timer = now + unit.bout.interval;
+            let next = timers.repeat(course.turn.later_by(unit.bout.interval));
+            let (target, group) = (unit.bout.target, unit.group);
+            let Some(hit) = &unit.bout.plain else { return self.attack_in_full(id, target) };
+            let (dice, regen, max_life) = (unit.dice.clone(), hit.regen, hit.max_life);
+            let damage =
+                hit.factors.apply(hit.bonus + roll(hit.dice, hit.sides, &mut unit.dice), &mut ());
             let victim = &mut units[target.index()];
-            let defense = &stats[victim.stats.index()];
-            let damage = arithmetic.mitigate(
-                amount,
-                arm.attack,
-                DamageType::Normal,
-                &defense.protection,
-                &mut (),
-            );
-            let life = victim.life_by(now, defense) - damage;
-            if life < arithmetic.least_life
-                || defense.has_guards
-                || matches!(victim.order, Order::Stop)
-            {
+            let life = victim.life_by(now, regen, max_life) - damage;
+            if life < least_life || matches!(victim.order, Order::Stop) {
                 // The full path rolls the same again.
                 units[id.index()].dice = dice;
                 return self.attack_in_full(id, target);
@@ -99,8 +104,7 @@ impl<W: Witness> Engine<'_, W> {
             (victim.life, victim.life_at, victim.hurt_at, course.last_hurt) = (life, now, now, now);
             losses[usize::from(group)].damage_dealt += damage;
 
-            let is_settled = |turn: &Turn| units[turn.unit().index()].phase == Phase::Settled;
-            let Some(turn) = timers.next_repeat(limit).filter(is_settled) else { return };
+            let Some(turn) = next.filter(|&turn| turn < limit) else { return };
             (course.turn, id) = (turn, turn.unit());
         }
     }
@@ -141,8 +145,7 @@ impl<W: Witness> Engine<'_, W> {
             let last_damage_point = unit.start_swing(arm, next_swing - arm.interval);
             unit.busy_until = unit.backswing_end(arm, last_damage_point);
         }
-        let has_swung = Turn::new(next_swing, unit.rank, id) <= self.world.course.turn;
-        if has_swung {
+        if Turn::new(next_swing, unit.rank, id) <= self.world.course.turn {
             unit.start_swing(arm, next_swing);
             unit.phase = Phase::Swinging;
         } else {
@@ -150,6 +153,6 @@ impl<W: Witness> Engine<'_, W> {
         }
         let last_decision = unit.swung_at;
         self.pass_rescans(id, last_decision);
-        !has_swung
+        true
     }
 }

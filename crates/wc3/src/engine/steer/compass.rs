@@ -1,9 +1,13 @@
 //! The sixteen headings that detours follow, counted anticlockwise from the x axis.
 
+use crate::angle::Angle;
 use crate::geometry::Point;
 
 pub const HEADINGS: i32 = 16;
 pub const QUARTER_TURN: i32 = HEADINGS / 4;
+
+/// The angle between neighbours.
+const APART: i32 = 1 << 28;
 
 /// One figure for each heading.
 pub type Fan = [f32; HEADINGS as usize];
@@ -18,19 +22,32 @@ pub const SINES: Fan = {
     [0.0, c, b, a, one, a, b, c, 0.0, -c, -b, -a, -one, -a, -b, -c]
 };
 
-#[inline]
-pub fn heading(index: i32) -> Point {
-    let index = index.rem_euclid(HEADINGS) as usize;
-    Point::new(COSINES[index], SINES[index])
+/// One way to go, in both its forms.
+#[derive(Clone, Copy)]
+pub struct Way {
+    pub direction: Point,
+    pub angle: Angle,
+}
+
+impl Way {
+    #[inline(always)]
+    pub fn along(offset: Point) -> Self {
+        Self { direction: offset.direction(), angle: Angle::of(offset) }
+    }
+
+    #[inline]
+    pub fn nearest_heading(self) -> i32 {
+        (self.angle.0.wrapping_add(APART / 2) as u32 / APART as u32) as i32
+    }
 }
 
 #[inline]
-pub fn nearest_heading(direction: Point) -> i32 {
-    // Sines of the angles halfway between headings.
-    let borders = [0.195_090_32, 0.555_570_24, 0.831_469_6, 0.980_785_25];
-    let steps = borders.into_iter().filter(|&sine| direction.y.abs() > sine).count() as i32;
-    let steps = if direction.x < 0.0 { 2 * QUARTER_TURN - steps } else { steps };
-    (if direction.y < 0.0 { -steps } else { steps }).rem_euclid(HEADINGS)
+pub fn heading(index: i32) -> Way {
+    let place = index.rem_euclid(HEADINGS) as usize;
+    Way {
+        direction: Point::new(COSINES[place], SINES[place]),
+        angle: Angle(index.wrapping_mul(APART)),
+    }
 }
 
 /// The fewest headings, and at least `from`, that lead from `goal` toward `side` to one whose bit is clear.
@@ -47,7 +64,10 @@ mod tests {
 
     #[test]
     fn each_heading_is_nearest_to_itself() {
-        assert!((0..HEADINGS).all(|index| nearest_heading(heading(index)) == index));
+        assert!(
+            (0..HEADINGS)
+                .all(|index| Way::along(heading(index).direction).nearest_heading() == index)
+        );
     }
 
     #[test]

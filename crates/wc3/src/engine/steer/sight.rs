@@ -1,15 +1,15 @@
 //! What lies in a walker's way.
 
-use std::array::from_fn;
-
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8, f32x16, mask32x16};
 use warmath_core::Real;
 
-use super::STEP;
-use super::compass::{COSINES, Fan, HEADINGS, SINES, heading};
-use crate::engine::stripes::Set;
+use super::compass::{COSINES, HEADINGS, SINES, heading};
+use super::{HORIZON, STEP};
+use crate::engine::bodies::{Found, Least, Set};
 use crate::engine::walk::MARGIN;
 use crate::engine::{Engine, Unit, Witness};
-use crate::geometry::{Point, Rect, meeting};
+use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
 
 /// One bit for each heading.
@@ -23,115 +23,162 @@ pub(super) struct Outlook {
 }
 
 impl<W: Witness> Engine<'_, W> {
-    /// When, within `ticks`, a unit at `velocity` would touch something, and which unit if it is one.
-    #[inline(never)]
+    /// When, within `ticks`, a unit that goes from `here` to `end` at `velocity` would touch something, and which
+    /// unit if it is one.
+    #[inline(always)]
     pub(super) fn first_contact(
         &self,
         id: UnitId,
-        here: Point,
+        [here, end]: [Point; 2],
         velocity: Point,
         ticks: f32,
     ) -> Option<(f32, Option<UnitId>)> {
-        let (now, radius, units) = (self.now(), self.unit(id).radius, self.world.units.as_slice());
-        let path = Rect::spanning(here, here + velocity * ticks).grown(radius);
-        let (mut first, mut blocker) = (ticks, None);
+        let (radius, mut first) = (self.unit(id).radius, None);
         if self.world.is_solid(id, self.setup) {
-            self.world.stripes.near(path, Set::SOLID, |other| {
-                // The unit itself is at no distance, and so never getting closer.
-                let Unit { leg, radius: other_radius, .. } = &units[usize::from(other.0)];
-                let contact = meeting(
-                    leg.at(now) - here,
-                    velocity - leg.velocity_at(now),
-                    radius + other_radius,
-                );
-                // Once its leg ends, it is for the other to look out.
-                if contact < first && (leg.end <= now || contact < (leg.end - now + 50) as f32) {
-                    (first, blocker) = (contact, Some(other));
-                }
-            });
+            let bump = dispatch!(self.level, simd => self.first_bump(simd, [here, end], radius, velocity, ticks));
+            first = bump.map(|(time, other)| (time, Some(other)));
         }
         if self.meets_obstacles(id) {
-            self.for_obstacles(path, |obstacle| {
+            self.for_obstacles(Rect::spanning(here, end).grown(radius), |obstacle| {
                 let contact = obstacle.grown(radius).entry(here, velocity);
-                if contact < first {
-                    (first, blocker) = (contact, None);
+                if contact < first.map_or(ticks, |(time, _)| time) {
+                    first = Some((contact, None));
                 }
             });
         }
-        (first < ticks).then_some((first, blocker))
+        first
+    }
+
+    #[inline(always)]
+    fn first_bump<S: Simd>(
+        &self,
+        simd: S,
+        [here, end]: [Point; 2],
+        radius: f32,
+        velocity: Point,
+        ticks: f32,
+    ) -> Option<(f32, UnitId)> {
+        let (now, bodies, path) =
+            (self.now(), &self.world.bodies, Rect::spanning(here, end).grown(radius));
+        // Times that are not negative are in the order of their bits.
+        let mut first = Least::under(simd, ticks.to_bits() as i32);
+        for chunk in bodies.chunks() {
+            for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(path)) {
+                // The unit itself is at no distance, and so never getting closer.
+                let contacts = lanes.meetings(here, velocity, radius, now);
+                // Once its leg ends, it is for the other to look out.
+                let ticks_left = lanes.ticks_left(now);
+                let limits: f32x8<S> = (ticks_left + 50).to_float();
+                first.offer(
+                    &lanes,
+                    ticks_left.simd_eq(0) | contacts.simd_lt(limits),
+                    contacts.to_bits().cast_signed(),
+                );
+            }
+        }
+        first.winner().map(|(time, other)| (f32::from_bits(time as u32), other))
     }
 
     /// Looks along every heading as far as `horizon`, or until its target would be in range.
     #[inline]
     pub(super) fn outlook(&self, id: UnitId, here: Point, horizon: f32) -> Outlook {
-        let (now, radius, pace) = (self.now(), self.unit(id).radius, 1.0 / self.stats(id).speed);
-        let (area, units) =
-            (Rect::around(here, Point::splat(horizon + radius)), self.world.units.as_slice());
-        let lengths = self.distances_to_range(id, here, horizon);
-        let (mut walls, mut movers) = ([0.0; _], [0.0; _]);
+        dispatch!(self.level, simd => self.look_round(simd, id, here, horizon))
+    }
+
+    #[inline(always)]
+    fn look_round<S: Simd>(&self, simd: S, id: UnitId, here: Point, horizon: f32) -> Outlook {
+        let lengths = self.distances_to_range(simd, id, here, horizon);
+        let (mut walled, mut blocked) = (0, 0);
         if self.world.is_solid(id, self.setup) {
-            self.world.stripes.near(area, Set::SOLID, |other_id| {
-                let other = &units[usize::from(other_id.0)];
-                let (offset, reach) = (other.leg.at(now) - here, radius + other.radius);
-                let clearance = offset.length_squared() - reach * reach;
-                if other.is_planted() {
-                    if clearance < horizon * (horizon + 2.0 * reach) {
-                        shade(&mut walls, offset, clearance, |index| {
-                            (Point::new(COSINES[index], SINES[index]), lengths[index])
-                        });
-                    }
-                } else if clearance < 2.0 * STEP * (2.0 * STEP + 2.0 * reach) && other_id != id {
-                    let drift = other.leg.velocity_at(now) * pace;
-                    shade(&mut movers, offset, clearance, |index| {
-                        (
-                            Point::new(COSINES[index], SINES[index]) - drift,
-                            lengths[index].lesser(STEP),
-                        )
-                    });
-                }
-            });
+            (walled, blocked) = self.shadows(simd, id, here, lengths);
         }
         if self.meets_obstacles(id) {
-            self.for_obstacles(area, |obstacle| {
-                for (index, wall) in walls.iter_mut().enumerate() {
-                    *wall += f32::from(
-                        obstacle.grown(radius).entry(here, heading(index as i32)) < lengths[index],
-                    );
+            let (radius, lengths) = (self.unit(id).radius, lengths.to_array());
+            self.for_obstacles(Rect::around(here, Point::splat(horizon + radius)), |obstacle| {
+                for (index, &length) in (0..).zip(&lengths) {
+                    walled |= u16::from(
+                        obstacle.grown(radius).entry(here, heading(index).direction) < length,
+                    ) << index;
                 }
             });
+            blocked |= walled;
         }
-        let walled = bits(|index| walls[index] > 0.0);
-        let blocked = walled | bits(|index| movers[index] > 0.0);
-        let mut ways_in = bits(|index| lengths[index] < horizon) & !blocked;
-        let mut shortest: Option<(i32, f32)> = None;
-        while ways_in != 0 {
-            let index = ways_in.trailing_zeros() as usize;
-            ways_in &= ways_in - 1;
-            shortest = shortest
-                .filter(|&(_, length)| length <= lengths[index])
-                .or(Some((index as i32, lengths[index])));
+        let mut shortest_way_into_range = None;
+        let ways_in = lengths.simd_lt(horizon).to_bitmask() & !u64::from(blocked);
+        if ways_in != 0 {
+            let open = mask32x16::from_bitmask(simd, ways_in)
+                .select(lengths, f32x16::splat(simd, horizon));
+            let length = open.reduce_min();
+            shortest_way_into_range =
+                Some((open.simd_eq(length).to_bitmask().trailing_zeros() as i32, length));
         }
-        Outlook { walled, blocked, shortest_way_into_range: shortest }
+        Outlook { walled, blocked, shortest_way_into_range }
+    }
+
+    /// The headings on which it would run into a planted body within `lengths`, and into any body.
+    #[inline(always)]
+    fn shadows<S: Simd>(&self, simd: S, id: UnitId, here: Point, lengths: f32x16<S>) -> (u16, u16) {
+        let (now, radius, pace) = (self.now(), self.unit(id).radius, self.stats(id).pace);
+        let (cosines, sines) = (f32x16::load_array(simd, COSINES), f32x16::load_array(simd, SINES));
+        let (steps, bodies) = (lengths.min(STEP), &self.world.bodies);
+        let area = Rect::around(here, Point::splat(HORIZON + radius));
+        // The unit itself is at no distance, and so never getting closer.
+        let sight = |other: &Unit| {
+            let (offset, reach) = (other.leg.at(now) - here, radius + other.radius);
+            (offset, offset.length_squared() - reach * reach)
+        };
+        // Each is positive on the headings that are cut off.
+        let [mut walls, mut others] = [f32x16::splat(simd, 0.0); 2];
+        for chunk in bodies.chunks() {
+            let (mut still, mut moving) = (Found::none(chunk), Found::none(chunk));
+            for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(area)) {
+                let (is_near, moves) =
+                    (lanes.within(here, HORIZON + radius, now), lanes.ticks_left(now).simd_gt(0));
+                still.add(&lanes, is_near & !moves);
+                moving.add(&lanes, is_near & moves);
+            }
+            for other in still {
+                let ((offset, clearance), is_planted) =
+                    (sight(self.unit(other)), f32::from(self.unit(other).is_planted()));
+                let closing = cosines * offset.x + sines * offset.y;
+                let closest = closing.min(steps.max(lengths * is_planted));
+                let shadow = closing.min(closest * (closing + closing - closest) - clearance);
+                (walls, others) = (walls.max(shadow * is_planted), others.max(shadow));
+            }
+            for other in moving {
+                let ((offset, clearance), drift) =
+                    (sight(self.unit(other)), self.unit(other).leg.velocity * pace);
+                let (x, y) = (cosines - drift.x, sines - drift.y);
+                let (closing, speed_squared) = (x * offset.x + y * offset.y, x * x + y * y);
+                // Both scaled by `speed_squared`: the time at which they are closest, and how far they then overlap.
+                let closest = closing.min(steps * speed_squared);
+                let overlap = closest * (closing + closing - closest) - speed_squared * clearance;
+                others = others.max(closing.min(overlap));
+            }
+        }
+        (walls.simd_gt(0.0).to_bitmask() as u16, others.simd_gt(0.0).to_bitmask() as u16)
     }
 
     /// How far, up to `horizon`, it would have to go on each heading to have its target in range.
-    #[inline]
-    fn distances_to_range(&self, id: UnitId, here: Point, horizon: f32) -> Fan {
-        let (unit, stats) = (self.unit(id), self.stats(id));
-        let Some(target) = unit.target else { return [horizon; _] };
+    #[inline(always)]
+    fn distances_to_range<S: Simd>(
+        &self,
+        simd: S,
+        id: UnitId,
+        here: Point,
+        horizon: f32,
+    ) -> f32x16<S> {
+        let (unit, stats, horizons) = (self.unit(id), self.stats(id), f32x16::splat(simd, horizon));
+        let Some(target) = unit.target else { return horizons };
         let (mark, edge) = self.unit(target).nearest_to(here, self.now());
         let (offset, reach) =
             (mark - here, stats.arm(unit.weapon).range - MARGIN + unit.radius + edge);
         let clearance = offset.length_squared() - reach * reach;
-        if !(0.0..horizon * (horizon + 2.0 * reach)).contains(&clearance) {
-            return [horizon; _];
-        }
-        from_fn(|index| {
-            let closing = offset.dot(Point::new(COSINES[index], SINES[index]));
-            let discriminant = closing * closing - clearance;
-            let distance = (closing - discriminant.abs().sqrt()).greater(1.0).lesser(horizon);
-            if discriminant.lesser(closing) > 0.0 { distance } else { horizon }
-        })
+        let closing = f32x16::load_array(simd, COSINES) * offset.x
+            + f32x16::load_array(simd, SINES) * offset.y;
+        let discriminant = closing * closing - clearance;
+        let distances = (closing - discriminant.sqrt()).max(1.0).min(horizon);
+        discriminant.min(closing).min(clearance).simd_gt(0.0).select(distances, horizons)
     }
 
     /// The free spot closest to `place`, searched in rings.
@@ -140,7 +187,7 @@ impl<W: Witness> Engine<'_, W> {
         let is_free = |spot: &Point| {
             let (body, mut is_free) = (Rect::around(*spot, Point::splat(radius)), true);
             if self.world.is_solid(id, self.setup) {
-                self.world.stripes.near(body, Set::SOLID, |other| {
+                self.world.bodies.near(*spot, radius, Set::SOLID, self.now(), |other| {
                     is_free &= other == id
                         || (self.position(other) - *spot).length()
                             > radius + self.unit(other).radius;
@@ -158,27 +205,8 @@ impl<W: Witness> Engine<'_, W> {
         let spot = |ring: i32, turn: Point| {
             place + (inward * turn.x + across * turn.y) * (spacing * ring as f32)
         };
-        let rings =
-            (1..24).flat_map(|ring| (0..HEADINGS).map(move |step| spot(ring, heading(step))));
+        let rings = (1..24)
+            .flat_map(|ring| (0..HEADINGS).map(move |step| spot(ring, heading(step).direction)));
         std::iter::once(place).chain(rings).find(is_free).unwrap_or(place)
     }
-}
-
-/// Makes `shadows` positive on each heading whose path, a relative velocity kept up for some time, runs into a
-/// body at `offset`. `clearance` is the square of its distance less the square of the two radii.
-#[inline(always)]
-fn shade(shadows: &mut Fan, offset: Point, clearance: f32, path: impl Fn(usize) -> (Point, f32)) {
-    for (index, shadow) in shadows.iter_mut().enumerate() {
-        let (velocity, time) = path(index);
-        let (closing, speed_squared) = (velocity.dot(offset), velocity.length_squared());
-        // Both scaled by `speed_squared`: the time at which they are closest, and how far they then overlap.
-        let closest = closing.lesser(time * speed_squared);
-        let overlap = closest * (2.0 * closing - closest) - clearance * speed_squared;
-        *shadow = shadow.greater(overlap.lesser(closing));
-    }
-}
-
-#[inline(always)]
-fn bits(is_set: impl Fn(usize) -> bool) -> u16 {
-    (0..HEADINGS as usize).fold(0, |bits, index| bits | u16::from(is_set(index)) << index)
 }
