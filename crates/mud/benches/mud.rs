@@ -34,7 +34,7 @@ fn swings(name: &str, document: &Value, battles: u64, has_target: bool) {
         swings
     });
     let ratio = rate / OXIDUS_SWINGS;
-    let figure = format!("{:.1}M swings/s, {ratio:.0}x Oxidus", rate / 1e6);
+    let figure = format!("{:.1}M swings/s of {:.0} ns, {ratio:.0}x Oxidus", rate / 1e6, 1e9 / rate);
     print_row(name, &figure, has_target.then_some(("500x", ratio >= 500.0)));
 }
 
@@ -50,7 +50,14 @@ fn main() {
     for size in [10, 100, 1000] {
         let mut crowd = armies(&format!("{size} mobs"), &format!("{size} mobs"));
         crowd["units"] = duel["units"].clone();
-        swings(&format!("mud {size}v{size}"), &crowd, 100u64.div_ceil(size), false);
+        swings(&format!("mud {size}v{size}"), &crowd, 100u64.div_ceil(size).max(3), false);
+    }
+    for size in [10, 100, 1000] {
+        let mut raid = armies(&format!("{size} mobs"), "boss");
+        raid["units"] = duel["units"].clone();
+        raid["units"]["boss"] = json!({ "level": 5, "max_hp": 100 * size });
+        raid["settings"] = json!({ "flat_damage": true });
+        swings(&format!("mud {size} against a boss"), &raid, 100u64.div_ceil(size).max(3), false);
     }
     let mut series = armies("knight", "50 cellar rats");
     series["sides"][1]["series"] = json!({ "rest": 300 });

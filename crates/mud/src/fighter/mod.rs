@@ -31,6 +31,17 @@ pub struct FighterId {
     pub(crate) generation: u32,
 }
 
+impl FighterId {
+    /// Takes it out of a list, and keeps the order of the rest.
+    pub(crate) fn strike_from(self, list: &mut Vec<Self>) {
+        // A crowd that was spawned together is in order, and one that has mingled is small.
+        let position = list.binary_search(&self).ok();
+        if let Some(position) = position.or_else(|| list.iter().position(|&id| id == self)) {
+            list.remove(position);
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Life {
     /// Perhaps at 0 HP, but not yet flagged dead (M80).
@@ -170,8 +181,8 @@ impl Fighter {
                 coins: copied_over(&goods.coins, &mut self.goods.coins),
             },
             gear: Gear { defenses: copied_over(&gear.defenses, &mut self.gear.defenses), ..*gear },
-            enemies: Threats(copied_over(&model.enemies.0, &mut self.enemies.0)),
-            seen: Threats(copied_over(&model.seen.0, &mut self.seen.0)),
+            enemies: model.enemies.copied_over(&mut self.enemies),
+            seen: model.seen.copied_over(&mut self.seen),
             memory: copied_over(&model.memory, &mut self.memory),
             luck: model.luck.clone(),
             heart: Heart { hooks: copied_over(&heart.hooks, &mut self.heart.hooks), ..*heart },

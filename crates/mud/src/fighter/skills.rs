@@ -15,9 +15,9 @@ pub struct SkillLevels {
     /// Uses whose training is put off: see [`Fighter::put_off_training`].
     #[serde(skip)]
     put_off: Vec<SkillId>,
-    /// How many more uses may be put off.
+    /// How many uses may be put off.
     #[serde(skip)]
-    slack: u32,
+    slack: usize,
 }
 
 /// A stored value beside its whole part, which every swing reads.
@@ -118,8 +118,7 @@ impl Fighter {
             self.skills.add(book, skill, 1.0);
             return Some(Training::Learned);
         }
-        if self.skills.slack > 0 {
-            self.skills.slack -= 1;
+        if self.skills.put_off.len() < self.skills.slack {
             self.skills.put_off.push(skill);
             return None;
         }
@@ -156,7 +155,7 @@ impl Fighter {
         // M44 is the one rule that reads a fraction of a level.
         let is_fraction_read = self.is_player && self.gear.off_hand.is_some();
         let slack = |level: &Level| (level.whole + 1.0 - level.stored.unwrap_or(0.0)) / MOST_GAINED;
-        let least = self.skills.levels.iter().map(|level| slack(level) as u32).min();
+        let least = self.skills.levels.iter().map(|level| slack(level) as u32 as usize).min();
         self.skills.slack = least.filter(|_| !is_fraction_read).unwrap_or(0);
     }
 

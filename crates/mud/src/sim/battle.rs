@@ -41,9 +41,6 @@ pub(super) struct Course {
     /// Seconds spent in fights that were won.
     pub fighting: f64,
     pub ending: Option<Ending>,
-    /// Nobody sees the state, so work that cannot change the outcome may be left undone.
-    #[serde(skip)]
-    is_outcome_only: bool,
 }
 
 /// The fighters of one side who are in the room.
@@ -77,7 +74,7 @@ impl<'a> Battle<'a> {
         // A copy of its own, so that threads do not contend for the count of one `Arc`.
         let book = Arc::new(Book::clone(&plan.book));
         let mut battle = Self::unbegun(plan, book, ());
-        battle.course.is_outcome_only = true;
+        battle.world.state.is_outcome_only = true;
         let mut outcome = Outcome::blank(&plan.cast);
         for id in ids {
             battle.begin(id);
@@ -195,7 +192,7 @@ impl<'a, S: Sink> Battle<'a, S> {
                 let (kind, level, tag) = (squad.kind, squad.level, group as u32);
                 let id = self.world.admit(Spawn { kind, room, owner, level, tag });
                 self.world.state[id].has_habits = !plan.book[kind].abilities.is_empty();
-                if self.course.is_outcome_only {
+                if self.world.is_outcome_only {
                     self.world.state[id].put_off_training();
                 }
                 self.world.start_heart(id);
@@ -237,10 +234,7 @@ impl<'a, S: Sink> Battle<'a, S> {
     pub(super) fn attend(&mut self) {
         while let Some(id) = self.world.sink.0.fallen.pop() {
             let side = self.side_of(id);
-            let standing = &mut self.course.ranks[side].standing;
-            if let Some(index) = standing.iter().position(|&other| other == id) {
-                standing.remove(index);
-            }
+            id.strike_from(&mut self.course.ranks[side].standing);
             self.world.remove(id);
             self.world.clear_corpses(self.course.room);
         }

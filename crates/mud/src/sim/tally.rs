@@ -64,7 +64,7 @@ impl Tally {
         (self.swings, self.needs_attention, self.is_resting) = (0, false, false);
     }
 
-    #[inline]
+    #[inline(always)]
     fn of(&mut self, state: &State, id: FighterId) -> &mut Deeds {
         &mut self.groups[state.at(id).tag as usize]
     }

@@ -131,7 +131,7 @@ impl<S: Sink> World<S> {
         let foe =
             self.fighter(enemy).filter(|enemy| enemy.life == Life::Alive).map(|it| it.as_foe());
         let foe = foe.filter(|foe| self.is_valid(foe, self[id].room));
-        foe.and_then(|foe| self.state[id].enemies.raise(foe.body, amount)).unwrap_or(0.0)
+        foe.and_then(|foe| self.state[id].enemies.raise(&foe, amount)).unwrap_or(0.0)
     }
 
     /// Adds to a living fighter's entry in the seen table. Returns its threat, or else 0 (M60).
@@ -144,7 +144,7 @@ impl<S: Sink> World<S> {
     /// Drops the dead and the departed from the seen table (M61).
     pub fn forget_the_dead(&mut self, id: FighterId) {
         let mut seen = std::mem::take(&mut self.state[id].seen);
-        seen.0.retain(|foe| self.living(foe).is_some());
+        seen.retain(|foe| self.living(foe).is_some());
         self.state[id].seen = seen;
     }
 }

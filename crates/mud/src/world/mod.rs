@@ -60,6 +60,9 @@ pub struct State {
     made: u64,
     #[serde(skip)]
     level_costs: LevelCosts,
+    /// It is a battle whose state nobody sees, so work that cannot change the outcome is left undone.
+    #[serde(skip)]
+    pub(crate) is_outcome_only: bool,
 }
 
 /// How a fighter enters a world.
@@ -213,6 +216,7 @@ impl<S: Sink> World<S> {
             safe_room: None,
             made: 0,
             level_costs: LevelCosts::default(),
+            is_outcome_only: false,
         };
         Self { state, sink }
     }

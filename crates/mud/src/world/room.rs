@@ -89,9 +89,7 @@ impl State {
         let (room, is_player) = (self[id].room, self[id].is_player);
         let room = self.room_mut(room);
         room.players -= u32::from(is_player);
-        if let Some(index) = room.occupants.iter().position(|&occupant| occupant == id) {
-            room.occupants.remove(index);
-        }
+        id.strike_from(&mut room.occupants);
     }
 }
 

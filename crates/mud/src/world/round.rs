@@ -24,16 +24,16 @@ impl<S: Sink> World<S> {
     /// False if it is an enemy already.
     fn add_enemy(&mut self, id: FighterId, enemy: FighterId) -> bool {
         let (foe, name) = (self[enemy].as_foe(), self[enemy].name);
+        let is_remembered = !self.is_outcome_only;
         let fighter = &mut self.state[id];
-        if fighter.enemies.holds(foe.body) {
+        if !fighter.enemies.enter(foe) {
             return false;
         }
-        fighter.enemies.0.push(foe);
-        if !fighter.seen.holds(foe.body) {
-            fighter.seen.0.push(foe);
-        }
-        if !fighter.is_player && !fighter.memory.contains(&name) {
-            fighter.memory.push(name);
+        if is_remembered {
+            fighter.seen.enter(foe);
+            if !fighter.is_player && !fighter.memory.contains(&name) {
+                fighter.memory.push(name);
+            }
         }
         let delay = fighter.attack_speed;
         self.set_round_timer(id, delay);
@@ -58,7 +58,7 @@ impl<S: Sink> World<S> {
     #[cold]
     fn drop_lost_enemies(&mut self, id: FighterId) {
         let mut enemies = std::mem::take(&mut self.state[id].enemies);
-        enemies.0.retain(|foe| self.is_valid(foe, self[id].room));
+        enemies.retain(|foe| self.is_valid(foe, self[id].room));
         self.state[id].enemies = enemies;
         if !self[id].is_in_combat() {
             if self[id].vital(Vital::Hp) > 0.0 {
@@ -73,17 +73,17 @@ impl<S: Sink> World<S> {
         let next_timer = self.timers.next_number();
         let fighter = &mut self.state[id];
         (fighter.round_timer, fighter.first_round_timer) = (None, next_timer);
-        fighter.enemies.0.clear();
+        fighter.enemies.retain(|_| false);
         self.emit(Event::StatusCleared { fighter: id });
     }
 
     /// One-sided: the enemy carries on (M38).
     pub fn stop_attack(&mut self, id: FighterId, enemy: FighterId) {
-        self.state[id].enemies.0.retain(|foe| foe.id != enemy);
+        self.state[id].enemies.retain(|foe| foe.id != enemy);
     }
 
-    /// M41.
-    #[inline(always)]
+    /// M41. Inlined into the loop that fires timers, it is slower.
+    #[inline(never)]
     pub(super) fn round_due(&mut self, id: FighterId, timer: u64) {
         let fighter = &mut self.state.fighters[id.slot as usize];
         if fighter.id != id || fighter.life != Life::Alive || timer < fighter.first_round_timer {
@@ -209,9 +209,10 @@ impl<S: Sink> World<S> {
             ThreatRule::Dealt => (attacker, defender),
         };
         let foe = self.at(enemy).as_foe();
-        let holder = self.state.at_mut(holder);
-        holder.enemies.raise(foe.body, raw);
-        holder.seen.credit(foe, raw);
+        self.state.at_mut(holder).enemies.raise(&foe, raw);
+        if !self.is_outcome_only {
+            self.state.at_mut(holder).seen.credit(foe, raw);
+        }
         if let Some(weapon) = attack.weapon {
             self.check_procs(attacker, defender, weapon);
         }
@@ -245,12 +246,14 @@ impl<S: Sink> World<S> {
         }
         let taken =
             formulas::taken(&state.book, (&state[source], &state[victim]), amount, kind, ledger);
-        self.adjust(victim, Vital::Hp, -taken);
-        let after = self.at(victim).vital(Vital::Hp);
-        self.state.at_mut(victim).last_damaged_by = Some(source);
+        let fighter = self.state.at_mut(victim);
+        fighter.adjust(Vital::Hp, -taken);
+        fighter.last_damaged_by = Some(source);
+        let after = fighter.vital(Vital::Hp);
         if after <= 0.0 {
             self.state[victim].killed_by = Some((source, self[source].name));
         }
+        self.emit(Event::VitalChanged { fighter: victim, vital: Vital::Hp });
         self.emit(Event::Damaged { source, victim, taken, lost: before - after });
         taken
     }
