@@ -1,5 +1,8 @@
 //! The definitions that one document can use, and how they are entered in a [`Book`].
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 use warmath_core::roster::{Entry, Origin, Roster};
 use warmath_core::{Checker, Path, Problem, Problems};
@@ -16,14 +19,13 @@ pub struct Library {
     /// For each unit, the further fields that count only if `mob_file_stats` is on.
     pub stats: Map<String, Value>,
     pub items: Map<String, Value>,
-    pub remarks: Vec<Remark>,
+    /// By the id of their unit.
+    pub remarks: BTreeMap<String, Vec<Remark>>,
 }
 
 /// Something in a unit's file that has no effect.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remark {
-    /// The unit's id.
-    pub unit: String,
     pub problem: Problem,
     /// It has its effect if `mob_file_stats` is on.
     pub is_stat: bool,
@@ -36,7 +38,7 @@ pub struct Catalog {
     pub units: Roster<Unit>,
     pub items: Roster<Item>,
     pub abilities: Roster<Ability>,
-    pub(crate) remarks: std::sync::Arc<[Remark]>,
+    pub(crate) remarks: Arc<BTreeMap<String, Vec<Remark>>>,
 }
 
 impl Catalog {

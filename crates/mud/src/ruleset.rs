@@ -1,5 +1,6 @@
 //! The MUD rules as one of warmath's rule systems.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -22,7 +23,7 @@ pub struct Mud {
     units_with_stats: Roster<Unit>,
     items: Roster<Item>,
     abilities: Roster<Ability>,
-    remarks: Arc<[Remark]>,
+    remarks: Arc<BTreeMap<String, Vec<Remark>>>,
 }
 
 static BUILT_IN: LazyLock<Mud> = LazyLock::new(|| {

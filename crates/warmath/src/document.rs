@@ -47,6 +47,12 @@ impl Spots {
         self.0.insert(path, spot);
     }
 
+    /// With those of `others` too, where it has none of its own.
+    pub fn over(self, mut others: Self) -> Self {
+        others.0.extend(self.0);
+        others
+    }
+
     /// The spot of `path`, or of its nearest parent that was written.
     pub fn nearest(&self, path: &Path) -> Option<&Spot> {
         let (mut rest, mut walked, mut nearest) = (&path.0[..], Path::default(), None);

@@ -188,9 +188,9 @@ impl Warmath {
             rules: rules.name.clone(),
             data: data.join(" + "),
             base: Base { ruleset: opened.ruleset, document: document.value, budget },
-            warnings: opened.warnings,
+            warnings: opened.notes.warnings,
             expect,
-            spots: document.spots,
+            spots: document.spots.over(opened.notes.spots),
         };
         crate::sheet::drop_unedited(&mut loaded.base, &includer.sheet_rows);
         if !subject.armies.is_empty() {

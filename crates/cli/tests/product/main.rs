@@ -5,6 +5,7 @@ mod coverage;
 mod docs;
 mod encodings;
 mod loading;
+mod mobs;
 mod outputs;
 mod runner;
 mod sheets;

@@ -25,6 +25,15 @@ const KEYS: [&str; 14] = [
     "coins",
 ];
 
+/// The keys that hold text, each with the field that it sets.
+const TEXTS: [(&str, &str); 5] = [
+    ("short", "short"),
+    ("long", "long"),
+    ("race", "race"),
+    ("weapon name", "natural_name"),
+    ("weapon type", "natural_type"),
+];
+
 /// The keys that count only if `mob_file_stats` is on, each with the field that it sets.
 const STATS: [(&str, &str); 8] = [
     ("hp", "max_hp"),
@@ -53,6 +62,13 @@ pub fn is_one(keys: &Map<String, Value>) -> bool {
     keys.keys().any(|key| own.contains(&&*key.replace('_', " ").to_lowercase()))
 }
 
+/// What a problem with a key may call it: the key itself, and the field of a unit that it sets.
+pub fn names_of(key: &str) -> impl Iterator<Item = String> {
+    let plain = key.replace('_', " ");
+    let field = STATS.iter().chain(&TEXTS).find(|(known, _)| *known == plain);
+    [key.into(), plain].into_iter().chain(field.map(|&(_, field)| field.into()))
+}
+
 pub fn read(id: &str, keys: &Map<String, Value>) -> Result<Mob, Problems> {
     let required = |key: &str, example: &str| {
         let problem = Problem::new(format!("a mob needs a `{key}`"));
@@ -66,13 +82,7 @@ pub fn read(id: &str, keys: &Map<String, Value>) -> Result<Mob, Problems> {
     let mut mob = Mob { id: id.into(), name, ..Mob::default() };
     mob.set("name", mob.name.clone());
     mob.set("ids", words(keys, "id")?);
-    for (key, target) in [
-        ("short", "short"),
-        ("long", "long"),
-        ("race", "race"),
-        ("weapon name", "natural_name"),
-        ("weapon type", "natural_type"),
-    ] {
+    for (key, target) in TEXTS {
         typed::<String>(keys, key)?.into_iter().for_each(|text| mob.set(target, text));
     }
     for key in ["gender", "damage"] {
@@ -100,7 +110,7 @@ impl Mob {
     fn remark(&mut self, key: &str, text: impl AsRef<str>, help: impl AsRef<str>) {
         let problem = Problem::new(format!("{}: {}", self.name, text.as_ref()));
         let problem = problem.at(Path::from("units").join(&self.id).join(key)).help(help.as_ref());
-        self.remarks.push(Remark { unit: self.id.clone(), problem, is_stat: false });
+        self.remarks.push(Remark { problem, is_stat: false });
     }
 
     fn read_level(&mut self, keys: &Map<String, Value>) {

@@ -39,12 +39,20 @@ impl Flaw {
     }
 }
 
+/// What some files define.
+#[derive(Debug, Default)]
+pub struct Import {
+    pub library: Library,
+    /// The id of each unit, and the file that it came from.
+    pub mobs: Vec<(String, Document)>,
+}
+
 /// Reads the `files`, which have absolute paths, and the loot and food files that their mobs name.
-pub fn read_library(files: &[PathBuf], read: &mut ReadText) -> Result<Library, Vec<Flaw>> {
+pub fn read_library(files: &[PathBuf], read: &mut ReadText) -> Result<Import, Vec<Flaw>> {
     let shared = files.iter().fold(files.first().map_or(Path::new(""), |it| it), |shared, file| {
         shared.ancestors().find(|&it| it != file && file.starts_with(it)).unwrap_or(Path::new(""))
     });
-    let mut reader = Reader { read, library: Library::default(), sources: BTreeMap::new() };
+    let mut reader = Reader { read, import: Import::default(), sources: BTreeMap::new() };
     let (mut seen, mut fragments, mut parsed) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
     for file in files.iter().filter(|&file| seen.insert(file)) {
         let root = root_of(file, shared);
@@ -58,7 +66,7 @@ pub fn read_library(files: &[PathBuf], read: &mut ReadText) -> Result<Library, V
         parsed.into_iter().filter(|(_, file, _)| !fragments.contains(*file))
     {
         let missing = || flaw(Problem::new(format!("`{}` does not exist", file.display())), file);
-        match document.and_then(|it| it.ok_or_else(missing)).and_then(|it| reader.enter(&it)) {
+        match document.and_then(|it| it.ok_or_else(missing)).and_then(|it| reader.enter(it)) {
             Ok(loot) => {
                 wanted.extend(loot.iter().filter_map(|it| Some((root, loot_file(root, it)?))))
             }
@@ -67,10 +75,10 @@ pub fn read_library(files: &[PathBuf], read: &mut ReadText) -> Result<Library, V
     }
     for (root, file) in wanted.into_iter().filter(|(_, file)| !seen.contains(file)) {
         let document = reader.open(root, &file);
-        flaws.extend(document.and_then(|it| it.map(|it| reader.enter(&it)).transpose()).err());
+        flaws.extend(document.and_then(|it| it.map(|it| reader.enter(it)).transpose()).err());
     }
     if flaws.is_empty() {
-        Ok(reader.library)
+        Ok(reader.import)
     } else {
         Err(flaws.into_iter().map(|flaw| *flaw).collect())
     }
@@ -99,7 +107,7 @@ fn flaw(problem: Problem, file: &Path) -> Box<Flaw> {
 
 struct Reader<'a, 'r> {
     read: &'a mut ReadText<'r>,
-    library: Library,
+    import: Import,
     /// The file that each id came from.
     sources: BTreeMap<(&'static str, String), PathBuf>,
 }
@@ -111,7 +119,7 @@ impl Reader<'_, '_> {
     }
 
     /// Adds a file's definition, and returns the loot references in it.
-    fn enter(&mut self, document: &Document) -> Result<Vec<String>, Box<Flaw>> {
+    fn enter(&mut self, document: Document) -> Result<Vec<String>, Box<Flaw>> {
         let Value::Object(keys) = &document.value else {
             let problem = Problem::new("a definition is one object").help("put it between { and }");
             return Err(document.flaw(problem));
@@ -127,12 +135,14 @@ impl Reader<'_, '_> {
                 let mut with_stats = mob.fields.clone();
                 with_stats.extend(mob.stats.clone());
                 let unit = check::<Unit>(with_stats).map_err(place)?;
-                self.claim::<Unit>(&stem, document)?;
-                self.library.units.insert(stem.to_string(), mob.fields.into());
+                self.claim::<Unit>(&stem, &document)?;
+                let (id, library) = (stem.to_string(), &mut self.import.library);
+                library.units.insert(id.clone(), mob.fields.into());
                 if !mob.stats.is_empty() {
-                    self.library.stats.insert(stem.to_string(), mob.stats.into());
+                    library.stats.insert(id.clone(), mob.stats.into());
                 }
-                self.library.remarks.extend(mob.remarks);
+                library.remarks.insert(id.clone(), mob.remarks);
+                self.import.mobs.push((id, document));
                 let references = unit.loot.iter().flat_map(|drop| drop.item.weights());
                 return Ok(references.map(|(reference, _)| reference.into()).collect());
             }
@@ -141,8 +151,8 @@ impl Reader<'_, '_> {
         let is_food = folder == Some("food") || keys.contains_key("uses");
         let fields = item::read(&stem, keys, is_food).map_err(place)?;
         check::<Item>(fields.clone()).map_err(place)?;
-        self.claim::<Item>(&id, document)?;
-        self.library.items.insert(id, fields.into());
+        self.claim::<Item>(&id, &document)?;
+        self.import.library.items.insert(id, fields.into());
         Ok(Vec::new())
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 use warmath_core::Problem;
 
-use super::{Flaw, ReadText, scalars};
+use super::{Flaw, ReadText, mob, scalars};
 
 /// Of lists and objects inside each other.
 const DEEPEST: usize = 64;
@@ -21,7 +21,7 @@ pub struct Document {
     pub file: PathBuf,
     /// Every file that it took in.
     pub includes: Vec<PathBuf>,
-    text: String,
+    pub text: String,
     /// Where each of the outermost keys stands, if it is in the file itself.
     keys: Vec<(String, Range<usize>)>,
 }
@@ -29,11 +29,14 @@ pub struct Document {
 impl Document {
     /// Places a problem at the key that its path starts with, or else at the top.
     pub(super) fn flaw(&self, problem: Problem) -> Box<Flaw> {
-        let plain = |key: &str| key.replace('_', " ").replace("max ", "");
-        let wanted = problem.path.0.first().map(|key| plain(key));
-        let key = self.keys.iter().rfind(|(key, _)| Some(plain(key)) == wanted);
-        let span = key.map_or(0..0, |(_, span)| span.clone());
+        let key = self.keys().filter(|(name, _)| problem.path.0.first() == Some(name)).last();
+        let span = key.map_or(0..0, |(_, span)| span);
         Box::new(Flaw { problem, file: self.file.clone(), text: self.text.clone(), span })
+    }
+
+    /// Where each of the outermost keys stands, under each name that a problem may give it.
+    pub fn keys(&self) -> impl Iterator<Item = (String, Range<usize>)> {
+        self.keys.iter().flat_map(|(key, span)| mob::names_of(key).map(|name| (name, span.clone())))
     }
 }
 

@@ -25,7 +25,7 @@ fn value(text: &str, files: &[(&str, &str)]) -> Result<Value, Box<Flaw>> {
 /// Of the first `named` files.
 fn library(files: &[(&str, &str)], named: usize) -> Result<Library, Vec<Flaw>> {
     let paths: Vec<_> = files[..named].iter().map(|(name, _)| PathBuf::from(name)).collect();
-    read_library(&paths, &mut shelf(files))
+    read_library(&paths, &mut shelf(files)).map(|import| import.library)
 }
 
 fn catalog(library: Library, settings: Value) -> Catalog {
@@ -205,7 +205,7 @@ fn the_stock_mobs_parse_and_spawn_as_recorded() {
         parsed["long"] = parsed["long"].as_str().unwrap().len().into();
         assert_eq!(&parsed, recorded);
 
-        let catalog = catalog(read_library(&[file], &mut read).unwrap(), json!({}));
+        let catalog = catalog(read_library(&[file], &mut read).unwrap().library, json!({}));
         let (id, mut world) =
             (name.trim_end_matches(".lpml"), World::new(catalog.book().unwrap(), 1, ()));
         let (kind, room) = (world.book().kind(id).unwrap(), world.add_room(Room::default()));

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
@@ -44,13 +44,33 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for NameOr<T> {
     }
 }
 
-/// A level, or `[low, high]` to draw one at each spawn.
+/// A level, or a range from which to draw one at each spawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(rename = "MudLevel")]
+#[serde(into = "WrittenLevel")]
+#[schemars(rename = "MudLevel", with = "WrittenLevel")]
 pub enum Level {
     Fixed(f64),
     Range(u32, u32),
+}
+
+/// A level, or a range such as `"2..5"`, `"2-5"` or `[2, 5]` from which to draw one at each spawn.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum WrittenLevel {
+    Number(f64),
+    Text(String),
+    #[expect(dead_code, reason = "it is read, so the schema has it, but never written")]
+    Pair(u32, u32),
+}
+
+impl From<Level> for WrittenLevel {
+    fn from(level: Level) -> Self {
+        match level {
+            Level::Fixed(level) => Self::Number(level),
+            // A spreadsheet would take 2-5 for a date.
+            Level::Range(low, high) => Self::Text(format!("{low}..{high}")),
+        }
+    }
 }
 
 // By hand, since a derived untagged enum reports its error at the table and not at the key.
@@ -62,7 +82,7 @@ impl<'de> Deserialize<'de> for Level {
             type Value = Level;
 
             fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("a level such as 3, or a range such as [2, 5]")
+                formatter.write_str("a level such as 3, or a range such as \"2..5\" or [2, 5]")
             }
 
             fn visit_f64<E: Error>(self, level: f64) -> Result<Level, E> {
@@ -75,6 +95,14 @@ impl<'de> Deserialize<'de> for Level {
 
             fn visit_i64<E: Error>(self, level: i64) -> Result<Level, E> {
                 self.visit_f64(level as f64)
+            }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<Level, E> {
+                let ends = text.split_once("..").or(text.split_once('-'));
+                let range = ends.and_then(|(low, high)| {
+                    Some(Level::Range(low.trim().parse().ok()?, high.trim().parse().ok()?))
+                });
+                range.ok_or_else(|| Error::invalid_type(Unexpected::Str(text), &self))
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, pair: A) -> Result<Level, A::Error> {

@@ -79,7 +79,7 @@ pub fn on_unit(catalog: &Catalog, entry: &Entry<Unit>) -> Vec<Problem> {
     if entry.origin == Origin::Stock {
         return Vec::new();
     }
-    let remarks = catalog.remarks.iter().filter(|remark| remark.unit == entry.id);
+    let remarks = catalog.remarks.get(&entry.id).into_iter().flatten();
     let remarks = remarks.filter(|remark| !(remark.is_stat && catalog.settings.mob_file_stats));
     let warnings = remarks.map(|remark| remark.problem.clone()).collect();
     let mut review = Review { catalog, entry, unit: &entry.definition, warnings };
@@ -87,10 +87,6 @@ pub fn on_unit(catalog: &Catalog, entry: &Entry<Unit>) -> Vec<Problem> {
     review.arms();
     review.skills();
     review.loot();
-    if entry.origin == Origin::Map {
-        // It is in a file of its own, so no place in the scenario is the right one to show.
-        review.warnings.iter_mut().for_each(|warning| warning.path = Path::default());
-    }
     review.warnings
 }
 

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use warmath_core::{Problem, Ruleset};
 
+use crate::document::Spots;
 use crate::{Error, Fault, Files};
 
 /// The first is the default.
@@ -41,7 +42,15 @@ impl Stock {
     }
 }
 
-type Open = dyn Fn(&Stock, &mut Vec<Fault>) -> Result<Arc<dyn Ruleset>, Error> + Send + Sync;
+/// What opening a ruleset learns of the files that it reads itself.
+#[derive(Clone, Default)]
+pub(crate) struct Notes {
+    pub warnings: Vec<Fault>,
+    /// Where their definitions stand, under the paths that a scenario would give them.
+    pub spots: Spots,
+}
+
+type Open = dyn Fn(&Stock, &mut Notes) -> Result<Arc<dyn Ruleset>, Error> + Send + Sync;
 
 pub(crate) struct Rules {
     pub name: String,
@@ -55,10 +64,9 @@ pub(crate) struct Rules {
 impl Rules {
     fn new<Opened: Into<Arc<dyn Ruleset>>>(
         name: &str,
-        open: impl Fn(&Stock, &mut Vec<Fault>) -> Result<Opened, Error> + Send + Sync + 'static,
+        open: impl Fn(&Stock, &mut Notes) -> Result<Opened, Error> + Send + Sync + 'static,
     ) -> Self {
-        let open =
-            Box::new(move |stock: &_, warnings: &mut _| open(stock, warnings).map(Into::into));
+        let open = Box::new(move |stock: &_, notes: &mut _| open(stock, notes).map(Into::into));
         Self { name: name.into(), takes_game: false, extensions: &[], open }
     }
 
@@ -73,7 +81,7 @@ impl Rules {
 pub(crate) struct Opened {
     stock: Stock,
     pub ruleset: Arc<dyn Ruleset>,
-    pub warnings: Vec<Fault>,
+    pub notes: Notes,
 }
 
 /// Loads scenarios and answers requests. Keep one: it remembers the game tables and maps it has read.
@@ -152,9 +160,9 @@ impl Warmath {
                 .try_for_each(|path| stock.files.admit(path).map(drop))
                 .map_err(|problem| problem.at(key))?;
         }
-        let mut warnings = Vec::new();
-        let ruleset = (rules.open)(&stock, &mut warnings)?;
-        let opened = Opened { stock, ruleset, warnings };
+        let mut notes = Notes::default();
+        let ruleset = (rules.open)(&stock, &mut notes)?;
+        let opened = Opened { stock, ruleset, notes };
         let mut recent = recent();
         recent.insert(0, opened.clone());
         recent.truncate(REMEMBERED);

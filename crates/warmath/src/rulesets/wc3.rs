@@ -6,9 +6,10 @@ use warmath_core::{Problem, Ruleset};
 use warmath_import::wc3::{DataSet, Request, load, needs_game};
 use warmath_wc3::{Profile, Wc3};
 
+use super::Notes;
 use crate::{Error, Fault, Stock};
 
-pub fn open(stock: &Stock, warnings: &mut Vec<Fault>) -> Result<Box<dyn Ruleset>, Error> {
+pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error> {
     let profile = if stock.rules == "openrealm" { Profile::OpenRealm } else { Profile::Retail };
     let data_set = stock.data_set.as_deref().map(str::parse).transpose();
     let data_set = data_set.map_err(|problem: Problem| problem.at("data_set"))?;
@@ -22,7 +23,7 @@ pub fn open(stock: &Stock, warnings: &mut Vec<Fault>) -> Result<Box<dyn Ruleset>
             let admit = |path: &Path| stock.files.admit(path).map(drop);
             let loaded =
                 load(&Request { game, map: stock.map.as_deref(), data_set, admit: &admit })?;
-            warnings.extend(loaded.warnings.into_iter().map(Fault::from));
+            notes.warnings.extend(loaded.warnings.into_iter().map(Fault::from));
             loaded.stock
         }
     };
