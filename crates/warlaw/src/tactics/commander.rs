@@ -10,17 +10,17 @@ use crate::{Aspect, Direction, Formation, Mode, Morale, Pace, Posture};
 
 /// A unit waits for no more than this many rounds without gaining ground or causing casualties.
 const PATIENCE: u32 = 2;
+/// One that is unhurt gives an enemy who is on the way this many: time to reform and then to prepare.
+const AMBUSH: u32 = 4;
 /// How bad an exchange a unit takes on, to keep the battle going.
 const DARING: f64 = 0.05;
 /// A shot worth this much is worth standing still for.
 const GOOD_SHOT: f64 = 0.08;
 /// A change of formation must gain this much a round.
-const BETTER_FORMATION: f64 = 0.02;
+const BETTER_FORMATION: f64 = 0.005;
 
-/// The chance that an enemy picks the unit nearest to it.
-const PICKED: f64 = 0.6;
-/// The hexes beyond both units' marches at which there is still time to change formation.
-const TIME_TO_REFORM: u32 = 4;
+/// A unit takes its fighting formation this many hexes beyond both units' marches.
+const TIME_TO_REFORM: u32 = 8;
 /// A shooter that picks its ground weighs only this many of the nearest targets.
 const MARKS: usize = 4;
 /// A unit keeps level with the foot that is within this many hexes of it.
@@ -32,6 +32,7 @@ struct Outlook<'a> {
     /// The nearest, and how many hexes away.
     enemy: usize,
     distance: u32,
+    is_enemy_advancing: bool,
     is_patient: bool,
     /// It can still shoot or cast from afar.
     shoots: bool,
@@ -58,9 +59,19 @@ impl<'a> Outlook<'a> {
             }
             marks.extend(near.iter().take(MARKS).map(|&(.., enemy)| enemy));
         }
-        let (is_patient, shot) =
-            (battle.round <= state.last_busy + PATIENCE, stand.shot_at(&marks));
-        Some(Self { stand, enemy, distance, is_patient, shoots: reach > SHORT_RANGE, marks, shot })
+        let is_enemy_advancing = battle.units[enemy].last_busy + 1 >= battle.round;
+        let is_unhurt = state.strength == stand.fighter.troops.starting_strength;
+        let patience = if is_enemy_advancing && is_unhurt { AMBUSH } else { PATIENCE };
+        Some(Self {
+            stand,
+            enemy,
+            distance,
+            is_enemy_advancing,
+            is_patient: battle.round <= state.last_busy + patience,
+            shoots: reach > SHORT_RANGE,
+            shot: stand.shot_at(&marks),
+            marks,
+        })
     }
 
     /// Whether the nearest enemy is free to march, and could make contact within so many rounds.
@@ -80,7 +91,7 @@ impl<'a> Outlook<'a> {
         let margin = match self.stand.fighter.morale {
             _ if !self.is_patient => f64::NEG_INFINITY,
             Morale::Prepared if self.is_threatened(1) => meeting(self.stand, self.enemy, true),
-            Morale::Disordered => 2.0 * DARING,
+            Morale::Disordered => 0.0,
             _ if self.shoots => DARING,
             _ => -DARING,
         };
@@ -98,11 +109,6 @@ impl<'a> Outlook<'a> {
         (worth > self.shot - danger(self.stand) + DARING / 2.0).then_some(stop)
     }
 
-    fn is_enemy_advancing(&self) -> bool {
-        let battle = self.stand.battle;
-        battle.units[self.enemy].last_busy + 1 >= battle.round
-    }
-
     /// With no line to keep up with, a shooter does best to give its first volley from rest.
     fn awaits_first_volley(&self) -> bool {
         let Stand { battle, unit, fighter, .. } = self.stand;
@@ -111,7 +117,7 @@ impl<'a> Outlook<'a> {
             && fighter.morale == Morale::Normal
             && battle.setup.rules.settings.allow_prepared
             && self.shot < GOOD_SHOT
-            && self.is_enemy_advancing()
+            && self.is_enemy_advancing
             && self.distance <= range + stride(battle, self.enemy)
             && line(battle, unit, self.enemy) == 0
     }
@@ -140,6 +146,14 @@ impl Staff {
                 return Activation::March(&self.path, facing);
             }
         }
+        // A shooter loses no shot by reforming.
+        if is_patient
+            && stand.fighter.morale != Morale::Prepared
+            && distance <= stride(battle, unit) + stride(battle, enemy) + TIME_TO_REFORM
+            && let Some(formation) = formation_against(stand, enemy)
+        {
+            return Activation::Reform(formation, bearing);
+        }
         if shoots && outlook.awaits_first_volley() {
             return wait;
         }
@@ -151,14 +165,9 @@ impl Staff {
             if outlook.shot > GOOD_SHOT || stand.fighter.morale == Morale::Disordered {
                 return wait;
             }
-            if distance <= stride(battle, unit) + stride(battle, enemy) + TIME_TO_REFORM
-                && let Some(formation) = formation_against(stand, enemy)
-            {
-                return Activation::Reform(formation, bearing);
-            }
             // Standing still, it may be prepared by the time that the enemy arrives.
-            let is_coming = outlook.is_enemy_advancing() && !battle.troops(enemy).is_shooter();
-            if is_coming && outlook.is_threatened(2) {
+            let is_coming = outlook.is_enemy_advancing && !battle.troops(enemy).is_shooter();
+            if is_coming && outlook.is_threatened(AMBUSH - 1) {
                 return wait;
             }
         }
@@ -216,10 +225,7 @@ fn danger(stand: Stand) -> f64 {
         ..Situation::FRONTAL
     });
     let threats = charge.iter().chain(&shot);
-    PICKED
-        * threats
-            .map(|threat| harm(battle, &theirs, &stand.fighter, threat, Pressure::default()))
-            .sum::<f64>()
+    threats.map(|threat| harm(battle, &theirs, &stand.fighter, threat, Pressure::default())).sum()
 }
 
 /// The formations that a unit would fight in, each as it would stand in it.
@@ -242,7 +248,7 @@ fn meeting(stand: Stand, enemy: usize, is_charged: bool) -> f64 {
     let blow = |attacker: &Fighter, defender, is_charge| {
         let situation = match attacker.troops.missile_reach {
             reach if reach > SHORT_RANGE => {
-                Situation { mode: Mode::Missile, hexes: SHORT_RANGE, ..Situation::FRONTAL }
+                Situation { mode: Mode::Missile, hexes: 2, ..Situation::FRONTAL }
             }
             _ => Situation { is_charge, ..Situation::FRONTAL },
         };
@@ -261,7 +267,7 @@ fn formation_against(stand: Stand, enemy: usize) -> Option<Formation> {
     let no_charge = &battle.setup.rules.settings.no_charge_formations;
     let mobile = formations(stand).filter(|stand| !no_charge.contains(&stand.fighter.formation));
     let (best, worth) = best_of(mobile.map(|stand| (stand.fighter.formation, exchange(&stand))))?;
-    (worth > exchange(&stand) + 3.0 * BETTER_FORMATION).then_some(best)
+    (worth > exchange(&stand) + BETTER_FORMATION).then_some(best)
 }
 
 /// An engaged unit may reform and still fight, at the price of its preparation and the chance of a stance.
@@ -278,7 +284,7 @@ fn in_melee(stand: Stand) -> Activation<'static> {
     let passes = chance_of_at_least(stand.battle.maneuver_needs(stand.unit, &mut ()));
     let reforming = passes * reformed + (1.0 - passes) * moved.exchange();
     let is_stalled = stand.best_melee().is_none() && passes > 0.0;
-    if reforming > holding + BETTER_FORMATION / 4.0 || is_stalled {
+    if reforming > holding + BETTER_FORMATION || is_stalled {
         Activation::Reform(formation, turned.facing)
     } else {
         Activation::Hold

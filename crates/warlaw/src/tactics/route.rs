@@ -9,7 +9,7 @@ use crate::{Direction, Pace};
 
 /// A search gives up after this many hexes and heads for the nearest that it found.
 const LONGEST_SEARCH: usize = 2000;
-/// It gives up sooner in a crowd, after this many hexes that hold a unit.
+/// It gives up sooner in a crowd, after this many hexes that hold a unit, its own included.
 const LARGEST_CROWD: u32 = 6;
 /// Friends move on, so they only count as this many steps of detour.
 const FRIEND_IN_THE_WAY: u32 = 2;

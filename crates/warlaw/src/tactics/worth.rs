@@ -1,4 +1,4 @@
-//! What attacks are worth to the commander, in units put out of the fight.
+//! What attacks are worth to the commander, in whole units put out of the fight.
 
 use crate::attack::{Fighter, Situation, Strike};
 use crate::battle::Battle;
@@ -7,8 +7,6 @@ use crate::morale::{Check, Pressure, chance_of_at_least, modifier};
 use crate::odds::chance_of_face;
 use crate::{Aspect, Direction, Mode, Morale, Posture, Ranged};
 
-/// The share of a unit's worth that lies in its strength. The rest lies in its being there at all.
-const STRENGTH: f64 = 0.7;
 /// The share of a unit's worth that is lost with its order.
 const DISORDER: f64 = 0.4;
 /// A routed unit seldom comes back.
@@ -30,8 +28,8 @@ pub fn harm(
     let rules = &battle.setup.rules;
     let strike = Strike::new(rules, attacker, defender, situation, &mut ());
     let pressure = pressure.with_attacker(situation.crossings.morale(rules));
-    let per_casualty = STRENGTH / f64::from(defender.troops.size);
-    let whole = 1.0 - STRENGTH + per_casualty * f64::from(defender.strength);
+    let per_casualty = 1.0 / f64::from(defender.troops.size);
+    let whole = per_casualty * f64::from(defender.strength);
     // The morale modifier is worked out once, without the two terms that casualties change.
     let charts = &*rules.charts;
     let state_term = |state| i32::from(charts.casualty_states[state].morale);

@@ -32,6 +32,20 @@ fn the_commander_beats_the_plain_tactic_from_either_side() {
 }
 
 #[test]
+fn a_lone_unit_or_an_army_of_shooters_is_better_for_a_commander() {
+    // Archers start in nearly their best formation, so they have the least to gain.
+    for (army, battles, least) in [
+        ("swordsman", 500, 0.65),
+        ("crossbowman", 500, 0.65),
+        ("4 crossbowmen", 100, 0.65),
+        ("4 archers", 300, 0.55),
+    ] {
+        let [wins, _] = win_rates(&outcomes(&mirror(army, ["commander", "plain"]), battles));
+        assert!(wins >= least, "{army}: {wins}");
+    }
+}
+
+#[test]
 fn mirrors_are_even_and_seldom_run_out_of_time() {
     for (tactics, battles) in [("plain", 3000), ("commander", 1000)] {
         for field in [json!({}), json!({ "gap": 5, "rank": 3 })] {
@@ -87,6 +101,16 @@ fn both_tactics_get_through_woods_that_bar_their_formation() {
             "{tactics}"
         );
     }
+}
+
+#[test]
+fn a_crowd_finds_the_one_gap_in_a_wall() {
+    let (open, wall) = (". ".repeat(20) + "\n", "h ".repeat(2) + ". . " + &"h ".repeat(16) + "\n");
+    let mut scenario = mirror("swordsman", ["plain", "hold"]);
+    scenario["sides"][0]["army"] = "30 swordsmen".into();
+    scenario["field"] = json!({ "map": open.repeat(7) + &wall + &open.repeat(7) });
+    scenario["settings"] = json!({ "general_formations": [] });
+    assert!(outcomes(&scenario, 5).iter().all(|one| one.ending == Ending::Victory(0)));
 }
 
 #[test]
