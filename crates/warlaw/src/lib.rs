@@ -21,6 +21,7 @@ mod replay;
 mod ruleset;
 mod settings;
 mod setup;
+mod sum;
 mod tactics;
 mod troops;
 mod unit;

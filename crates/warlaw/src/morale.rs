@@ -3,8 +3,9 @@
 use warmath_core::ledger::Ledger;
 
 use crate::Morale;
-use crate::attack::{Fighter, Sum};
+use crate::attack::Fighter;
 use crate::settings::Rules;
+use crate::sum::Sum;
 
 /// What a unit has been through this round.
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,6 +7,7 @@ mod board;
 mod combat;
 mod morale;
 mod movement;
+mod moves;
 mod orders;
 mod reach;
 mod witness;
@@ -16,7 +17,8 @@ use std::sync::Arc;
 
 use board::Board;
 pub use board::Ranks;
-pub use movement::{Activation, Move};
+pub use movement::Activation;
+pub use moves::Move;
 pub use orders::{Orders, Ranged};
 pub use reach::{Reach, Stop};
 use serde::{Deserialize, Serialize};

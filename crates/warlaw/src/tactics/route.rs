@@ -9,7 +9,7 @@ use crate::{Direction, Pace};
 
 /// A search gives up after this many hexes and heads for the nearest that it found.
 const LONGEST_SEARCH: usize = 2000;
-/// It gives up sooner in a crowd, after this many hexes that hold a unit, its own included.
+/// After looking past this many units, itself included, it joins the queue and heeds only the ground.
 const LARGEST_CROWD: u32 = 6;
 /// Friends move on, so they only count as this many steps of detour.
 const FRIEND_IN_THE_WAY: u32 = 2;
@@ -69,7 +69,7 @@ impl Route {
             if battle.is_engaged_at(hex, side) || distance <= near_enough {
                 (nearest, is_found) = ((0, index), true);
                 break;
-            } else if self.nodes.len() > LONGEST_SEARCH || crowd > LARGEST_CROWD {
+            } else if self.nodes.len() > LONGEST_SEARCH {
                 break;
             }
             for direction in Direction::from_side(side) {
@@ -83,6 +83,7 @@ impl Route {
                 // No unrouted enemy is next to `hex`, so whoever stands here will move on.
                 let detour = match battle.occupant(next) {
                     None => 0,
+                    Some(_) if crowd > LARGEST_CROWD => 0,
                     Some(_) if battle.is_engaged_at(next, side) => WAITING * step,
                     Some(_) => FRIEND_IN_THE_WAY * step,
                 };
