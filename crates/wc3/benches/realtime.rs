@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use warmath_bench::{best_of, is_wanted, print_row, rate};
-use warmath_core::Ruleset;
+use warmath_core::dice::{Dice, Stream};
+use warmath_core::{BattleId, Ruleset, Scenario};
 use warmath_lab::Job;
 use warmath_wc3::{Patch, Profile, Stock, Wc3};
 
@@ -69,6 +70,75 @@ fn main() {
             print_row(name, &format!("{:.1}/s", best_of(3, [&mut battles(&document)])[0]), None);
         }
     }
+    print_scaling();
+}
+
+/// What a second of one unit's life costs, with armies ten times the usual size and on a field of ten times the area.
+fn print_scaling() {
+    let armies = [
+        (
+            "air",
+            [
+                &[(4, "gryphon rider"), (6, "flying machine")][..],
+                &[(6, "wind rider"), (4, "gargoyle")],
+            ],
+        ),
+        ("siege", [&[(9, "footman"), (5, "mortar team")], &[(7, "grunt"), (5, "demolisher")]]),
+        (
+            "casters",
+            [
+                &[(7, "footman"), (3, "priest"), (3, "sorceress")],
+                &[(8, "ghoul"), (4, "necromancer"), (2, "banshee")],
+            ],
+        ),
+    ];
+    for (name, sides) in armies {
+        compare(
+            &format!("real-time {name}, ten times the units"),
+            [1, 10].map(|scale| {
+                let entry =
+                    |&(count, unit): &(u32, &str)| json!({ "unit": unit, "count": scale * count });
+                let sides =
+                    sides.map(|army| json!({ "army": army.iter().map(entry).collect::<Value>() }));
+                json!({ "field": { "rank": 8 * scale }, "sides": sides })
+            }),
+        );
+    }
+    compare("real-time rough ground, ten times the area", [8, 25].map(|width| {
+        let dice = &mut Stream::new(BattleId { seed: 1, index: 0 }, 0, 0);
+        let mut row = || (0..width).map(|_| if dice.chance(0.1) { '#' } else { '.' }).collect::<String>() + "\n";
+        let field = json!({ "terrain": (0..width).map(|_| row()).collect::<String>(), "gap": 128 * width + 200 });
+        json!({ "field": field, "sides": [{ "army": "12 footmen" }, { "army": "8 grunts" }] })
+    }));
+}
+
+fn compare(name: &str, documents: [Value; 2]) {
+    if is_wanted(name) {
+        let rates = best_of(ROUNDS, [&mut battles(&documents[0]), &mut battles(&documents[1])]);
+        let [usual, large] =
+            [0, 1].map(|size| 1e9 / rates[size] / unit_seconds(&*prepare(&documents[size])));
+        let figure = format!(
+            "{:.0}/s, {:.0}/s; {usual:.0}, {large:.0} ns a unit-second",
+            rates[0], rates[1]
+        );
+        print_row(name, &figure, None);
+    }
+}
+
+/// The units of a battle, times its mean length.
+fn unit_seconds(scenario: &dyn Scenario) -> f64 {
+    let mut seconds = 0.0;
+    scenario.play(1, 0..20, &mut |_, outcome| seconds += outcome.duration / 20.0);
+    f64::from(units(scenario)) * seconds
+}
+
+fn units(scenario: &dyn Scenario) -> u32 {
+    scenario.cast().groups.iter().map(|group| group.count).sum()
+}
+
+fn prepare(document: &Value) -> Box<dyn Scenario> {
+    let rules = Wc3::new(Stock::builtin(Patch::default()), Profile::Retail);
+    rules.prepare(document).expect("the examples are valid")
 }
 
 fn example(text: &str) -> Value {
@@ -88,10 +158,8 @@ fn mirror(count: u32, rank: u32, collision: bool) -> Value {
 
 /// Each call plays battles that it has not played before for one spell, and returns their rate.
 fn battles(document: &Value) -> impl FnMut() -> f64 + use<> {
-    let rules = Wc3::new(Stock::builtin(Patch::default()), Profile::Retail);
-    let scenario = rules.prepare(document).expect("the examples are valid");
-    let units: u32 = scenario.cast().groups.iter().map(|group| group.count).sum();
-    let (batch, mut next) = (u64::from(1000 / units).max(1), 0);
+    let scenario = prepare(document);
+    let (batch, mut next) = (u64::from(1000 / units(&*scenario)).max(1), 0);
     move || {
         rate(SPELL, || {
             next += batch;

@@ -135,6 +135,13 @@ impl Rect {
         }
     }
 
+    pub fn enclosing(self, other: Self) -> Self {
+        Self {
+            low: Self::spanning(self.low, other.low).low,
+            high: Self::spanning(self.high, other.high).high,
+        }
+    }
+
     pub fn grown(self, margin: f32) -> Self {
         Self { low: self.low - Point::splat(margin), high: self.high + Point::splat(margin) }
     }

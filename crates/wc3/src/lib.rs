@@ -14,6 +14,7 @@ mod geometry;
 mod id;
 mod live;
 mod record;
+mod routes;
 mod scenario;
 mod setup;
 mod soundness;

@@ -1,18 +1,20 @@
 //! One battle, driven from a game loop.
 
-use serde::Serialize;
+mod view;
+
+use std::mem::take;
+
+pub use view::UnitView;
 use warmath_core::save::{self, Format, SaveError};
-use warmath_core::{Cast, Ending, Outcome, Problem, Real, Scenario};
+use warmath_core::{Cast, Ending, Outcome, Problem, Scenario};
 
 use crate::command::Command;
-use crate::engine::{Engine, Routes, Trace, World};
+use crate::engine::{Engine, Trace, World};
 use crate::event::Event;
 use crate::geometry::Point;
 use crate::id::UnitId;
 use crate::scenario::RealTime;
-use crate::spellbook::Status;
-use crate::stats::Stats;
-use crate::time::{NEVER, SECOND, seconds, ticks};
+use crate::time::{NEVER, seconds, ticks};
 
 const SAVED: Format = Format { kind: "real-time battle", version: 1 };
 
@@ -35,7 +37,6 @@ pub struct Battle {
     pub(crate) scenario: RealTime,
     pub(crate) world: World,
     trace: Option<Trace>,
-    routes: Routes,
 }
 
 /// The copy has the same state, and starts with no events waiting.
@@ -50,31 +51,23 @@ impl Clone for Battle {
 
 /// Lends the battle's parts to an engine with the right witness for the length of `$call`.
 macro_rules! drive {
-    ($battle:ident, $engine:ident => $call:expr) => {{
-        let (setup, world) = (&*$battle.scenario.setup, std::mem::take(&mut $battle.world));
+    ($battle:ident, $engine:ident => $call:expr) => {
         match $battle.trace.take() {
-            Some(trace) => drive!(
-                $battle,
-                $engine,
-                Engine::new(setup, world, trace),
-                $call,
-                Some($engine.witness)
-            ),
-            None => drive!($battle, $engine, Engine::new(setup, world, ()), $call, None),
+            Some(trace) => drive!($battle, $engine, trace, $call, Some($engine.witness)),
+            None => drive!($battle, $engine, (), $call, None),
         }
-    }};
-    ($battle:ident, $engine:ident, $new:expr, $call:expr, $trace:expr) => {{
-        let mut $engine = $new;
-        $engine.routes = std::mem::take(&mut $battle.routes);
+    };
+    ($battle:ident, $engine:ident, $witness:expr, $call:expr, $trace:expr) => {{
+        let mut $engine = Engine::new(&$battle.scenario.setup, take(&mut $battle.world), $witness);
         let result = $call;
-        ($battle.world, $battle.routes, $battle.trace) = ($engine.world, $engine.routes, $trace);
+        ($battle.world, $battle.trace) = ($engine.world, $trace);
         result
     }};
 }
 
 impl Battle {
     pub(crate) fn new(scenario: RealTime, world: World) -> Self {
-        Self { scenario, world, trace: None, routes: Routes::default() }
+        Self { scenario, world, trace: None }
     }
 
     /// Starts again as battle `id` of the same scenario, keeping its memory.
@@ -93,7 +86,7 @@ impl Battle {
 
     /// The events since the last call, oldest first.
     pub fn take_events(&mut self) -> Vec<Event> {
-        self.trace.as_mut().map(|trace| std::mem::take(&mut trace.events)).unwrap_or_default()
+        self.trace.as_mut().map(|trace| take(&mut trace.events)).unwrap_or_default()
     }
 
     /// A command that is refused says why and changes nothing.
@@ -157,13 +150,13 @@ impl Battle {
 
     #[inline]
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
-        self.world.units.get(id).map(|_| UnitView { battle: self, id })
+        self.world.units.get(id).map(|_| UnitView::new(self, id))
     }
 
     /// Every unit so far, dead or alive: each side's army in order, then obstacles, then summons.
     #[inline]
     pub fn units(&self) -> impl ExactSizeIterator<Item = UnitView<'_>> {
-        self.world.units.ids().map(|id| UnitView { battle: self, id })
+        self.world.units.ids().map(|id| UnitView::new(self, id))
     }
 
     /// The whole battle with its scenario, so that it opens without the game's files (W88).
@@ -185,193 +178,5 @@ impl Battle {
     /// Of all that can affect the rest of the battle; the same on every machine.
     pub fn hash(&self) -> u64 {
         save::hash(&self.world)
-    }
-}
-
-/// One unit, as it is at the battle's time.
-#[derive(Clone, Copy)]
-pub struct UnitView<'a> {
-    battle: &'a Battle,
-    id: UnitId,
-}
-
-impl<'a> UnitView<'a> {
-    #[inline]
-    fn state(self) -> &'a crate::engine::Unit {
-        &self.battle.world.units[self.id]
-    }
-
-    #[inline]
-    pub(crate) fn stats(self) -> &'a Stats {
-        self.battle.world.stats_of(self.id)
-    }
-
-    fn record(self) -> &'a crate::record::Record {
-        &self.battle.world.records[self.id]
-    }
-
-    pub(crate) fn kind(self) -> &'a crate::setup::Kind {
-        &self.battle.scenario.setup.kinds[self.state().kind]
-    }
-
-    pub fn id(self) -> UnitId {
-        self.id
-    }
-
-    /// The id of its definition, such as `hfoo`.
-    pub fn kind_id(self) -> &'a str {
-        &self.kind().id
-    }
-
-    pub fn name(self) -> &'a str {
-        &self.kind().name
-    }
-
-    /// `None` for an obstacle.
-    #[inline]
-    pub fn side(self) -> Option<usize> {
-        Some(self.state().side)
-            .filter(|&side| side != self.battle.scenario.setup.neutral())
-            .map(usize::from)
-    }
-
-    /// Its group in [`Battle::cast`]; `None` for an obstacle.
-    pub fn group(self) -> Option<usize> {
-        self.side().map(|_| self.state().group.into())
-    }
-
-    /// False before it arrives, and after it dies or leaves.
-    #[inline]
-    pub fn is_present(self) -> bool {
-        self.state().is_present()
-    }
-
-    #[inline]
-    pub fn position(self) -> Point {
-        self.state().leg.at(self.battle.world.now())
-    }
-
-    /// World units a second.
-    pub fn velocity(self) -> Point {
-        self.state().leg.velocity_at(self.battle.world.now()) * SECOND as f32
-    }
-
-    /// Radians from the x axis.
-    pub fn facing(self) -> f32 {
-        self.state().facing.at(self.battle.world.now(), self.stats().turn_rate).radians()
-    }
-
-    pub fn radius(self) -> f32 {
-        self.state().radius
-    }
-
-    /// Half its width and depth, if it is a building or a tree.
-    pub fn extent(self) -> Option<Point> {
-        self.state().footprint().map(|_| self.state().extent)
-    }
-
-    #[inline]
-    pub fn life(self) -> f64 {
-        if self.is_present() {
-            self.battle.world.life_of(self.id).greater(0.0)
-        } else {
-            self.state().life
-        }
-    }
-
-    #[inline]
-    pub fn max_life(self) -> f64 {
-        self.stats().max_life
-    }
-
-    #[inline]
-    pub fn mana(self) -> f64 {
-        self.battle.world.mana_of(self.id)
-    }
-
-    #[inline]
-    pub fn max_mana(self) -> f64 {
-        self.stats().max_mana
-    }
-
-    pub fn armor(self) -> f64 {
-        self.stats().protection.armor
-    }
-
-    /// World units a second.
-    #[inline]
-    pub fn speed(self) -> f64 {
-        f64::from(self.stats().speed) * f64::from(SECOND)
-    }
-
-    pub fn level(self) -> u32 {
-        self.record().level
-    }
-
-    pub fn experience(self) -> f64 {
-        self.record().experience
-    }
-
-    /// Strength, agility and intelligence, bonuses included.
-    pub fn attributes(self) -> [f64; 3] {
-        self.stats().attributes
-    }
-
-    pub fn status(self) -> Status {
-        self.stats().status
-    }
-
-    /// The names of the abilities whose buffs it wears, apart from its own passives.
-    pub fn buffs(self) -> Vec<&'a str> {
-        let book = &self.battle.scenario.setup.book;
-        self.record()
-            .worn(book)
-            .filter(|(worn, _)| !worn.is_passive)
-            .map(|(_, buff)| &*book.talents[buff.talent].name)
-            .collect()
-    }
-
-    pub fn target(self) -> Option<UnitId> {
-        self.state().target
-    }
-
-    /// Its damage as the game shows it, such as `12 - 18 +3`, for its first weapon that is on (W14).
-    pub fn shown_damage(self) -> Option<String> {
-        self.stats().arms.iter().find(|arm| arm.is_on()).map(|arm| arm.shown())
-    }
-
-    /// Seconds until it can next start a swing.
-    #[inline]
-    pub fn cooldown_left(self) -> f64 {
-        let (unit, now) = (self.state(), self.battle.world.now());
-        seconds(unit.cooldown_end(self.stats(), now).saturating_sub(now))
-    }
-
-    /// The distance between its edge and the other's (W40).
-    #[inline]
-    pub fn gap_to(self, other: Self) -> f32 {
-        self.battle.world.gap(self.id, other.id)
-    }
-
-    /// The range of the weapon with which it could attack `other`, if it could (W38).
-    #[inline]
-    pub fn range_against(self, other: Self) -> Option<f32> {
-        let weapon =
-            self.battle.world.weapon_against(&self.battle.scenario.setup, self.id, other.id)?;
-        Some(self.stats().arm(weapon).range)
-    }
-}
-
-/// Its figures, as a host in another language wants them.
-impl Serialize for UnitView<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeMap;
-        let mut map = serializer.serialize_map(None)?;
-        macro_rules! entries {
-            ($($figure:ident)*) => { $(map.serialize_entry(stringify!($figure), &self.$figure())?;)* };
-        }
-        entries!(id kind_id name side group is_present position velocity facing radius life max_life mana max_mana);
-        entries!(armor speed level experience attributes status buffs target shown_damage cooldown_left);
-        map.end()
     }
 }

@@ -9,11 +9,12 @@ use crate::damage::Arithmetic;
 use crate::definition::{Improvement, Settings, Unit};
 use crate::geometry::Point;
 use crate::id::{ItemId, KindId, Table, TalentId, UnitId, UpgradeId};
+use crate::routes::Routes;
 use crate::spellbook::Book;
 use crate::terrain::Terrain;
 use crate::time::Time;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Setup {
     pub settings: Settings,
     pub arithmetic: Arithmetic,
@@ -22,6 +23,8 @@ pub(crate) struct Setup {
     pub upgrades: Table<UpgradeId, Research>,
     pub items: Table<ItemId, Gear>,
     pub terrain: Terrain,
+    #[serde(skip)]
+    pub routes: Routes,
     pub sides: Vec<Side>,
     /// One for each army entry, as in the cast, then one for each kind of obstacle.
     pub squads: Vec<Squad>,
@@ -48,6 +51,7 @@ impl Setup {
             upgrades: Table::default(),
             items: Table::default(),
             terrain: Terrain::default(),
+            routes: Routes::default(),
             sides: Vec::new(),
             squads: Vec::new(),
             script: Vec::new(),

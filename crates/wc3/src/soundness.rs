@@ -82,19 +82,20 @@ impl World {
                 number < 2e9
             }
             Field("Strikes", "count") => number <= 7.0,
-            Field("Arm", "dice") => number <= 1e6,
+            Field("Arm" | "PlainHit", "dice") => number <= 1e6,
             Field(_, "life_at" | "mana_at" | "swung_at" | "hurt_at" | "last_hurt" | "launched") => {
                 number <= now
             }
             Field("Leg", "start") => number <= now,
             Field("Unit", "ready_at" | "busy_until" | "next_scan")
+            | Field("Facing", "since")
             | Field("Arm", "interval" | "backswing")
             | Field("Bout" | "Detour" | "Beat" | "Fade", _) => number < f64::from(NEVER / 4 * 3),
-            Field("Planned", "time") => number >= now,
             Field("Point", _) => number.abs() <= 1e9,
             _ => setup.has(place, number, units) && number.is_finite(),
         };
         self.now() <= ticks(setup.settings.time_limit)
+            && self.agenda.is_sound(self.now())
             && all_numbers(self, is_allowed)
             && self.units.ids().all(|id| self.is_unit_sound(id, setup))
     }
@@ -115,7 +116,10 @@ impl World {
         };
         let fits_phase = match unit.phase {
             Phase::Dead | Phase::Gone => unit.timer == NEVER,
-            Phase::Settled => stats.arm(unit.weapon).is_on(),
+            Phase::Settled => {
+                stats.arm(unit.weapon).is_on()
+                    && unit.bout.interval == stats.arm(unit.weapon).interval
+            }
             Phase::Casting => matches!(unit.order, Order::Cast { .. }),
             _ => true,
         };

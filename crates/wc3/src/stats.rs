@@ -152,6 +152,13 @@ impl Stats {
         }
     }
 
+    /// The same for an order, under which any armed unit may also attack a tree (W44).
+    #[inline(always)]
+    pub fn weapon_against(&self, description: Targets) -> Option<u8> {
+        let fells = || description.contains(Targets::TREE) && self.arms[0].is_on();
+        self.weapon_for(description).or_else(|| fells().then_some(0))
+    }
+
     #[inline]
     pub fn arm(&self, weapon: u8) -> &Arm {
         &self.arms[usize::from(weapon & 1)]

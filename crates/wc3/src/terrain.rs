@@ -145,7 +145,7 @@ impl Terrain {
         Ok(())
     }
 
-    /// Joins `wall` to any that it continues, since every walk is tested against every wall.
+    /// Joins `wall` to any that it continues, so that paths have fewer corners to try.
     fn add_wall(&mut self, mut wall: Rect) {
         let continues = |old: &Rect, new: Rect| {
             old.low.y == new.low.y && old.high == Point::new(new.low.x, new.high.y)

@@ -106,8 +106,15 @@ impl Agenda {
         Some(self.plans[place as usize])
     }
 
-    /// In no particular order.
-    pub fn iter(&self) -> impl Iterator<Item = &Plan> {
-        self.due.iter().map(|&Reverse(key)| &self.plans[key as u32 as usize])
+    /// Whether each place is either due or free, and nothing is overdue.
+    pub fn is_sound(&self, now: Time) -> bool {
+        let due = self.due.iter().map(|&Reverse(key)| key as u32);
+        let mut places: Vec<_> = due.chain(self.free_places.iter().copied()).collect();
+        places.sort_unstable();
+        places.into_iter().eq(0..self.plans.len() as u32)
+            && self
+                .due
+                .iter()
+                .all(|&Reverse(key)| (now.into()..=NEVER.into()).contains(&(key >> 64)))
     }
 }

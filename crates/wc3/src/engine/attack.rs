@@ -232,6 +232,12 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
+    /// `interrupt`, for a caller that then sets the unit's timer.
+    pub(super) fn break_off(&mut self, id: UnitId) {
+        self.catch_up(id);
+        self.cancel_swing(id);
+    }
+
     /// False if no swing or cast was under way. The caller sets the timer.
     #[inline]
     fn cancel_swing(&mut self, id: UnitId) -> bool {

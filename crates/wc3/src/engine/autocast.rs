@@ -107,15 +107,13 @@ impl<W: Witness> Engine<'_, W> {
     /// Nothing is spent before the armies meet.
     fn is_timely(&self, id: UnitId, spell: &Spell, policy: &Policy) -> bool {
         let unit = self.unit(id);
-        let mut is_in_battle =
-            policy.at_peace || unit.target.is_some() || unit.first_attacker.is_some();
-        if !is_in_battle {
-            let sight = (spell.range as f32).clamp(SIGHT, LONGEST_REACH) + unit.radius;
-            self.for_near(id, self.position(id), sight, Targets::ENEMY, |other, _| {
-                is_in_battle |= self.can_see(id, other)
-            });
-        }
-        is_in_battle
+        let sight = (spell.range as f32).clamp(SIGHT, LONGEST_REACH) + unit.radius;
+        policy.at_peace
+            || unit.target.is_some()
+            || unit.first_attacker.is_some()
+            || self.any_near(id, self.position(id), sight, Targets::ENEMY, |other, _| {
+                self.can_see(id, other)
+            })
     }
 
     /// Whom the policy would cast on, or at, with their distances.
@@ -263,10 +261,19 @@ impl<W: Witness> Engine<'_, W> {
         if !self.stats(id).has_autocast && !has_aura {
             return self.stand(id, until);
         }
-        let anywhere = (here, f32::MAX);
+        let nearest = |targets, is_wanted: &dyn Fn(UnitId) -> bool| {
+            let radii = if self.world.bodies.narrows() {
+                &[2.0 * ESCORT_GAP, 8.0 * ESCORT_GAP, f32::MAX][..]
+            } else {
+                &[f32::MAX]
+            };
+            radii.iter().find_map(|&radius| {
+                self.pick_near(id, (here, radius), targets, Pick::Nearest, is_wanted)
+            })
+        };
         let is_busy = |other| self.unit(other).target.or(self.unit(other).lead).is_some();
-        let leader = (self.pick_near(id, anywhere, Targets::FRIEND, Pick::Nearest, is_busy))
-            .or_else(|| self.pick_near(id, anywhere, Targets::ENEMY, Pick::Nearest, |_| true));
+        let leader =
+            nearest(Targets::FRIEND, &is_busy).or_else(|| nearest(Targets::ENEMY, &|_| true));
         match leader.map(|leader| (self.position(leader), self.gap(id, leader) - ESCORT_GAP)) {
             Some((goal, to_go)) if to_go > 0.0 => {
                 self.walk(id, goal, to_go + MARGIN, self.now() + LOOK_PERIOD)

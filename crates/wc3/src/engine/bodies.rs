@@ -33,10 +33,12 @@ impl Set {
     pub const SOLID: Self = Self(1);
     /// What has a footprint.
     pub const BUILT: Self = Self(2);
+    /// The dead who left a corpse, which may be gone since.
+    pub const FALLEN: Self = Self(3);
 
     /// The present enemies of `side`.
     pub fn foes_of(side: u8) -> Self {
-        Self(3 + usize::from(side))
+        Self(4 + usize::from(side))
     }
 }
 

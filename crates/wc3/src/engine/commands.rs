@@ -3,6 +3,7 @@
 use warmath_core::Problem;
 
 use super::agenda::Plan;
+use super::bodies::Set;
 use super::buffs::Resize;
 use super::effect::Cause;
 use super::muster::standing_order;
@@ -16,6 +17,7 @@ use crate::record::{Carried, Record, Worn};
 use crate::spellbook::{Aim, Book};
 use crate::time::ticks;
 
+#[inline(always)]
 fn require(holds: bool, otherwise: &str) -> Result<(), Problem> {
     if holds { Ok(()) } else { Err(Problem::new(otherwise)) }
 }
@@ -39,6 +41,7 @@ fn find<I: Id, T>(
 }
 
 impl<W: Witness> Engine<'_, W> {
+    #[inline]
     pub fn command(&mut self, id: UnitId, command: &Command) -> Result<(), Problem> {
         self.check_unit(id)?;
         let (setup, side) = (self.setup, self.unit(id).side);
@@ -154,6 +157,7 @@ impl<W: Witness> Engine<'_, W> {
         Ok(())
     }
 
+    #[inline(always)]
     fn check_unit(&self, id: UnitId) -> Result<(), Problem> {
         match self.world.units.get(id) {
             Some(unit) if unit.is_present() => Ok(()),
@@ -174,8 +178,9 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
+    #[inline(always)]
     fn destination(&self, id: UnitId, point: Point) -> Result<Point, Problem> {
-        self.check_aim(Aimed::Point(point))?;
+        require(point.is_on_field(), "the point is off the field")?;
         require(self.stats(id).speed > 0.0, "the unit cannot move").map(|()| point)
     }
 
@@ -195,11 +200,11 @@ impl<W: Witness> Engine<'_, W> {
         if at == Aimed::Caster && spell.aim == Aim::Unit && spell.targets.contains(Targets::DEAD) {
             let corpses = self
                 .world
-                .corpses
-                .iter()
-                .filter(|&&corpse| self.can_aim(asker, spell, Aimed::Unit(corpse)));
+                .bodies
+                .all(Set::FALLEN)
+                .filter(|&corpse| self.can_aim(asker, spell, Aimed::Unit(corpse)));
             let mut corpses: Vec<_> =
-                corpses.map(|&corpse| (corpse, self.gap(id, corpse))).collect();
+                corpses.map(|corpse| (corpse, self.gap(id, corpse))).collect();
             self.sort_by_distance(&mut corpses);
             at = corpses.first().map_or(at, |&(corpse, _)| Aimed::Unit(corpse));
         }
@@ -219,7 +224,7 @@ impl<W: Witness> Engine<'_, W> {
         if self.unit(id).order == order && (target.is_none() || self.unit(id).target == target) {
             return;
         }
-        self.interrupt(id);
+        self.break_off(id);
         self.aim(id, None);
         self.world.records[id].order_before_cast = None;
         let now = self.now();
@@ -228,11 +233,12 @@ impl<W: Witness> Engine<'_, W> {
         (unit.detour, unit.corner) = Default::default();
         if let Some(target) = target {
             self.acquire(id, target);
-            self.halt(id);
+            self.pause(id, self.unit(id).busy_until);
             // Turning on a friend or a tree makes it a less pressing target (W46).
             self.for_attackers(id, Self::unsettle);
+        } else {
+            self.set_timer(id, now + 1);
         }
-        self.set_timer(id, now + 1);
     }
 
     pub(super) fn plan_cue(&mut self) {

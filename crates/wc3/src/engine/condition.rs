@@ -17,6 +17,7 @@ pub(super) struct Asker {
 
 impl<W: Witness> Engine<'_, W> {
     /// How `id` sees a unit or a corpse. `None` if it is neither.
+    #[inline(always)]
     pub(super) fn perceive(&self, id: UnitId, other: UnitId) -> Option<Targets> {
         let description = self.description(id, other);
         if self.unit(other).is_present() {
@@ -36,31 +37,41 @@ impl<W: Witness> Engine<'_, W> {
         targets: Targets,
         mut visit: impl FnMut(UnitId, f32),
     ) {
-        let filter = targets.filter();
-        let mut look = |other, description| {
-            if filter.allows(description) {
-                let squared = (self.position(other) - centre).length_squared();
-                if squared <= radius * radius {
-                    visit(other, squared.sqrt());
-                }
-            }
+        self.any_near(id, centre, radius, targets, |other, distance| {
+            visit(other, distance);
+            false
+        });
+    }
+
+    /// The same, but stops at the first for whom `is_so` holds, and says if there was one.
+    #[inline]
+    pub(super) fn any_near(
+        &self,
+        id: UnitId,
+        centre: Point,
+        radius: f32,
+        targets: Targets,
+        mut is_so: impl FnMut(UnitId, f32) -> bool,
+    ) -> bool {
+        let (filter, side) = (targets.filter(), self.unit(id).side);
+        let only_foes = filter.barred.contains(Targets::OURS | Targets::NEUTRAL);
+        let living = if only_foes && side != self.setup.neutral() {
+            Set::foes_of(side)
+        } else {
+            Set::PRESENT
         };
-        if targets.contains(Targets::DEAD) {
-            let corpses = self.world.corpses.iter().filter(|&&other| self.is_corpse(other));
-            corpses.for_each(|&other| look(other, self.description(id, other).fallen()));
-        }
-        if !filter.barred.contains(Targets::ALIVE) {
-            let side = self.unit(id).side;
-            let only_foes = filter.barred.contains(Targets::OURS | Targets::NEUTRAL);
-            let set = if only_foes && side != self.setup.neutral() {
-                Set::foes_of(side)
-            } else {
-                Set::PRESENT
-            };
-            self.world.bodies.near(centre, radius, set, self.now(), |other| {
-                look(other, self.description(id, other))
-            });
-        }
+        let sets = [
+            (Set::FALLEN, targets.contains(Targets::DEAD)),
+            (living, !filter.barred.contains(Targets::ALIVE)),
+        ];
+        sets.into_iter().filter(|&(_, is_sought)| is_sought).any(|(set, _)| {
+            self.world.bodies.any_near(centre, radius, set, self.now(), |other| {
+                self.perceive(id, other).is_some_and(|description| filter.allows(description)) && {
+                    let squared = (self.position(other) - centre).length_squared();
+                    squared <= radius * radius && is_so(other, squared.sqrt())
+                }
+            })
+        })
     }
 
     pub(super) fn can_see(&self, id: UnitId, other: UnitId) -> bool {
@@ -106,20 +117,12 @@ impl<W: Witness> Engine<'_, W> {
         self.is_in_state(condition, asker, id)
             && self.is_such(condition, asker, id)
             && condition.near.as_ref().is_none_or(|near| {
-                let (here, mut is_found) = (self.position(id), false);
-                self.for_near(
-                    asker.caster,
-                    here,
-                    near.radius as f32,
-                    near.of.targets,
-                    |other, _| {
-                        is_found = is_found
-                            || other != id
-                                && self.can_see(asker.caster, other)
-                                && self.holds(&near.of, asker, other);
-                    },
-                );
-                is_found
+                let (here, radius) = (self.position(id), near.radius as f32);
+                self.any_near(asker.caster, here, radius, near.of.targets, |other, _| {
+                    other != id
+                        && self.can_see(asker.caster, other)
+                        && self.holds(&near.of, asker, other)
+                })
             })
             && condition.not.as_ref().is_none_or(|not| !self.holds(not, asker, id))
             && (condition.any.is_empty()

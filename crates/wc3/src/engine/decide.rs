@@ -235,6 +235,7 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
+    #[inline(always)]
     fn walk_to(&mut self, id: UnitId, point: Point, until: Time) {
         self.walk(
             id,
@@ -245,6 +246,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// It settles for being near the point once others stand in its way.
+    #[inline(always)]
     fn has_reached(&self, id: UnitId, point: Point) -> bool {
         let (unit, distance) = (self.unit(id), (point - self.position(id)).length());
         distance <= 2.0 * MARGIN

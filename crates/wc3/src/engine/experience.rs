@@ -69,12 +69,14 @@ impl<W: Witness> Engine<'_, W> {
                 && (settings.max_level_heroes_drain_exp || record.level < settings.max_hero_level)
         };
         let heroes = (Targets::HERO | Targets::VULNERABLE | Targets::INVULNERABLE).filter();
-        let mut heroes = self.within(killer, self.position(victim), f32::MAX, false, heroes);
-        heroes.retain(takes_a_share);
-        let is_near =
-            |&(_, distance): &(UnitId, f32)| f64::from(distance) <= settings.hero_exp_range;
-        if !settings.global_experience || heroes.iter().any(is_near) {
-            heroes.retain(is_near);
+        let within = |radius| {
+            let mut found = self.within(killer, self.position(victim), radius, false, heroes);
+            found.retain(takes_a_share);
+            found
+        };
+        let mut heroes = within(settings.hero_exp_range as f32);
+        if heroes.is_empty() && settings.global_experience {
+            heroes = within(f32::MAX);
         }
         let share = self.experience_from(victim) / heroes.len() as f64;
         for (hero, _) in heroes {

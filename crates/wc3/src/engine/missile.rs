@@ -162,6 +162,7 @@ impl<'a, W: Witness> Engine<'a, W> {
             trace.steps = trace.airborne.remove(&missile.number).unwrap_or_default();
         }
         let (blow, settings) = (missile.blow, &self.setup.settings);
+        let earlier_victims = self.world.bounces.remove(&missile.number).unwrap_or_default();
         let can_be_hit = |&target: &UnitId| {
             !self.is_lost(missile.launched, target)
                 && !self.stats(target).status.intersects(Status::UNHURT)
@@ -204,10 +205,11 @@ impl<'a, W: Witness> Engine<'a, W> {
                         Some(landed)
                     }
                 };
-                landed.into_iter().for_each(|landed| self.spread(&missile, landed, target));
+                if let Some(landed) = landed {
+                    self.spread(&missile, landed, target, earlier_victims);
+                }
             }
         }
-        self.forget_bounces(missile.number);
         self.missile_done();
     }
 

@@ -37,7 +37,6 @@ use agenda::Plan;
 use bodies::Set;
 use fearless_simd::Level;
 pub(crate) use muster::muster;
-pub(crate) use route::Routes;
 pub(crate) use scan::own_worth;
 use timers::Turn;
 pub(crate) use unit::{Order, Phase, Unit};
@@ -61,7 +60,6 @@ pub(crate) struct Engine<'a, W> {
     pub takes_shortcuts: bool,
     /// Which vector instructions to use. All give the same bits.
     pub level: Level,
-    pub routes: Routes,
     /// How many lists of effects are under way, each set off by the last.
     effect_depth: u32,
     /// How many lists the outermost of them has set off.
@@ -71,6 +69,7 @@ pub(crate) struct Engine<'a, W> {
 }
 
 impl<'a, W: Witness> Engine<'a, W> {
+    #[inline(always)]
     pub fn new(setup: &'a Setup, world: World, witness: W) -> Self {
         Self {
             setup,
@@ -78,7 +77,6 @@ impl<'a, W: Witness> Engine<'a, W> {
             witness,
             takes_shortcuts: true,
             level: Level::new(),
-            routes: Routes::default(),
             effect_depth: 0,
             effects_run: 0,
             stopped: Vec::new(),
@@ -121,12 +119,20 @@ impl<'a, W: Witness> Engine<'a, W> {
     #[inline(always)]
     fn act(&mut self, id: UnitId) {
         match self.world.units[id].phase {
-            Phase::Settled => self.strike_settled(id),
             Phase::Free => self.decide(id),
+            Phase::Settled => self.strike_settled(id),
+            phase => self.act_otherwise(id, phase),
+        }
+    }
+
+    /// Kept apart, since the processor foresees two plain choices better than one of many.
+    #[inline(never)]
+    fn act_otherwise(&mut self, id: UnitId, phase: Phase) {
+        match phase {
             Phase::Swinging => self.reach_damage_point(id),
             Phase::Casting => self.reach_cast_point(id),
             Phase::Awaited => self.arrive(id),
-            Phase::Dead | Phase::Gone => unreachable!("its timer was stopped"),
+            _ => unreachable!("the timer of one who has left the field is stopped"),
         }
     }
 

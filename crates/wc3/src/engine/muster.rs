@@ -188,13 +188,11 @@ impl<W: Witness> Engine<'_, W> {
 
     /// Moves a unit that was put down in a wall or a building to the nearest open ground.
     fn step_clear(&mut self, id: UnitId) {
-        let (unit, mut is_stuck) = (self.unit(id), false);
-        if self.meets_obstacles(id) && self.stats(id).speed > 0.0 {
-            self.for_obstacles(unit.sweep(), |obstacle| {
-                is_stuck |= obstacle.overlaps(unit.sweep())
-            });
-        }
-        if is_stuck {
+        let (unit, body) = (self.unit(id), self.unit(id).sweep());
+        if self.meets_obstacles(id)
+            && self.stats(id).speed > 0.0
+            && self.any_obstacle(body, |obstacle| obstacle.overlaps(body))
+        {
             let place = self.room_near(id, unit.leg.origin);
             (self.unit_mut(id).leg.origin, self.world.records[id].home) = (place, place);
             self.world.index(id, self.setup);

@@ -73,7 +73,13 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// What follows a missile's hit on `target`.
-    pub(super) fn spread(&mut self, missile: &Missile, landed: Landed, target: UnitId) {
+    pub(super) fn spread(
+        &mut self,
+        missile: &Missile,
+        landed: Landed,
+        target: UnitId,
+        earlier_victims: Vec<UnitId>,
+    ) {
         match missile.blow.class {
             WeaponClass::Msplash => {
                 for (victim, share) in
@@ -82,7 +88,7 @@ impl<W: Witness> Engine<'_, W> {
                     self.hit_bystander(&missile.blow, landed, victim, share);
                 }
             }
-            WeaponClass::Mbounce => self.bounce(missile, landed, target),
+            WeaponClass::Mbounce => self.bounce(missile, landed, target, earlier_victims),
             WeaponClass::Mline => self.spill(missile, landed, &[target]),
             _ => {}
         }
@@ -130,15 +136,22 @@ impl<W: Witness> Engine<'_, W> {
         shares.filter(|&(_, share)| share > 0.0).collect()
     }
 
-    /// W69.
-    fn bounce(&mut self, missile: &Missile, landed: Landed, victim: UnitId) {
+    /// W69. `spared` are its earlier victims.
+    fn bounce(
+        &mut self,
+        missile: &Missile,
+        landed: Landed,
+        victim: UnitId,
+        mut spared: Vec<UnitId>,
+    ) {
         if missile.reach.hits_left <= 1 {
             return;
         }
         let (blow, weapon) = (missile.blow, self.weapon_of(&missile.blow));
-        if !self.setup.settings.allow_multi_bounce {
-            self.world.bounces.push((missile.number, victim));
+        if self.setup.settings.allow_multi_bounce {
+            spared.clear();
         }
+        spared.push(victim);
         let mut found = self.within(
             blow.source,
             missile.at,
@@ -146,9 +159,7 @@ impl<W: Witness> Engine<'_, W> {
             false,
             self.bystanders(&blow).barring(Targets::UNSEEN),
         );
-        found.retain(|&(other, _)| {
-            other != victim && !self.world.bounces.contains(&(missile.number, other))
-        });
+        found.retain(|&(other, _)| !spared.contains(&other));
         self.sort_by_distance(&mut found);
         let Some(&(next, _)) = found.first() else { return };
         let (amount, is_mitigated) = match landed {
@@ -164,17 +175,8 @@ impl<W: Witness> Engine<'_, W> {
         let mut jumping = *missile;
         (jumping.blow.amount, jumping.jump) = (amount, Some(Jump { is_mitigated }));
         jumping.reach.hits_left -= 1;
+        self.world.bounces.insert(missile.number, spared);
         self.redirect(jumping, next);
-    }
-
-    /// Drops a missile's list of victims unless it has jumped on.
-    pub(super) fn forget_bounces(&mut self, number: u32) {
-        let is_flying = |plan: &super::Plan| matches!(plan, super::Plan::Missile(missile) if missile.number == number);
-        if self.world.bounces.iter().any(|&(missile, _)| missile == number)
-            && !self.world.agenda.iter().any(is_flying)
-        {
-            self.world.bounces.retain(|&(missile, _)| missile != number);
-        }
     }
 
     /// The corridor behind the point of impact, nearest first (W70).

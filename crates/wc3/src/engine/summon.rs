@@ -5,6 +5,7 @@ use warmath_core::Real;
 use warmath_core::dice::Stream;
 
 use super::agenda::Plan;
+use super::bodies::Set;
 use super::buffs::Resize;
 use super::effect::Cause;
 use super::{Engine, Phase, Unit, Witness};
@@ -137,10 +138,8 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     pub(super) fn leave_corpse(&mut self, id: UnitId) {
-        let (now, world) = (self.now(), &mut self.world);
-        world.corpses.retain(|&other| other != id && world.records[other].decays_at > now);
-        world.corpses.push(id);
-        world.records[id].decays_at = now + DECAY_TIME;
+        self.world.records[id].decays_at = self.now() + DECAY_TIME;
+        self.world.bodies.mark(Set::FALLEN, id, true);
     }
 
     pub(super) fn is_corpse(&self, id: UnitId) -> bool {

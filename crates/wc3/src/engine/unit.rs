@@ -6,6 +6,7 @@ use super::attack::Bout;
 use super::facing::Facing;
 use super::steer::Detour;
 use crate::command::Aimed;
+use crate::definition::Targets;
 use crate::geometry::{Leg, Point, Rect};
 use crate::id::{KindId, PowerId, StatsId, UnitId};
 use crate::time::Time;
@@ -149,6 +150,23 @@ impl Unit {
     pub fn distance_from(&self, from: Point, now: Time) -> f32 {
         let (point, edge) = self.nearest_to(from, now);
         (point - from).length() - edge
+    }
+
+    /// Between the two units' edges (W40).
+    #[inline(always)]
+    pub fn gap_to(&self, other: &Self, now: Time) -> f32 {
+        (other.distance_from(self.leg.at(now), now) - self.radius).greater(0.0)
+    }
+
+    /// What `other` is to it, as target lists say.
+    #[inline(always)]
+    pub fn allegiance_of(&self, other: &Self, neutral_side: u8) -> Targets {
+        match other.side {
+            side if side == neutral_side => Targets::NEUTRAL,
+            side if side != self.side => Targets::ENEMY,
+            _ if std::ptr::eq(self, other) => Targets::SELF,
+            _ => Targets::FRIEND,
+        }
     }
 
     /// Everywhere that it will be until its leg ends.

@@ -75,11 +75,20 @@ impl<W: Witness> Engine<'_, W> {
         } else {
             (goal, distance)
         };
+        let wanted = Way::along(goal - here);
+        let unit = self.unit_mut(id);
+        if !unit.detour.is_under_way() {
+            let turning = unit.facing.turn(wanted.angle, now, turn_rate, walk_window);
+            if turning > 0 {
+                self.leave_place(id);
+                return self.pause(id, now + turning);
+            }
+        }
         let duration = ((distance * pace) as Time)
             .saturating_add(1)
             .min(until.saturating_sub(now))
             .max(SHORTEST_LEG);
-        let stride = match self.steer(id, here, Way::along(goal - here), duration) {
+        let stride = match self.steer(id, here, wanted, duration) {
             Course::Go(stride) => stride,
             Course::Queue { until } => return self.pause(id, until),
             Course::Rest { until } => {
@@ -87,13 +96,10 @@ impl<W: Witness> Engine<'_, W> {
                 return self.stand(id, until);
             }
         };
-        if self.unit(id).is_planted() {
-            self.rouse_neighbours(id);
-        }
+        self.leave_place(id);
         let unit = self.unit_mut(id);
-        let turning = unit.facing.turn(stride.way.angle, now, turn_rate, walk_window);
-        if turning > 0 && !unit.detour.is_under_way() {
-            return self.pause(id, now + turning);
+        if unit.detour.is_under_way() {
+            unit.facing.turn(stride.way.angle, now, turn_rate, walk_window);
         }
         unit.detour.advance(stride.progress, unit.target.is_some());
         unit.is_pausing = false;
@@ -104,6 +110,13 @@ impl<W: Witness> Engine<'_, W> {
         );
         self.decide_at(id, end);
         self.for_attackers(id, |engine, attacker| engine.notice_movement(attacker, id));
+    }
+
+    #[inline(always)]
+    fn leave_place(&mut self, id: UnitId) {
+        if self.now() < self.world.bodies.rest_until && self.unit(id).is_planted() {
+            self.rouse_neighbours(id);
+        }
     }
 
     #[inline(always)]
@@ -227,9 +240,11 @@ impl<W: Witness> Engine<'_, W> {
         let area = Rect::around(here, Point::splat(radius));
         for chunk in bodies.chunks() {
             for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(area)) {
-                let contacts = lanes.meetings(here, Point::ZERO, radius, now);
+                let Some(contacts) = lanes.meetings(here, Point::ZERO, radius, now) else {
+                    continue;
+                };
                 let ticks_left: f32x8<S> = lanes.ticks_left(now).to_float();
-                let bumps = (lanes.members & contacts.simd_lt(ticks_left)).to_bitmask();
+                let bumps = contacts.simd_lt(ticks_left).to_bitmask();
                 if bumps != 0 {
                     let bumping = (0..8).filter(|lane| bumps >> lane & 1 == 1);
                     walkers.extend(bumping.map(|lane| (lanes.id(lane), contacts[lane])));

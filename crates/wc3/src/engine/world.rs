@@ -1,5 +1,7 @@
 //! The whole state of a battle: plain data that clones, saves and hashes.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use warmath_core::{BattleId, Ending, Losses, Real};
 
@@ -28,9 +30,7 @@ pub(crate) struct World {
     pub losses: Vec<Losses>,
     pub agenda: Agenda,
     /// Whom each bouncing missile has hit so far.
-    pub bounces: Vec<(u32, UnitId)>,
-    /// The dead whose corpses may still be there.
-    pub corpses: Vec<UnitId>,
+    pub bounces: BTreeMap<u32, Vec<UnitId>>,
     #[serde(skip)]
     pub timers: Timers,
     #[serde(skip)]
@@ -92,7 +92,6 @@ impl World {
             losses,
             agenda,
             bounces,
-            corpses,
             timers: _,
             bodies,
         } = start;
@@ -104,7 +103,6 @@ impl World {
         self.losses.clone_from(losses);
         self.agenda.reset_to(agenda);
         self.bounces.clone_from(bounces);
-        self.corpses.clone_from(corpses);
         self.bodies.reset_to(bodies);
     }
 
@@ -132,32 +130,23 @@ impl World {
     }
 
     /// How target lists see `other` from the point of view of `id`.
-    #[inline]
+    #[inline(always)]
     pub fn description(&self, setup: &Setup, id: UnitId, other: UnitId) -> Targets {
-        let allegiance = match self.units[other].side {
-            side if side == setup.neutral() => Targets::NEUTRAL,
-            side if side != self.units[id].side => Targets::ENEMY,
-            _ if other == id => Targets::SELF,
-            _ => Targets::FRIEND,
-        };
-        self.stats_of(other).description | allegiance
+        self.stats_of(other).description
+            | self.units[id].allegiance_of(&self.units[other], setup.neutral())
     }
 
     /// The weapon with which `id` may attack `target` (W38, W39, W44).
     #[inline(always)]
     pub fn weapon_against(&self, setup: &Setup, id: UnitId, target: UnitId) -> Option<u8> {
-        let (stats, description) = (self.stats_of(id), self.description(setup, id, target));
-        let on_a_tree =
-            || (description.contains(Targets::TREE) && stats.arms[0].is_on()).then_some(0);
-        stats.weapon_for(description).or_else(on_a_tree).filter(|_| self.units[target].is_present())
+        let weapon = self.stats_of(id).weapon_against(self.description(setup, id, target))?;
+        self.units[target].is_present().then_some(weapon)
     }
 
     /// Between the two units' edges (W40).
     #[inline(always)]
     pub fn gap(&self, id: UnitId, other: UnitId) -> f32 {
-        let unit = &self.units[id];
-        (self.units[other].distance_from(unit.leg.at(self.now()), self.now()) - unit.radius)
-            .greater(0.0)
+        self.units[id].gap_to(&self.units[other], self.now())
     }
 
     /// Leaves only these two on the field, at full life, for an attack to be tried out.
@@ -194,6 +183,11 @@ impl World {
         self.bodies.note_leg(id, unit);
         self.bodies.note_target(id, unit.target);
         self.bodies.mark(Set::PRESENT, id, is_present);
+        self.bodies.mark(
+            Set::FALLEN,
+            id,
+            unit.phase == Phase::Dead && self.records[id].decays_at > 0,
+        );
         self.bodies.mark(Set::SOLID, id, is_solid);
         self.bodies.mark(Set::BUILT, id, is_present && unit.footprint().is_some());
         for side in 0..setup.neutral() {

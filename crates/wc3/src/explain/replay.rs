@@ -203,7 +203,7 @@ impl Replay {
                 track.go_on(battle.time());
                 track.life.push([battle.time(), tenths(unit.life())]);
             }
-            let (stats, state) = (unit.stats(), &battle.world.units[unit.id()]);
+            let (stats, state) = (unit.stats, &battle.world.units[unit.id()]);
             (track.name, track.side, track.radius) = (
                 names[unit.id().index()].clone(),
                 super::story::origin(battle, unit.id()).1,

@@ -15,7 +15,7 @@ use crate::time::Time;
 pub(crate) struct Bout {
     target: UnitId,
     first_swing: Time,
-    interval: Time,
+    pub interval: Time,
     plain: Option<PlainHit>,
 }
 
@@ -32,14 +32,14 @@ struct PlainHit {
 
 impl Unit {
     /// When its cooldown ends, allowing for swings that were taken for granted.
+    #[inline]
     pub fn cooldown_end(&self, stats: &Stats, now: Time) -> Time {
         let arm = stats.arm(self.weapon);
-        match self.timer.wrapping_sub(arm.damage_point) {
-            _ if self.phase != Phase::Settled => self.ready_at,
-            next_swing if next_swing <= now => next_swing + arm.interval,
-            next_swing if next_swing > self.bout.first_swing => next_swing,
-            _ => self.ready_at,
-        }
+        let next_swing = self.timer.wrapping_sub(arm.damage_point);
+        let has_swung = next_swing <= now;
+        let is_behind =
+            (self.phase == Phase::Settled) & (has_swung | (next_swing > self.bout.first_swing));
+        if is_behind { next_swing + arm.interval * Time::from(has_swung) } else { self.ready_at }
     }
 }
 

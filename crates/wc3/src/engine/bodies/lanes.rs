@@ -98,8 +98,15 @@ impl<S: Simd> Lanes<'_, S> {
     }
 
     /// As `geometry::meeting`: when each would touch a body of `radius` that leaves `from` at `velocity`.
+    /// `None` if no member ever would.
     #[inline(always)]
-    pub fn meetings(&self, from: Point, velocity: Point, radius: f32, now: Time) -> f32x8<S> {
+    pub fn meetings(
+        &self,
+        from: Point,
+        velocity: Point,
+        radius: f32,
+        now: Time,
+    ) -> Option<f32x8<S>> {
         let [zero, never] = [
             f32x8::splat(self.members.token(), 0.0),
             f32x8::splat(self.members.token(), f32::INFINITY),
@@ -113,8 +120,11 @@ impl<S: Simd> Lanes<'_, S> {
         let closing = offset.dot(velocity);
         let clearance = offset.dot(offset) - distance * distance;
         let discriminant = closing * closing - velocity.dot(velocity) * clearance;
-        let time = (clearance / (closing + discriminant.sqrt())).max(0.0).abs();
-        (closing.simd_gt(0.0) & discriminant.simd_gt(0.0)).select(time, never)
+        let meets = self.members & closing.simd_gt(0.0) & discriminant.simd_gt(0.0);
+        if meets.all_false() {
+            return None;
+        }
+        Some(meets.select((clearance / (closing + discriminant.sqrt())).max(0.0).abs(), never))
     }
 
     #[inline(always)]
@@ -214,7 +224,7 @@ mod tests {
             for level in [Level::new(), Level::baseline()] {
                 let together = dispatch!(level, simd => {
                     let lanes = Lanes { octet: &octet, first: 0, members: mask32x8::splat(simd, true) };
-                    lanes.meetings(from, velocity, 16.0, now).to_array()
+                    lanes.meetings(from, velocity, 16.0, now).map_or([f32::INFINITY; 8], |times| times.to_array())
                 });
                 assert_eq!(together, singly);
             }

@@ -23,7 +23,7 @@ impl Bodies {
             let words = std::array::from_fn(|index| u64::from_le_bytes(words[index]));
             let occupied =
                 words.iter().rev().fold(0, |bits, &word| bits << 1 | u8::from(word != 0));
-            Found { chunk, words, occupied }
+            Found { words, occupied, ..Found::none(chunk) }
         })
     }
 
@@ -54,11 +54,27 @@ impl Bodies {
         now: Time,
         mut visit: impl FnMut(UnitId),
     ) {
-        for chunk in self.chunks() {
+        self.any_near(centre, radius, set, now, |id| {
+            visit(id);
+            false
+        });
+    }
+
+    /// The same, but stops at the first for whom `is_so` holds, and says if there was one.
+    #[inline(always)]
+    pub fn any_near(
+        &self,
+        centre: Point,
+        radius: f32,
+        set: Set,
+        now: Time,
+        mut is_so: impl FnMut(UnitId) -> bool,
+    ) -> bool {
+        self.chunks().any(|chunk| {
             let mut found = Found::none(chunk);
             self.find_near(centre, radius, set, now, &mut found);
-            found.for_each(&mut visit);
-        }
+            found.any(&mut is_so)
+        })
     }
 
     #[inline(never)]
@@ -81,12 +97,19 @@ pub(crate) struct Eights<'a, S> {
     occupied: u64,
 }
 
+impl<S> Eights<'_, S> {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.occupied == 0
+    }
+}
+
 impl<'a, S: Simd> Iterator for Eights<'a, S> {
     type Item = Lanes<'a, S>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.occupied == 0 {
+        if self.is_empty() {
             return None;
         }
         let place = self.occupied.trailing_zeros() as usize;
@@ -101,14 +124,17 @@ impl<'a, S: Simd> Iterator for Eights<'a, S> {
 pub(crate) struct Found {
     chunk: usize,
     words: [u64; CHUNK / 8],
-    /// A bit for each word that is not zero.
+    /// A bit for each word that is not zero and is still to come.
     occupied: u8,
+    /// What is left of the word under way, and the id that its lowest bit stands for.
+    word: u64,
+    first: usize,
 }
 
 impl Found {
     #[inline(always)]
     pub fn none(chunk: usize) -> Self {
-        Self { chunk, words: [0; _], occupied: 0 }
+        Self { chunk, words: [0; _], occupied: 0, word: 0, first: 0 }
     }
 
     #[inline(always)]
@@ -122,14 +148,16 @@ impl Found {
 impl Iterator for Found {
     type Item = UnitId;
 
-    /// One loop over all the words, so that the processor has only one end to foresee.
     #[inline(always)]
     fn next(&mut self) -> Option<UnitId> {
-        let place = self.occupied.trailing_zeros() as usize;
-        let word = self.words.get_mut(place)?;
-        let id = UnitId::new(8 * CHUNK * self.chunk + 64 * place + word.trailing_zeros() as usize);
-        *word &= *word - 1;
-        self.occupied &= self.occupied - u8::from(*word == 0);
+        if self.word == 0 {
+            let place = self.occupied.trailing_zeros() as usize;
+            (self.word, self.first) =
+                (*self.words.get(place)?, 8 * CHUNK * self.chunk + 64 * place);
+            self.occupied &= self.occupied - 1;
+        }
+        let id = UnitId::new(self.first + self.word.trailing_zeros() as usize);
+        self.word &= self.word - 1;
         Some(id)
     }
 }

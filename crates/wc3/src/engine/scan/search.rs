@@ -35,7 +35,7 @@ impl<W: Witness> Engine<'_, W> {
             self.weigh_all(&mut scan, radius);
             return scan.best;
         }
-        if scan.best_score >= WORTHIEST | IN_RANGE | CURRENT {
+        if scan.best_score >= WORTHIEST | IN_RANGE | CURRENT || !stats.is_armed() {
             return scan.best;
         }
         // The best answers that anyone could have to the questions that a quick pass does not ask.

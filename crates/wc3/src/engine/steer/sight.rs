@@ -65,7 +65,7 @@ impl<W: Witness> Engine<'_, W> {
         for chunk in bodies.chunks() {
             for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(path)) {
                 // The unit itself is at no distance, and so never getting closer.
-                let contacts = lanes.meetings(here, velocity, radius, now);
+                let Some(contacts) = lanes.meetings(here, velocity, radius, now) else { continue };
                 // Once its leg ends, it is for the other to look out.
                 let ticks_left = lanes.ticks_left(now);
                 let limits: f32x8<S> = (ticks_left + 50).to_float();
@@ -130,8 +130,12 @@ impl<W: Witness> Engine<'_, W> {
         // Each is positive on the headings that are cut off.
         let [mut walls, mut others] = [f32x16::splat(simd, 0.0); 2];
         for chunk in bodies.chunks() {
+            let eights = bodies.eights(simd, chunk, Set::SOLID, Some(area));
+            if eights.is_empty() {
+                continue;
+            }
             let (mut still, mut moving) = (Found::none(chunk), Found::none(chunk));
-            for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(area)) {
+            for lanes in eights {
                 let (is_near, moves) =
                     (lanes.within(here, HORIZON + radius, now), lanes.ticks_left(now).simd_gt(0));
                 still.add(&lanes, is_near & !moves);
@@ -185,18 +189,15 @@ impl<W: Witness> Engine<'_, W> {
     pub(in crate::engine) fn room_near(&self, id: UnitId, place: Point) -> Point {
         let radius = self.unit(id).radius;
         let is_free = |spot: &Point| {
-            let (body, mut is_free) = (Rect::around(*spot, Point::splat(radius)), true);
-            if self.world.is_solid(id, self.setup) {
-                self.world.bodies.near(*spot, radius, Set::SOLID, self.now(), |other| {
-                    is_free &= other == id
-                        || (self.position(other) - *spot).length()
-                            > radius + self.unit(other).radius;
-                });
-            }
-            if self.meets_obstacles(id) {
-                self.for_obstacles(body, |obstacle| is_free &= !obstacle.overlaps(body));
-            }
-            is_free
+            let body = Rect::around(*spot, Point::splat(radius));
+            let touches = |other| {
+                other != id
+                    && (self.position(other) - *spot).length() <= radius + self.unit(other).radius
+            };
+            !(self.world.is_solid(id, self.setup)
+                && self.world.bodies.any_near(*spot, radius, Set::SOLID, self.now(), touches)
+                || self.meets_obstacles(id)
+                    && self.any_obstacle(body, |obstacle| obstacle.overlaps(body)))
         };
         // Rings start on the side facing the middle of the field and run the other way on each half of it, so
         // that mirrored sides fare alike.
