@@ -6,6 +6,7 @@ use numpy::{
     Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods,
 };
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 use warmath::core::Problem;
 use warmath_rl::{Arrays, FEATURES, PICTURE_SIZE, Row, Shape};
@@ -112,5 +113,6 @@ fn fill<'py>(
 
 /// From `numpy.zeros`, which raises `MemoryError` where a Rust allocation would abort.
 fn zeros<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
-    Ok(py.import("numpy")?.call_method1("zeros", (shape, T::get_dtype(py)))?.cast_into()?)
+    static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    Ok(ZEROS.import(py, "numpy", "zeros")?.call1((shape, T::get_dtype(py)))?.cast_into()?)
 }

@@ -1,6 +1,6 @@
 //! What an agent can do.
 
-use warmath_wc3::{Command, UnitView};
+use warmath_wc3::Command;
 
 use crate::episode::Seat;
 use crate::lineup::{Lineup, Team};
@@ -26,7 +26,7 @@ pub(crate) fn allow_plain(unit: &Glimpse, mask: &mut [bool]) {
 #[inline]
 pub(crate) fn command(
     action: usize,
-    unit: UnitView,
+    seat: &Seat,
     (lineup, team): (&Lineup, &Team),
     seats: &[Seat],
 ) -> Option<Command> {
@@ -39,11 +39,11 @@ pub(crate) fn command(
         5 => -team.left(),
         _ => {
             let target = &seats[*team.enemies.get(action - FIRST_ATTACK)?];
-            let distance = || (target.position - unit.position()).length();
+            let distance = || (target.position - seat.position).length();
             let is_seen = lineup.options.sight.is_none_or(|sight| distance() <= sight);
             return target.unit.filter(|_| target.is_present && is_seen).map(Command::Attack);
         }
     };
-    let distance = STRIDE * (unit.speed() * lineup.options.step_seconds) as f32;
-    Some(Command::Move(unit.position() + heading * distance))
+    let distance = STRIDE * seat.glimpse.speed * lineup.options.step_seconds as f32;
+    Some(Command::Move(seat.position + heading * distance))
 }

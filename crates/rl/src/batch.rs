@@ -6,13 +6,16 @@ use std::thread;
 use warmath_core::{BattleId, Problem, Problems};
 use warmath_wc3::{Battle, RealTime};
 
-use crate::episode::{Episode, Workspace};
+use crate::episode::Episode;
 use crate::lineup::Lineup;
 use crate::picture::Camera;
 use crate::{Agent, Arrays, Options, Row, Shape};
 
 /// A thread is worth starting for about this many units' steps.
 const UNITS_FOR_A_THREAD: usize = 1500;
+
+/// This many battles are all played and then all observed, so that the code for each stays in the cache.
+const BLOCK: usize = 16;
 
 /// Battles of one scenario. Of `n` side by side, number `k` plays `sim`'s battles `k`, `k + n`, `k + 2n`…
 pub struct Batch {
@@ -86,11 +89,17 @@ impl Batch {
         self.check(actions)?;
         let (lineup, shape) = (&self.lineup, self.lineup.shape);
         let play = |(episodes, actions, mut arrays): (&mut [Episode], &[i64], Arrays)| {
-            let mut workspace = Workspace::default();
-            for (episode, actions) in episodes.iter_mut().zip(actions.chunks_exact(shape.agents)) {
-                episode.step(lineup, actions, arrays.split_off(1, shape), &mut workspace);
+            let (mut commands, mut cut_short, mut actions) =
+                (Vec::new(), Vec::new(), actions.chunks_exact(shape.agents));
+            for block in episodes.chunks_mut(BLOCK) {
+                for (episode, actions) in block.iter_mut().zip(&mut actions) {
+                    episode.act(lineup, actions, &mut commands);
+                }
+                for episode in block {
+                    episode.report(lineup, arrays.split_off(1, shape), &mut cut_short);
+                }
             }
-            workspace.cut_short
+            cut_short
         };
         let share = shape.battles.div_ceil(self.threads);
         let shares = self.episodes.chunks_mut(share).zip(actions.chunks(share * shape.agents));

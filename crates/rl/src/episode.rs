@@ -29,14 +29,6 @@ impl Seat {
     }
 }
 
-/// What one thread keeps from battle to battle within a step.
-#[derive(Default)]
-pub(crate) struct Workspace {
-    commands: Vec<(UnitId, Command)>,
-    /// What the agents last saw of the battles that were truncated and replaced.
-    pub cut_short: Vec<Row>,
-}
-
 #[derive(Clone)]
 pub(crate) struct Episode {
     pub battle: Battle,
@@ -65,15 +57,8 @@ impl Episode {
         self.read_seats(lineup);
     }
 
-    /// Plays one step and writes this battle's `arrays`.
-    pub fn step(
-        &mut self,
-        lineup: &Lineup,
-        actions: &[i64],
-        mut arrays: Arrays,
-        Workspace { commands, cut_short }: &mut Workspace,
-    ) {
-        self.act(lineup, actions, commands);
+    /// Writes this battle's `arrays` after a step. If it is truncated and replaced, its last observations go to `cut_short`.
+    pub fn report(&mut self, lineup: &Lineup, mut arrays: Arrays, cut_short: &mut Vec<Row>) {
         self.steps += 1;
         self.seat_summons(lineup);
         self.read_seats(lineup);
@@ -102,14 +87,18 @@ impl Episode {
         sight::observe(lineup, &self.battle, &self.seats, arrays.observations, arrays.masks);
     }
 
-    fn act(&mut self, lineup: &Lineup, actions: &[i64], commands: &mut Vec<(UnitId, Command)>) {
+    /// Plays one step. `commands` is spare room.
+    pub fn act(&mut self, lineup: &Lineup, actions: &[i64], commands: &mut Vec<(UnitId, Command)>) {
         let mut actions = actions.iter();
         commands.clear();
         for team in &lineup.teams {
             for (seat, &action) in self.seats[team.agents.clone()].iter().zip(&mut actions) {
-                let Some(unit) = seat.view(&self.battle) else { continue };
-                let command = action::command(action as usize, unit, (lineup, team), &self.seats);
-                commands.extend(command.map(|command| (unit.id(), command)));
+                if let Some(unit) = seat.unit.filter(|_| seat.is_present)
+                    && let Some(command) =
+                        action::command(action as usize, seat, (lineup, team), &self.seats)
+                {
+                    commands.push((unit, command));
+                }
             }
         }
         self.battle.step(commands, lineup.options.step_seconds);

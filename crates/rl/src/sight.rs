@@ -32,10 +32,8 @@ const SCALE: f32 = 1e-3;
 /// What is the same about a unit whoever looks, read once a step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Glimpse {
-    life: f32,
-    mana: f32,
-    cooldown: f32,
-    max_life: f32,
+    /// With 0 for the features that depend on who looks.
+    row: Row,
     pub speed: f32,
     target: Option<UnitId>,
 }
@@ -43,24 +41,31 @@ pub(crate) struct Glimpse {
 impl Glimpse {
     #[inline]
     pub fn of(unit: UnitView, life: f64) -> Self {
-        let max_mana = unit.max_mana();
-        Self {
-            life: (life / unit.max_life()) as f32,
-            mana: if max_mana > 0.0 { (unit.mana() / max_mana) as f32 } else { 0.0 },
-            cooldown: unit.cooldown_left() as f32,
-            max_life: unit.max_life() as f32 * SCALE,
-            speed: unit.speed() as f32 * SCALE,
-            target: unit.target(),
-        }
+        let (max_life, max_mana, speed) =
+            (unit.max_life() as f32, unit.max_mana(), unit.speed() as f32);
+        let mana = if max_mana > 0.0 { (unit.mana() / max_mana) as f32 } else { 0.0 };
+        let (life, cooldown) = (life as f32 / max_life, unit.cooldown_left() as f32);
+        let row = [
+            1.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            life,
+            mana,
+            cooldown,
+            max_life * SCALE,
+            speed * SCALE,
+        ];
+        Self { row, speed, target: unit.target() }
     }
 
-    /// `ties` are the three features that only an enemy has.
-    #[inline]
-    fn row(&self, at: Point, distance: f32, ties: [bool; 3]) -> Row {
-        let Self { life, mana, cooldown, max_life, speed, .. } = *self;
-        let [in_range, target, attacker] = ties.map(f32::from);
-        let [x, y, distance] = [at.x, at.y, distance].map(|length| length * SCALE);
-        [1.0, x, y, distance, in_range, target, attacker, life, mana, cooldown, max_life, speed]
+    #[inline(always)]
+    fn write(&self, row: &mut Row, at: Point, distance: f32) {
+        *row = self.row;
+        row[1..4].copy_from_slice(&[at.x * SCALE, at.y * SCALE, distance * SCALE]);
     }
 }
 
@@ -69,43 +74,63 @@ pub(crate) fn observe(
     lineup: &Lineup,
     battle: &Battle,
     seats: &[Seat],
-    observations: &mut [Row],
-    masks: &mut [bool],
+    mut observations: &mut [Row],
+    mut masks: &mut [bool],
 ) {
     let (shape, sight) = (lineup.shape, lineup.options.sight.unwrap_or(f32::INFINITY));
-    let agents =
-        lineup.teams.iter().flat_map(|team| team.agents.clone().map(move |seat| (team, seat)));
-    let places =
-        observations.chunks_exact_mut(shape.rows).zip(masks.chunks_exact_mut(shape.actions));
-    for ((team, own), (rows, mask)) in agents.zip(places) {
-        rows.fill(Row::default());
-        mask.fill(false);
-        mask[0] = true;
-        let seat = &seats[own];
-        let Some(agent) = seat.view(battle) else { continue };
-        allow_plain(&seat.glimpse, mask);
-        rows[0] = seat.glimpse.row(team.locate(seat.position), 0.0, [false; 3]);
+    observations.fill(Row::default());
+    masks.fill(false);
+    for team in &lineup.teams {
+        let (forward, left, allies) =
+            (team.forward, team.left(), &seats[lineup.sides[team.side].clone()]);
+        for seat in &seats[team.agents.clone()] {
+            let rows =
+                observations.split_off_mut(..shape.rows).expect("there are rows for each agent");
+            let mask = masks.split_off_mut(..shape.actions).expect("and a mask");
+            mask[0] = true;
+            let Some(agent) = seat.view(battle) else { continue };
+            allow_plain(&seat.glimpse, mask);
+            seat.glimpse.write(&mut rows[0], team.locate(seat.position), 0.0);
 
-        let spot = |other: &Seat| {
-            let offset = other.position - seat.position;
-            let at = Point::new(offset.dot(team.forward), offset.dot(team.left()));
-            Some((at, offset.length())).filter(|&(_, far)| other.is_present && far <= sight)
-        };
-        let allies = lineup.sides[team.side].clone().filter(|&ally| ally != own);
-        for (ally, row) in allies.map(|ally| &seats[ally]).zip(&mut rows[1..]) {
-            if let Some((at, distance)) = spot(ally) {
-                *row = ally.glimpse.row(at, distance, [false; 3]);
+            let spot = |other: &Seat, row: &mut Row| {
+                let offset = other.position - seat.position;
+                let is_seen = other.is_present && offset.length() <= sight;
+                if is_seen {
+                    other.glimpse.write(
+                        row,
+                        Point::new(offset.dot(forward), offset.dot(left)),
+                        offset.length(),
+                    );
+                }
+                is_seen.then(|| offset.length())
+            };
+            for (ally, row) in
+                allies.iter().filter(|&ally| !std::ptr::eq(ally, seat)).zip(&mut rows[1..])
+            {
+                spot(ally, row);
             }
-        }
-        let targets = rows[shape.allies..].iter_mut().zip(&mut mask[FIRST_ATTACK..]);
-        for (enemy, (row, may_attack)) in team.enemies.iter().map(|&it| &seats[it]).zip(targets) {
-            if let Some(((at, distance), unit)) = spot(enemy).zip(enemy.view(battle)) {
-                let range = agent.range_against(unit);
-                let is_in_range = range.is_some_and(|range| agent.gap_to(unit) <= range);
-                let is_target = seat.glimpse.target == enemy.unit;
-                let is_attacker = enemy.glimpse.target == seat.unit;
-                *row = enemy.glimpse.row(at, distance, [is_in_range, is_target, is_attacker]);
-                *may_attack = range.is_some();
+            let targets = rows[shape.allies..].iter_mut().zip(&mut mask[FIRST_ATTACK..]);
+            for (&enemy, (row, may_attack)) in team.enemies.iter().zip(targets) {
+                let enemy = &seats[enemy];
+                if let Some(distance) = spot(enemy, row)
+                    && let Some(unit) = enemy.view(battle)
+                {
+                    let range = agent.range_against(unit);
+                    // Most are round, and then the distance between the centres is all that `gap_to` would work out.
+                    let gap = match unit.extent() {
+                        None => distance - unit.radius() - agent.radius(),
+                        Some(_) => agent.gap_to(unit),
+                    };
+                    let is_in_range = gap <= range.unwrap_or(f32::NEG_INFINITY);
+                    let is_target = seat.glimpse.target == enemy.unit;
+                    let is_attacker = enemy.glimpse.target == seat.unit;
+                    row[4..7].copy_from_slice(&[
+                        f32::from(is_in_range),
+                        f32::from(is_target),
+                        f32::from(is_attacker),
+                    ]);
+                    *may_attack = range.is_some();
+                }
             }
         }
     }
