@@ -91,3 +91,27 @@ fn a_sheets_mistakes_are_shown_at_their_cell() {
     assert!(units_in(endless, "a.csv").unwrap_err().to_string().contains("at most 1000000 bytes"));
     assert!(units_in("id,hp", "a.xlsx").unwrap_err().to_string().contains("not a readable XLSX"));
 }
+
+#[test]
+fn a_small_workbook_cannot_ask_for_endless_text() {
+    use std::io::{Cursor, Read, Write};
+    let subject = Subject::armies(["knight", "ogre"]);
+    let table = Table::of_units(skirmish().load(&subject).unwrap().unit_sheet(&[]).unwrap());
+    let mut honest = zip::ZipArchive::new(Cursor::new(xlsx([&table]).unwrap())).unwrap();
+    let mut forged = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let (long, uses) = ("a".repeat(1 << 16), r#"<row><c t="s"><v>0</v></c></row>"#.repeat(2049));
+    for index in 0..honest.len() {
+        let (mut member, mut xml) = (honest.by_index(index).unwrap(), String::new());
+        member.read_to_string(&mut xml).unwrap();
+        let xml = xml.replacen("<si>", &format!("<si><t>{long}</t></si><si>"), 1);
+        forged
+            .start_file(member.name().unwrap(), zip::write::SimpleFileOptions::default())
+            .unwrap();
+        forged
+            .write_all(xml.replace("<sheetData>", &format!("<sheetData>{uses}")).as_bytes())
+            .unwrap();
+    }
+    let refusal =
+        units_in(forged.finish().unwrap().into_inner(), "a.xlsx").unwrap_err().to_string();
+    assert!(refusal.contains("at most 128 MB"), "{refusal}");
+}

@@ -1,6 +1,6 @@
 //! The cells of a CSV file or a workbook.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
@@ -17,6 +17,9 @@ const MOST_ROWS: usize = 20_000;
 const MOST_COLUMNS: usize = 500;
 /// In bytes. The reader holds a whole row, with several bytes for each blank cell.
 const LONGEST_LINE: usize = 1_000_000;
+/// In bytes: of a workbook once it is unpacked, and of the text in its cells, which may be one
+/// string many times over.
+const MOST_UNPACKED: u64 = 128 << 20;
 
 pub(super) struct Grid {
     /// Numbered as the user sees them. A blank cell is null.
@@ -92,6 +95,11 @@ impl Grid {
     /// The first worksheet that has a header.
     fn from_workbook(bytes: Vec<u8>) -> Result<Option<Self>, String> {
         let explain = |error: XlsxError| format!("it is not a readable XLSX workbook ({error})");
+        let too_large = || format!("a workbook holds at most {} MB", MOST_UNPACKED >> 20);
+        if unpacked_size(&bytes).map_err(explain)? > MOST_UNPACKED {
+            return Err(too_large());
+        }
+        let mut text_read = 0;
         let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(explain)?;
         for name in workbook.sheet_names() {
             let mut cells = match workbook.worksheet_cells_reader(&name) {
@@ -121,6 +129,10 @@ impl Grid {
                         );
                     }
                 };
+                text_read += value.as_str().map_or(0, str::len) as u64;
+                if text_read > MOST_UNPACKED {
+                    return Err(too_large());
+                }
                 put(&mut rows, row as usize, column as usize, value)?;
             }
             if let Some(grid) = Self::new(rows, false) {
@@ -129,6 +141,16 @@ impl Grid {
         }
         Ok(None)
     }
+}
+
+/// Counted until it passes the limit, since the sizes that an archive states may be false.
+fn unpacked_size(workbook: &[u8]) -> Result<u64, XlsxError> {
+    let (mut archive, mut size) = (zip::ZipArchive::new(Cursor::new(workbook))?, 0);
+    for index in 0..archive.len() {
+        let room = MOST_UNPACKED + 1 - size;
+        size += io::copy(&mut archive.by_index(index)?.take(room), &mut io::sink())?;
+    }
+    Ok(size)
 }
 
 fn from_text(text: &str) -> Value {
