@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, is_separator};
 use std::time::{Duration, Instant};
 
 use warmath::core::Problem;
@@ -144,7 +144,9 @@ pub fn write(
 
 /// Double quotes mean the same in every shell, as long as nothing in them is special.
 fn quoted(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./=:+".contains(letter);
+    let is_plain = |letter: char| {
+        letter.is_alphanumeric() || is_separator(letter) || "-_.=:+".contains(letter)
+    };
     if !word.is_empty() && word.chars().all(is_plain) {
         word.into()
     } else if word.chars().all(|letter| is_plain(letter) || " ,;'()".contains(letter)) {

@@ -80,6 +80,14 @@ fn errors_carry_no_control_codes() {
 }
 
 #[test]
+fn a_report_quotes_a_path_as_this_platforms_shells_read_it() {
+    let folder = Folder::with(&[("my maps/a.toml", DUEL)]);
+    let path = std::path::Path::new("my maps").join("a.toml").display().to_string();
+    folder.ok(&format!("hit '{path}' --html a.html"));
+    assert!(folder.read("a.html").contains(&format!("warmath hit &quot;{path}&quot; --html")));
+}
+
+#[test]
 fn a_report_says_how_to_get_it_again() {
     let folder = Folder::with(&[("my duel.toml", DUEL)]);
     folder.ok("sim 'my duel.toml' -n 99 --html a.html --csv a.csv");
