@@ -56,17 +56,10 @@ pub struct Args {
     /// Check the world and stop.
     #[arg(long)]
     pub check: bool,
-    /// Print the built-in world, to start your own from.
-    #[arg(long)]
-    pub print_world: bool,
 }
 
 /// Serves until Ctrl-C.
 pub fn run(args: Args, warmath: &Warmath) -> Result<(), Error> {
-    if args.print_world {
-        _ = std::io::stdout().write_all(DEFAULT_WORLD.as_bytes());
-        return Ok(());
-    }
     let text = args.world.is_none().then(|| DEFAULT_WORLD.into());
     let rules = Some("mud".into());
     let Args { world: file, include, set, .. } = args;

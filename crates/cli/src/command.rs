@@ -104,7 +104,13 @@ pub enum Command {
         rules: Option<String>,
     },
     /// Run a small MUD to play over telnet, on the MUD rules.
-    Arena(warmath_arena::Args),
+    Arena {
+        #[command(flatten)]
+        args: warmath_arena::Args,
+        /// Print the built-in world, to start your own from.
+        #[arg(long)]
+        print_world: bool,
+    },
     /// Print a shell's completion script.
     Completions { shell: clap_complete::Shell },
 }
@@ -114,6 +120,10 @@ impl Command {
     pub fn run(self, session: Session) -> Result<u8, Error> {
         let ask = |subject, ask, play, output: Output| session.ask(subject, ask, play, &output);
         let print = |text: &str| terminal::print(text).map(|()| SUCCESS);
+        // The arena has its own handler, which saves everyone.
+        if !matches!(self, Self::Arena { .. }) {
+            terminal::handle_ctrl_c();
+        }
         match self {
             Self::Sim { fighters, play, output } => {
                 let mut subject = fighters.into_subject()?;
@@ -169,7 +179,10 @@ impl Command {
                 print("\n")
             }
             Self::Schema { rules } => print(&json(&session.warmath.schema(rules.as_deref())?)),
-            Self::Arena(args) => warmath_arena::run(args, &session.warmath).map(|()| SUCCESS),
+            Self::Arena { print_world: true, .. } => print(warmath_arena::DEFAULT_WORLD),
+            Self::Arena { args, .. } => {
+                warmath_arena::run(args, &session.warmath).map(|()| SUCCESS)
+            }
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "warmath", &mut script);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, Once, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::thread;
 use std::time::Duration;
 
@@ -44,18 +44,22 @@ pub fn warn(warnings: &[Fault]) {
     }
 }
 
+fn current() -> MutexGuard<'static, Weak<Watch>> {
+    static CURRENT: Mutex<Weak<Watch>> = Mutex::new(Weak::new());
+    CURRENT.lock().expect("nothing panics while holding the watch")
+}
+
+/// From now on Ctrl-C stops any [`watched`] work, and otherwise quits without leaving half a file.
+pub fn handle_ctrl_c() {
+    // It fails if there is a handler already. Without one Ctrl-C still ends the program.
+    let _ = ctrlc::set_handler(|| match current().upgrade() {
+        Some(watch) if !watch.is_stopped() => watch.stop(),
+        _ => warmath::exit_between_writes(INTERRUPTED),
+    });
+}
+
 /// Does `work` under a progress bar. Ctrl-C stops it with the result so far; a second one quits.
 pub fn watched<T>(work: impl FnOnce(&Watch) -> T) -> T {
-    static CURRENT: Mutex<Weak<Watch>> = Mutex::new(Weak::new());
-    static HANDLER: Once = Once::new();
-    let current = || CURRENT.lock().expect("nothing panics while holding the watch");
-    HANDLER.call_once(|| {
-        // Without a handler Ctrl-C still ends the program, only with no result.
-        let _ = ctrlc::set_handler(move || match current().upgrade() {
-            Some(watch) if !watch.is_stopped() => watch.stop(),
-            _ => std::process::exit(INTERRUPTED.into()),
-        });
-    });
     let watch = Arc::new(Watch::default());
     *current() = Arc::downgrade(&watch);
     thread::scope(|scope| {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 use std::time::SystemTime;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -134,6 +134,15 @@ fn unreadable(path: &Path, error: &io::Error) -> Problem {
     })
 }
 
+/// Shared while a draft exists.
+static DRAFTING: RwLock<()> = RwLock::new(());
+
+/// Ends the process as soon as [`write_atomically`] has no draft that would be left behind.
+pub fn exit_between_writes(code: u8) -> ! {
+    let _no_drafts = DRAFTING.write();
+    std::process::exit(code.into())
+}
+
 /// Replaces a file all at once, so that a failure leaves the old one and never half of the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     let write = || {
@@ -144,10 +153,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
             return fs::write(path, bytes);
         }
         let folder = real.parent().unwrap_or(&real);
+        let _drafting = DRAFTING.read();
         let mut draft = tempfile::Builder::new()
             .prefix(".warmath")
             .make_in(folder, |draft| fs::File::create_new(draft))?;
-        draft.write_all(bytes)?;
+        draft.as_file_mut().write_all(bytes)?;
         old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
         draft.as_file().sync_all()?;
         draft.persist(&real).map(drop).map_err(|failure| failure.error)

@@ -155,6 +155,16 @@ fn a_closed_pipe_is_quiet() {
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    for arguments in ["fight duel.toml", "new mud", "arena --print-world"] {
+        let (folder, full) = (duel(), std::fs::File::create("/dev/full").unwrap());
+        let output = folder.command(arguments).stdout(full).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_prints_the_result_so_far() {
