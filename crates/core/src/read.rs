@@ -70,6 +70,7 @@ impl de::Error for Misfit {
     fn invalid_type(found: de::Unexpected, expected: &dyn de::Expected) -> Self {
         let found = match found {
             de::Unexpected::Map => "a table".into(),
+            de::Unexpected::Unit => "nothing".into(),
             de::Unexpected::Seq => "a list".into(),
             de::Unexpected::Str(text) => format!("the text \"{text}\""),
             de::Unexpected::Signed(number) => number.to_string(),
