@@ -103,7 +103,7 @@ impl Output {
 pub fn check_output(option: &str, file: Option<&Path>) -> Result<(), Error> {
     let Some(file) = file else { return Ok(()) };
     let (name, folder) = (file.display(), file.parent().filter(|it| !it.as_os_str().is_empty()));
-    let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = warmath::extension(file);
     if extension != option && Subject::is_file_name(&format!("file.{extension}")) {
         let problem =
             Problem::new(format!("`--{option}` will not write to a .{extension} file: `{name}`"));

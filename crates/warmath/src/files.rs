@@ -122,8 +122,8 @@ impl Files {
     }
 }
 
-/// In lower case; empty if there is none.
-pub(crate) fn extension(path: &Path) -> String {
+/// A file's extension in lower case; empty if it has none.
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

@@ -27,7 +27,7 @@ pub use warmath_wc3 as wc3;
 pub use answer::{Answer, Checked, Finding, Told};
 pub use error::{Error, Fault, Place, Severity, printable};
 pub use expect::{Expected, Tested};
-pub use files::{Files, exit_between_writes, write_atomically};
+pub use files::{Files, exit_between_writes, extension, write_atomically};
 pub use load::Loaded;
 pub use request::{Ask, HitOptions, Request};
 pub use rulesets::{Stock, Warmath};

@@ -80,7 +80,7 @@ impl Folder {
         if !Path::new(name).components().all(is_plain) {
             return Err(Problem::new(format!("`{name}` is hidden, or outside the served folder")));
         }
-        if !has_extension(name.as_ref(), extension) {
+        if warmath::extension(name.as_ref()) != extension {
             return Err(Problem::new(format!("`{name}` does not end in .{extension}")));
         }
         let path = self.root.join(name);
@@ -108,10 +108,6 @@ impl Folder {
     }
 }
 
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 #[derive(Serialize)]
 pub struct Listing {
     files: Vec<String>,
@@ -133,7 +129,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Listing, Error> {
     let walk = walkdir::WalkDir::new(&folder.root).sort_by_key(|it| it.file_type().is_dir());
     let mut entries = walk.into_iter().filter_entry(is_shown).flatten();
     let mut files: Vec<_> = (entries.by_ref().take(MOST_VISITED))
-        .filter(|entry| KINDS.iter().any(|kind| has_extension(entry.path(), kind)))
+        .filter(|entry| KINDS.contains(&&*warmath::extension(entry.path())))
         .filter(|entry| folder.files.admit(entry.path()).is_ok_and(|real| real.is_file()))
         .map(|entry| folder.name_of(entry.path()))
         .chain(bench.map.clone())

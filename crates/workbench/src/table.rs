@@ -12,7 +12,7 @@ use warmath::warlaw::{Move, Orders};
 
 use crate::Workbench;
 use crate::draft::{self, Draft};
-use crate::folder::{Folder, Revision, Saved, has_extension, revision};
+use crate::folder::{Folder, Revision, Saved, revision};
 
 const EXTENSION: &str = "battle";
 
@@ -131,7 +131,7 @@ fn view(file: &str, revision: &str, referee: &Referee) -> Value {
 fn battles(folder: &Folder) -> Vec<String> {
     let entries = folder.root().read_dir().into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    paths.retain(|path| has_extension(path, EXTENSION) && folder.files.admit(path).is_ok());
+    paths.retain(|path| warmath::extension(path) == EXTENSION && folder.files.admit(path).is_ok());
     paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
     paths.iter().rev().map(|path| folder.name_of(path)).collect()
 }

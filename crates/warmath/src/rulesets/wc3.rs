@@ -56,7 +56,9 @@ mod tests {
             map: given(map).map(Into::into),
             ..Stock::default()
         };
-        open(&stock, &mut Vec::new()).map(|rules| rules.data()).map_err(|error| error.to_string())
+        open(&stock, &mut Notes::default())
+            .map(|rules| rules.data())
+            .map_err(|error| error.to_string())
     }
 
     #[test]

@@ -7,11 +7,11 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use warmath::core::Sheet;
 use warmath::core::roster::Origin;
-use warmath::{Error, Subject};
+use warmath::{Error, Subject, extension};
 
 use super::{Named, words, written};
 use crate::Workbench;
-use crate::folder::{Revision, has_extension, revision};
+use crate::folder::{Revision, revision};
 
 pub fn start(bench: &Workbench, _: IgnoredAny) -> Result<Value, Error> {
     Ok(json!({
@@ -32,7 +32,7 @@ pub struct Opened {
 /// A TOML file as it is. A map, a sheet or a mob file gives a new scenario between two of its units.
 pub fn open(bench: &Workbench, Named { name }: Named) -> Result<Opened, Error> {
     let (path, files) = (bench.folder.root().join(&name), bench.warmath.files());
-    if has_extension(&path, "toml") {
+    if extension(&path) == "toml" {
         // In this order, a change between the two readings shows as a conflict on saving.
         let revision = Some(revision(&files.read(&path)?));
         return Ok(Opened { file: name, text: files.text(&path)?.replace("\r\n", "\n"), revision });
@@ -45,8 +45,7 @@ pub fn open(bench: &Workbench, Named { name }: Named) -> Result<Opened, Error> {
     let side = |(sheet, word): &(&Sheet, &str)| json!({ "name": sheet.name, "army": [{ "unit": word, "count": count }] });
     units.dedup_by_key(|(sheet, _)| &sheet.name);
     let sides: Vec<_> = units.iter().take(2).map(side).collect();
-    let is_map =
-        path.extension().is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with("w3"));
+    let is_map = extension(&path).starts_with("w3");
     let document = json!({ if is_map { "map" } else { "include" }: name, "sides": sides });
     let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
     let text = written(&loaded.rules, document)?;
