@@ -4,6 +4,7 @@ mod client;
 mod durability;
 mod guards;
 mod play;
+mod properties;
 mod telnet;
 mod tintin;
 

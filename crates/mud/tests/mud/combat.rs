@@ -301,3 +301,29 @@ fn every_blow_reads_rightly_to_each_reader() {
         }
     }
 }
+
+#[test]
+fn a_host_can_change_the_figures_of_a_hit_and_call_off_one_side() {
+    let mut stage = Stage::new("");
+    let (a, b) = (stage.a, stage.b);
+    let spell = stage.world.book_mut().enter_route("combat.spell.light");
+    let chance = |world: &World<_>| {
+        warmath_mud::formulas::hit_chance(world.book(), &world[a], &world[b], spell, &mut ())
+    };
+    let before = chance(&stage.world);
+    stage.world.set_spell_ac(b, 5.0);
+    stage.world.set_level_mod(a, 3.0);
+    assert_eq!(chance(&stage.world), before - 10.0 + 3.0);
+
+    stage.world.set_level_mod(a, 0.0);
+    let kind = stage.world[a].natural.damage_type;
+    stage.world.set_defenses(b, vec![(kind, 25.0)]);
+    assert_eq!(stage.world.deliver(a, b, 8.0, kind), 6.0);
+
+    assert!(stage.world.set_damage(a, 7.0) && !stage.world.set_damage(a, -1.0));
+    assert_eq!(stage.world[a].damage, 7.0);
+
+    stage.world.engage(a, b);
+    stage.world.stop_attack(a, b);
+    assert!(!stage.world[a].is_in_combat() && stage.world[b].is_in_combat());
+}
