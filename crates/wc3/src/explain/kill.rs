@@ -3,7 +3,7 @@
 use warmath_core::{Distribution, Real};
 
 /// Steps of arithmetic beyond which the answer would keep a user waiting.
-const BUDGET: usize = 3_000_000;
+const BUDGET: usize = 2_000_000;
 
 /// Follows the chance of each amount of life, attack by attack. `regained` comes back between two attacks.
 pub(super) fn hits_to_kill(
@@ -22,10 +22,13 @@ pub(super) fn hits_to_kill(
             "Hits to kill allow for the {regained:.2} life that it regains between attacks."
         ));
     }
-    // Amounts that differ only by rounding are one amount. A coarser grain is the way out of too many.
-    for (attempt, grain) in [max_life * 1e-12, attacks.mean / 16.0].into_iter().enumerate() {
-        if let Some(hits) = follow(attacks, max_life, least_life, regained, grain) {
-            notes.extend((attempt > 0).then(|| format!("Hits to kill are approximate: amounts of life within {grain:.2} are taken together.")));
+    // A coarser grain is the way out of too many amounts of life.
+    for least_grain in [0.0, attacks.mean / 16.0] {
+        let mut lives = Lives::new(max_life, least_grain);
+        if let Some(hits) = follow(attacks, &mut lives, least_life, regained) {
+            if lives.blur > 0.0 {
+                notes.push(format!("Hits to kill are approximate: amounts of life within {:.2} are taken together.", lives.blur.greater(0.01)));
+            }
             return Some(hits);
         }
     }
@@ -38,41 +41,88 @@ pub(super) fn hits_to_kill(
 
 fn follow(
     attacks: &Distribution,
-    max_life: f64,
+    lives: &mut Lives,
     least_life: f64,
     regained: f64,
-    grain: f64,
 ) -> Option<Distribution> {
-    let (mut lives, mut next, mut kills, mut work) =
-        (vec![(max_life, 1.0)], Vec::new(), Vec::new(), 0);
-    while lives.iter().map(|&(_, chance)| chance).sum::<f64>() > 1e-13 {
-        work += (lives.len() + 8) * attacks.chances.len();
+    let (mut kills, mut work, mut before) = (Vec::new(), 0, vec![(lives.most, 1.0)]);
+    while before.iter().map(|&(_, chance)| chance).sum::<f64>() > 1e-13 {
+        work += (before.len() + 8) * attacks.chances.len();
         if work > BUDGET {
             return None;
         }
+        let amounts = || before.iter().map(|&(life, _)| life + regained);
+        let lowest = amounts().fold(f64::MAX, f64::lesser) - attacks.max;
+        let highest = amounts().fold(f64::MIN, f64::greater) - attacks.min;
+        lives.cover(lowest.lesser(lives.most), highest);
         let mut killed = 0.0;
         for &(damage, hit) in &attacks.chances {
-            for &(life, chance) in &lives {
+            for &(life, chance) in &before {
                 if life - damage < least_life {
                     killed += chance * hit;
                 } else if chance * hit > 1e-20 {
-                    next.push(((life - damage + regained).lesser(max_life), chance * hit));
+                    lives.add(life - damage + regained, chance * hit);
                 }
             }
         }
         kills.push((kills.len() as f64 + 1.0, killed));
-        next.sort_by(|a, b| a.0.total_cmp(&b.0));
-        next.dedup_by(|(life, chance), (kept_life, kept_chance)| {
-            let is_same = *life - *kept_life <= grain;
-            if is_same {
-                *kept_chance += *chance;
-                *kept_life += (*life - *kept_life) * (*chance / *kept_chance);
-            }
-            is_same
-        });
-        lives = std::mem::take(&mut next);
+        before.clear();
+        before.extend(lives.drain());
     }
     Some(kills.into_iter().collect())
+}
+
+/// Gathers the chances of amounts of life in narrow bins, each of which keeps the mean of what it was given.
+struct Lives {
+    most: f64,
+    least_grain: f64,
+    lowest: f64,
+    grain: f64,
+    /// Each is an amount and its chance.
+    bins: Vec<(f64, f64)>,
+    used: Vec<usize>,
+    /// The widest bin that has held amounts which differ by more than rounding.
+    blur: f64,
+}
+
+impl Lives {
+    const BINS: usize = 1 << 16;
+
+    fn new(most: f64, least_grain: f64) -> Self {
+        let bins = vec![(0.0, 0.0); Self::BINS + 1];
+        Self { most, least_grain, lowest: 0.0, grain: 0.0, bins, used: Vec::new(), blur: 0.0 }
+    }
+
+    fn cover(&mut self, lowest: f64, highest: f64) {
+        let grain = ((highest - lowest) / Self::BINS as f64)
+            .greater(self.least_grain)
+            .greater(self.rounding());
+        // Amounts are often evenly spaced, and should not lie on the edges of bins.
+        (self.lowest, self.grain) = (lowest - grain / std::f64::consts::PI, grain);
+    }
+
+    fn rounding(&self) -> f64 {
+        self.most * 1e-12
+    }
+
+    #[inline]
+    fn add(&mut self, life: f64, chance: f64) {
+        let (life, rounding) = (life.lesser(self.most), self.rounding());
+        let index = (((life - self.lowest) / self.grain) as u32 as usize).min(Self::BINS);
+        let (mean, total) = &mut self.bins[index];
+        if *total == 0.0 {
+            *mean = life;
+            self.used.push(index);
+        } else if (life - *mean).abs() > rounding {
+            *mean += (life - *mean) * chance / (*total + chance);
+            self.blur = self.blur.greater(self.grain);
+        }
+        *total += chance;
+    }
+
+    fn drain(&mut self) -> impl Iterator<Item = (f64, f64)> {
+        self.used.drain(..).map(|index| std::mem::take(&mut self.bins[index]))
+    }
 }
 
 #[cfg(test)]
@@ -84,6 +134,13 @@ mod tests {
         let attacks = [(1.0, 0.5), (2.0, 0.5)].into_iter().collect();
         let hits = hits_to_kill(&attacks, 3.0, 0.405, 0.0, &mut Vec::new()).unwrap();
         assert_eq!(hits.chances, [(2.0, 0.75), (3.0, 0.25)]);
+    }
+
+    #[test]
+    fn a_long_fight_is_still_exact() {
+        let (attacks, mut notes) = ([(0.0, 0.75), (0.7, 0.25)].into_iter().collect(), Vec::new());
+        let hits = hits_to_kill(&attacks, 70.0, 0.405, 0.0, &mut notes).unwrap();
+        assert!((hits.mean - 400.0).abs() < 1e-6 && notes.is_empty(), "{} {notes:?}", hits.mean);
     }
 
     #[test]
