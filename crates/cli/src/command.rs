@@ -227,7 +227,7 @@ fn check(
         }
     }
     if as_json {
-        terminal::print(&json(&results.into()))?;
+        terminal::print(&json(&results))?;
     }
     Ok(code)
 }

@@ -106,8 +106,8 @@ impl<'a> Session<'a> {
         terminal::warn(&answer.warnings);
         let page = std::cell::LazyCell::new(|| Page::of(answer));
         terminal::print(&match &answer.finding {
-            Finding::Units { units } if output.json => json(&serde_json::json!(units)),
-            _ if output.json => json(&serde_json::json!(answer)),
+            Finding::Units { units } if output.json => json(units),
+            _ if output.json => json(&answer),
             _ => page.to_text(),
         })?;
         write(output.html.as_deref(), || Ok(page.to_html(&self.command).into()))?;
@@ -157,13 +157,13 @@ fn quoted(word: &str) -> String {
 }
 
 /// Indented, with every code that could drive a terminal escaped.
-pub fn json(value: &serde_json::Value) -> String {
-    let mut text = String::new();
-    for letter in format!("{value:#}\n").chars() {
-        match letter {
-            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", letter as u32),
-            _ => text.push(letter),
-        }
+pub fn json(value: &impl serde::Serialize) -> String {
+    let text = serde_json::to_string_pretty(value).expect("results are plain data") + "\n";
+    let is_code = |letter| matches!(letter, '\u{7f}'..='\u{9f}');
+    if !text.contains(is_code) {
+        return text;
     }
-    text
+    let escape =
+        |letter| if is_code(letter) { format!("\\u{:04x}", letter as u32) } else { letter.into() };
+    text.chars().map(escape).collect()
 }
