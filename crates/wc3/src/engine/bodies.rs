@@ -33,7 +33,7 @@ impl Set {
     pub const SOLID: Self = Self(1);
     /// What has a footprint.
     pub const BUILT: Self = Self(2);
-    /// The dead who left a corpse, which may be gone since.
+    /// The dead, whether or not a corpse is left.
     pub const FALLEN: Self = Self(3);
 
     /// The present enemies of `side`.
@@ -91,9 +91,18 @@ impl Bodies {
         (&mut self.octets[id.index() / 8], id.index() % 8)
     }
 
-    pub fn note_body(&mut self, id: UnitId, unit: &Unit) {
+    pub fn note_all(&mut self, id: UnitId, unit: &Unit) {
         let (octet, lane) = self.lane(id);
-        octet.body[lane] = unit.radius + unit.extent.length();
+        octet.set(lane, unit);
+        self.note_leg(id, unit);
+    }
+
+    /// Whether `note_all` would tell it nothing new.
+    pub fn knows(&self, id: UnitId, unit: &Unit) -> bool {
+        let known = self.octets[id.index() / 8];
+        let mut fresh = known;
+        fresh.set(id.index() % 8, unit);
+        fresh == known && self.stripes.as_ref().is_none_or(|stripes| stripes.covers(id, unit))
     }
 
     #[inline(always)]
@@ -113,12 +122,17 @@ impl Bodies {
     #[inline(always)]
     pub fn note_target(&mut self, id: UnitId, target: Option<UnitId>) {
         let (octet, lane) = self.lane(id);
-        octet.target[lane] = target.map_or(NOBODY, |target| target.0.into());
+        octet.set_target(lane, target);
     }
 
     #[inline(always)]
     fn members(&self, set: Set, chunk: usize) -> &[u8; CHUNK] {
         &self.sets[set.0 * self.chunks + chunk]
+    }
+
+    pub fn has(&self, set: Set, id: UnitId) -> bool {
+        let octet = id.index() / 8;
+        self.members(set, octet / CHUNK)[octet % CHUNK] >> (id.0 % 8) & 1 == 1
     }
 
     #[inline]

@@ -107,6 +107,7 @@ impl<'a, W: Witness> Engine<'a, W> {
                 self.carry_out_plan();
             }
         }
+        debug_assert!(self.world.is_indexed(self.setup));
         if self.world.course.ending.is_none() {
             self.world.course.turn = self.world.course.turn.max(Turn::closing(deadline.min(limit)));
             if deadline >= limit {

@@ -5,7 +5,6 @@ use warmath_core::Real;
 use warmath_core::dice::Stream;
 
 use super::agenda::Plan;
-use super::bodies::Set;
 use super::buffs::Resize;
 use super::effect::Cause;
 use super::{Engine, Phase, Unit, Witness};
@@ -43,6 +42,7 @@ impl<W: Witness> Engine<'_, W> {
                 let unit = self.unit_mut(id);
                 (unit.phase, unit.life, unit.life_at) = (Phase::Dead, 0.0, now);
                 self.set_timer(id, NEVER);
+                self.world.index(id, self.setup);
                 self.leave_corpse(id);
                 continue;
             }
@@ -139,7 +139,6 @@ impl<W: Witness> Engine<'_, W> {
 
     pub(super) fn leave_corpse(&mut self, id: UnitId) {
         self.world.records[id].decays_at = self.now() + DECAY_TIME;
-        self.world.bodies.mark(Set::FALLEN, id, true);
     }
 
     pub(super) fn is_corpse(&self, id: UnitId) -> bool {

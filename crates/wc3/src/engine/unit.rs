@@ -5,6 +5,7 @@ use warmath_core::dice::Stream;
 use super::attack::Bout;
 use super::facing::Facing;
 use super::steer::Detour;
+use super::walk::OVERRUN;
 use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::geometry::{Leg, Point, Rect};
@@ -169,10 +170,12 @@ impl Unit {
         }
     }
 
-    /// Everywhere that it will be until its leg ends.
+    /// Everywhere that others must allow for it to be.
     #[inline]
     pub fn sweep(&self) -> Rect {
-        let path = Rect::spanning(self.leg.origin, self.leg.at(self.leg.end));
+        let Leg { origin, velocity, start, end } = self.leg;
+        let path =
+            Rect::spanning(origin, origin + velocity * (end - start + OVERRUN) as i32 as f32);
         Rect { low: path.low - self.extent, high: path.high + self.extent }.grown(self.radius)
     }
 }

@@ -19,6 +19,9 @@ pub(super) const LOOK_PERIOD: Time = 5100;
 /// Units stop this far inside their range and this far short of each other, so that rounding never decides.
 pub(super) const MARGIN: f32 = 0.5;
 
+/// A walker allows for another to keep its course this long after its leg ends. From then on it is for the other to look out.
+pub(super) const OVERRUN: Time = 50;
+
 /// How soon a waiting attacker notices that its target has set off.
 const NOTICE: Time = SECOND / 10;
 

@@ -176,27 +176,34 @@ impl World {
 
     /// Brings all that `bodies` knows of a unit up to date.
     pub fn index(&mut self, id: UnitId, setup: &Setup) {
-        let unit = &self.units[id];
-        let (is_present, is_solid) =
-            (unit.is_present(), unit.is_present() && self.is_solid(id, setup));
-        self.bodies.note_body(id, unit);
-        self.bodies.note_leg(id, unit);
-        self.bodies.note_target(id, unit.target);
-        self.bodies.mark(Set::PRESENT, id, is_present);
-        self.bodies.mark(
-            Set::FALLEN,
-            id,
-            unit.phase == Phase::Dead && self.records[id].decays_at > 0,
-        );
-        self.bodies.mark(Set::SOLID, id, is_solid);
-        self.bodies.mark(Set::BUILT, id, is_present && unit.footprint().is_some());
-        for side in 0..setup.neutral() {
-            self.bodies.mark(
-                Set::foes_of(side),
-                id,
-                is_present && unit.side != side && unit.side != setup.neutral(),
-            );
-        }
+        self.bodies.note_all(id, &self.units[id]);
+        self.memberships(id, setup)
+            .for_each(|(set, is_member)| self.bodies.mark(set, id, is_member));
+    }
+
+    /// Whether `bodies` has been told of every change.
+    pub fn is_indexed(&self, setup: &Setup) -> bool {
+        self.units.iter().all(|(id, unit)| {
+            (unit.phase == Phase::Awaited || self.bodies.knows(id, unit))
+                && self
+                    .memberships(id, setup)
+                    .all(|(set, is_member)| self.bodies.has(set, id) == is_member)
+        })
+    }
+
+    #[inline(always)]
+    fn memberships(&self, id: UnitId, setup: &Setup) -> impl Iterator<Item = (Set, bool)> + use<> {
+        let (unit, neutral) = (&self.units[id], setup.neutral());
+        let (is_present, own) = (unit.is_present(), unit.side);
+        let sets = [
+            (Set::PRESENT, is_present),
+            (Set::FALLEN, unit.phase == Phase::Dead),
+            (Set::SOLID, is_present && self.is_solid(id, setup)),
+            (Set::BUILT, is_present && unit.footprint().is_some()),
+        ];
+        let foes = (0..neutral)
+            .map(move |side| (Set::foes_of(side), is_present && own != side && own != neutral));
+        sets.into_iter().chain(foes)
     }
 
     /// Whether it is a round body that blocks, and is blocked by, the others.

@@ -14,12 +14,18 @@ pub(super) fn hits_to_kill(
     notes: &mut Vec<String>,
 ) -> Option<Distribution> {
     if attacks.mean <= regained.greater(0.0) && attacks.max <= max_life - least_life {
-        notes.push("It regenerates as fast as it is hurt.".into());
+        let why = if attacks.max > 0.0 {
+            "It regenerates as fast as it is hurt."
+        } else {
+            "It is not hurt."
+        };
+        notes.push(why.into());
         return None;
     }
     if regained != 0.0 {
+        let (amount, verb) = (regained.abs(), if regained > 0.0 { "regains" } else { "loses" });
         notes.push(format!(
-            "Hits to kill allow for the {regained:.2} life that it regains between attacks."
+            "Hits to kill allow for the {amount:.2} life that it {verb} between attacks."
         ));
     }
     // A coarser grain is the way out of too many amounts of life.

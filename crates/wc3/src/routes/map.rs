@@ -94,3 +94,50 @@ impl Map {
             .find(|&corner| (corner - from).length() > BERTH / 2.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pathfinding::directed::dijkstra::dijkstra;
+    use warmath_core::BattleId;
+    use warmath_core::dice::{Dice, Stream};
+
+    use super::*;
+
+    /// Tries every pair of corners, grazed or not.
+    fn shortest(map: &Map, from: Point, to: Point) -> Option<f32> {
+        let points: Vec<_> =
+            [from, to].into_iter().chain(map.corners.iter().map(|it| it.at)).collect();
+        let legs = |&a: &usize| {
+            let ends = (0..points.len()).filter(|&b| map.is_clear(points[a], points[b]));
+            ends.map(|b| (b, (10.0 * (points[a] - points[b]).length()) as u32)).collect::<Vec<_>>()
+        };
+        dijkstra(&0, legs, |&node| node == 1).map(|(_, tenths)| tenths as f32 / 10.0)
+    }
+
+    #[test]
+    fn going_from_corner_to_corner_is_the_shortest_way() {
+        let mut dice = Stream::new(BattleId { seed: 1, index: 0 }, 0, 0);
+        let (mut walked, mut walled_in) = (0, 0);
+        for case in 0..150 {
+            let half = Point::splat(64.0 + [16.0, 31.0, 48.0, 61.0, 63.0][case % 5]);
+            let mut cell = || Point::new(dice.roll(9) as f32, dice.roll(9) as f32) * 128.0;
+            let obstacles: Vec<_> = (0..30).map(|_| Rect::around(cell(), half)).collect();
+            let (map, mut here, to) = (Map::new(&obstacles), cell(), cell());
+            if obstacles.iter().any(|it| it.contains(here) || it.contains(to)) || here == to {
+                continue;
+            }
+            let Some(mut to_go) = shortest(&map, here, to) else {
+                assert_eq!(map.first_corner(here, to), None);
+                walled_in += 1;
+                continue;
+            };
+            while here != to {
+                let corner = map.first_corner(here, to).expect("there is a way");
+                (to_go, here) = (to_go - (corner - here).length(), corner);
+                assert!(to_go > -4.0 * BERTH, "case {case}");
+            }
+            walked += 1;
+        }
+        assert!(walked > 30 && walled_in > 3, "{walked} and {walled_in}");
+    }
+}

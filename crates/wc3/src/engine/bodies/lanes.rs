@@ -6,12 +6,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8, u32x8};
 
 use super::ROUNDING;
+use crate::engine::Unit;
 use crate::geometry::{Leg, Point};
 use crate::id::UnitId;
 use crate::time::Time;
 
 /// Eight units with consecutive ids, field by field.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(32))]
 pub(crate) struct Octet {
     origin: [[f32; 8]; 2],
@@ -19,14 +20,25 @@ pub(crate) struct Octet {
     start: [Time; 8],
     end: [Time; 8],
     /// The furthest that its edge lies from its centre.
-    pub body: [f32; 8],
+    body: [f32; 8],
     /// An id, or `NOBODY`.
-    pub target: [u32; 8],
+    target: [u32; 8],
 }
 
 pub(crate) const NOBODY: u32 = u32::MAX;
 
 impl Octet {
+    pub fn set(&mut self, lane: usize, unit: &Unit) {
+        self.body[lane] = unit.radius + unit.extent.length();
+        self.set_leg(lane, &unit.leg);
+        self.set_target(lane, unit.target);
+    }
+
+    #[inline(always)]
+    pub fn set_target(&mut self, lane: usize, target: Option<UnitId>) {
+        self.target[lane] = target.map_or(NOBODY, |target| target.0.into());
+    }
+
     #[inline(always)]
     pub fn set_leg(&mut self, lane: usize, leg: &Leg) {
         (self.origin[0][lane], self.origin[1][lane]) = (leg.origin.x, leg.origin.y);

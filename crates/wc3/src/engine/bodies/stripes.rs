@@ -61,11 +61,23 @@ impl Stripes {
         (rows.cast_unsigned() * self.octets).to_array()
     }
 
-    /// Puts the unit in every stripe that it will touch before its leg ends.
+    #[inline(always)]
+    fn rows_for(&self, unit: &Unit) -> [u32; 4] {
+        let area = unit.sweep();
+        dispatch!(Level::baseline(), simd => self.rows_of(simd, area.low, area.high))
+    }
+
+    pub fn covers(&self, id: UnitId, unit: &Unit) -> bool {
+        self.edges[id.index()]
+            .iter()
+            .zip(self.rows_for(unit))
+            .all(|(&known, needed)| known <= needed)
+    }
+
+    /// Puts the unit in every stripe that its sweep touches.
     #[inline(never)]
     pub fn place(&mut self, id: UnitId, unit: &Unit) {
-        let area = unit.sweep();
-        let new = dispatch!(Level::baseline(), simd => self.rows_of(simd, area.low, area.high));
+        let new = self.rows_for(unit);
         let old = std::mem::replace(&mut self.edges[id.index()], new);
         let (rows, stride) = (&mut self.rows[id.index() / 8..], self.octets as usize);
         for edge in 0..4 {

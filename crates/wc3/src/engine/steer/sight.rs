@@ -7,7 +7,7 @@ use warmath_core::Real;
 use super::compass::{COSINES, HEADINGS, SINES, heading};
 use super::{HORIZON, STEP};
 use crate::engine::bodies::{Found, Least, Set};
-use crate::engine::walk::MARGIN;
+use crate::engine::walk::{MARGIN, OVERRUN};
 use crate::engine::{Engine, Unit, Witness};
 use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
@@ -66,9 +66,8 @@ impl<W: Witness> Engine<'_, W> {
             for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(path)) {
                 // The unit itself is at no distance, and so never getting closer.
                 let Some(contacts) = lanes.meetings(here, velocity, radius, now) else { continue };
-                // Once its leg ends, it is for the other to look out.
                 let ticks_left = lanes.ticks_left(now);
-                let limits: f32x8<S> = (ticks_left + 50).to_float();
+                let limits: f32x8<S> = (ticks_left + OVERRUN as i32).to_float();
                 first.offer(
                     &lanes,
                     ticks_left.simd_eq(0) | contacts.simd_lt(limits),
@@ -121,7 +120,7 @@ impl<W: Witness> Engine<'_, W> {
         let (now, radius, pace) = (self.now(), self.unit(id).radius, self.stats(id).pace);
         let (cosines, sines) = (f32x16::load_array(simd, COSINES), f32x16::load_array(simd, SINES));
         let (steps, bodies) = (lengths.min(STEP), &self.world.bodies);
-        let area = Rect::around(here, Point::splat(HORIZON + radius));
+        let area = Rect::around(here, Point::splat(HORIZON + radius + MARGIN));
         // The unit itself is at no distance, and so never getting closer.
         let sight = |other: &Unit| {
             let (offset, reach) = (other.leg.at(now) - here, radius + other.radius);

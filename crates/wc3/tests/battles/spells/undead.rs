@@ -251,7 +251,7 @@ fn the_meat_wagon_leaves_a_cloud() {
 #[test]
 fn exhume_corpses() {
     let digger = json!({ "units": { "caster": { "abilities": ["Aexh", "Arai"] } } });
-    trial_with(digger, "Aexh", "caster 0 0", "dummy 3000 0", |t| {
+    trial_with(digger, "Aexh", "caster -3000 0", "dummy 3000 0", |t| {
         assert_eq!(t.wait(15.0).cast_as(0, "Arai", SELF).count("uske"), 2);
         assert_eq!((t.units().len(), t.count("ugho")), (5, 0));
     });
