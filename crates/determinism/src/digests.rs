@@ -2,6 +2,8 @@
 //!
 //! Saves are digested byte for byte and then played to their end. So where the digests agree, a save
 //! made on one target is the very file that the other opens.
+//!
+//! This is no library, since `cargo package --workspace` would build one without the examples that it embeds.
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
