@@ -59,11 +59,12 @@ impl<W: Witness> Engine<'_, W> {
 
     pub(super) fn audit(&mut self) {
         self.plan_audit();
-        let (now, course) = (self.now(), &self.world.course);
+        let (now, course) = (self.now(), self.world.course);
         let lull = now - course.last_hurt;
         if lull < AUDIT_PERIOD || course.cues_done < self.setup.script.len() {
             return;
         }
+        self.world.units.ids().for_each(|id| self.unsettle(id));
         let units = || {
             self.world
                 .units

@@ -260,6 +260,8 @@ fn a_stalemate_is_a_draw_that_says_why() {
     let mut trolls = armies("1 footman", "1 footman");
     trolls["units"] = json!({ "footman": { "regen": 50 } });
     assert_eq!(ending(trolls), Ending::Draw(Draw::TimeLimit));
+    // The shells reach the ward, though their splash spares it.
+    assert_eq!(ending(armies("2 mortar teams", "1 osp1")), Ending::Draw(Draw::TimeLimit));
 }
 
 #[test]
