@@ -10,13 +10,8 @@ use toml::de::{DeTable, DeValue};
 use warmath_core::army::{self, Term};
 use warmath_core::{Path, Problem};
 
+use crate::source::Source;
 use crate::{Error, Fault};
-
-#[derive(Debug)]
-pub(crate) struct Source {
-    pub name: String,
-    pub text: String,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spot {
@@ -28,13 +23,13 @@ pub(crate) struct Spot {
 impl Spot {
     /// The whole of an option's `text`.
     pub fn option(name: &str, text: &str) -> Self {
-        let source = Arc::new(Source { name: name.into(), text: text.into() });
+        let source = Source::new(name, text);
         Self { source, key: 0..text.len(), value: 0..text.len() }
     }
 
     pub fn fault(&self, problem: Problem) -> Fault {
         let span = if problem.message.starts_with("unknown key") { &self.key } else { &self.value };
-        Fault::in_text(problem, &self.source.name, &self.source.text, span.clone())
+        self.source.fault(problem, span.clone())
     }
 }
 
@@ -117,16 +112,16 @@ impl Document {
         Self::from_value(serde_json::from_str(text).map_err(|error| {
             let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            Fault::in_text(Problem::new(error), name, text, at..at + 1)
+            Source::new(name, text).fault(Problem::new(error), at..at + 1)
         })?)
     }
 
     pub fn from_toml(name: &str, text: &str) -> Result<Self, Error> {
         let table = DeTable::parse(text).map_err(|error| {
             let span = error.span().unwrap_or_default();
-            Fault::in_text(Problem::new(error.message()), name, text, span)
+            Source::new(name, text).fault(Problem::new(error.message()), span)
         })?;
-        let source = Arc::new(Source { name: name.into(), text: text.into() });
+        let source = Source::new(name, text);
         let mut reader = Reader { source, spots: Spots::default(), faults: Vec::new() };
         let value = reader.table(table.get_ref(), &Path::default());
         let Reader { spots, faults, .. } = reader;
@@ -249,8 +244,7 @@ impl Reader {
         };
         read.unwrap_or_else(|message| {
             let problem = Problem::new(message).at(path.clone()).help("use an ordinary number");
-            let Source { name, text } = &*self.source;
-            self.faults.push(Fault::in_text(problem, name, text, value.span()));
+            self.faults.push(self.source.fault(problem, value.span()));
             Value::Null
         })
     }

@@ -1,7 +1,6 @@
 //! Problems, placed in the text that the user wrote.
 
 use std::fmt::{self, Display};
-use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
@@ -41,22 +40,6 @@ pub enum Severity {
 }
 
 impl Fault {
-    /// A problem with the bytes `span` of `text`, which came from `source`.
-    pub fn in_text(problem: Problem, source: &str, text: &str, span: Range<usize>) -> Self {
-        let start = text.floor_char_boundary(span.start);
-        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |end| start + end);
-        let end = text.ceil_char_boundary(span.end.clamp(start, line_end));
-        let place = Place {
-            source: source.to_owned(),
-            line: text[..start].matches('\n').count() + 1,
-            before: text[line_start..start].to_owned(),
-            text: text[start..end].to_owned(),
-            after: text[end..line_end].to_owned(),
-        };
-        Self { place: Some(Box::new(place)), ..problem.into() }
-    }
-
     /// The message over its underlined line, with a terminal's colour codes if `is_styled`.
     pub fn render(&self, severity: Severity, is_styled: bool) -> String {
         let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };

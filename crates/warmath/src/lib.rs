@@ -16,6 +16,7 @@ mod request;
 mod rulesets;
 mod schema;
 mod sheet;
+mod source;
 mod subject;
 
 pub use warmath_core as core;

@@ -13,7 +13,8 @@ use warmath_lab::{Base, flatten};
 
 use self::cell::Marks;
 use self::grid::{Grid, KEY_COLUMNS, title};
-use crate::document::{Document, Source, Spot};
+use crate::document::{Document, Spot};
+use crate::source::Source;
 use crate::{Error, Files, Loaded};
 
 /// Columns that are text however they look.
@@ -182,7 +183,7 @@ fn print(name: String, grid: &Grid) -> (Arc<Source>, Vec<Vec<Range<usize>>>) {
         spans
     };
     let spans = grid.rows.iter().map(&mut print_row).collect();
-    (Arc::new(Source { name, text }), spans)
+    (Source::new(name, text), spans)
 }
 
 /// Removes the tables, among those at `keys`, that say only what the stock already says.

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 use warmath_core::{Problem, Ruleset};
 use warmath_import::lpml::{self, Flaw, Import};
 use warmath_mud::Mud;
 
 use super::Notes;
-use crate::document::{Source, Spot};
+use crate::document::Spot;
+use crate::source::Source;
 use crate::{Error, Fault, Stock};
 
 pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error> {
@@ -26,7 +26,7 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
         Error(flaws.into_iter().map(|flaw| fault(&name(&flaw.file), flaw)).collect())
     })?;
     for (id, mob) in mobs {
-        let source = Arc::new(Source { name: name(&mob.file), text: mob.text.clone() });
+        let source = Source::new(name(&mob.file), &mob.text);
         let spot = |key: Range<usize>| Spot { source: source.clone(), value: key.clone(), key };
         let unit = warmath_core::Path::from("units").join(id);
         mob.keys().for_each(|(key, span)| notes.spots.insert(unit.join(key), spot(span)));
@@ -39,5 +39,5 @@ fn fault(name: &str, Flaw { problem, text, span, .. }: Flaw) -> Fault {
     if text.is_empty() {
         return Problem { message: format!("{name}: {}", problem.message), ..problem }.into();
     }
-    Fault::in_text(problem, name, &text, span)
+    Source::new(name, text).fault(problem, span)
 }

@@ -1,0 +1,44 @@
+//! A text that the user wrote, and the placing of problems in it.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use warmath_core::Problem;
+
+use crate::{Fault, Place};
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// A file, or an option such as `--set`.
+    pub name: String,
+    pub text: String,
+    /// Found once, since a long file can have thousands of warnings.
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    /// A problem with the bytes `span` of the text.
+    pub fn fault(&self, problem: Problem, span: Range<usize>) -> Fault {
+        let (text, start) = (&self.text, self.text.floor_char_boundary(span.start));
+        let line_starts = self.line_starts.get_or_init(|| {
+            [0].into_iter()
+                .chain(text.match_indices('\n').map(|(newline, _)| newline + 1))
+                .collect()
+        });
+        let line = line_starts.partition_point(|&line_start| line_start <= start);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |end| start + end);
+        let end = text.ceil_char_boundary(span.end.clamp(start, line_end));
+        let place = Place {
+            source: self.name.clone(),
+            line,
+            before: text[line_starts[line - 1]..start].to_owned(),
+            text: text[start..end].to_owned(),
+            after: text[end..line_end].to_owned(),
+        };
+        Fault { place: Some(Box::new(place)), ..problem.into() }
+    }
+}
