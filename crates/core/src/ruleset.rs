@@ -52,6 +52,11 @@ pub trait Scenario: Any + Send + Sync {
     /// The battle that [`Scenario::play`] plays for this id, told in full.
     fn fight(&self, battle: BattleId) -> Fight;
 
+    /// That battle's [`Fight::strength`] alone. Worth writing where telling a battle costs far more than playing it.
+    fn strength(&self, battle: BattleId) -> Vec<(f64, Vec<f64>)> {
+        self.fight(battle).strength
+    }
+
     fn hit(&self, query: &HitQuery) -> Result<Hit, Problems>;
 
     /// Bytes from which [`Ruleset::unpack`] rebuilds this scenario on any machine.

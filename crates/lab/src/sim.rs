@@ -339,7 +339,7 @@ impl Strength {
         let units: u64 = cast.groups.iter().map(|group| u64::from(group.count)).sum();
         let battles = (UNITS_TRACED / units.max(1)).clamp(1, 40).min(most_battles);
         let traces: Vec<_> = (0..battles)
-            .map(|index| scenario.fight(BattleId { seed: lab.sampling.seed, index }).strength)
+            .map(|index| scenario.strength(BattleId { seed: lab.sampling.seed, index }))
             .collect();
         let end = traces.iter().filter_map(|trace| trace.last()).fold(0.0, |end, at| at.0.max(end));
         let steps = if cast.clock == Clock::Rounds { (end as u32).clamp(1, STEPS) } else { STEPS };

@@ -6,4 +6,4 @@ mod replay;
 mod story;
 
 pub(crate) use hit::hit;
-pub(crate) use story::fight;
+pub(crate) use story::{fight, strength};

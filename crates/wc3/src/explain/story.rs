@@ -16,19 +16,7 @@ const MOST_READINGS: usize = 400;
 pub(crate) fn fight(mut battle: Battle) -> Fight {
     battle.record_events(true);
     let (mut replay, mut events) = (Replay::new(&battle), Vec::new());
-    let full = army_life(&battle);
-    let reading = |battle: &Battle| {
-        army_life(battle).iter().zip(&full).map(|(life, full)| life / full).collect()
-    };
-    let (mut strength, mut stride) = (vec![(0.0, reading(&battle))], FIRST_STRIDE);
-    while battle.ending().is_none() {
-        battle.advance(stride);
-        events.append(&mut battle.take_events());
-        strength.push((battle.time(), reading(&battle)));
-        if strength.len() > MOST_READINGS && battle.ending().is_none() {
-            (strength, stride) = (strength.into_iter().step_by(2).collect(), 2.0 * stride);
-        }
-    }
+    let strength = strength(&mut battle, |battle| events.append(&mut battle.take_events()));
     let (names, mut log) = (names(&battle), Vec::new());
     for event in events {
         let line = tell(&event, &names, &battle);
@@ -36,6 +24,27 @@ pub(crate) fn fight(mut battle: Battle) -> Fight {
         log.extend(line);
     }
     Fight { outcome: battle.outcome(), log, strength, replay: replay.finish(&battle, &names) }
+}
+
+/// Plays to the end, and returns each side's share of its life along the way.
+pub(crate) fn strength(
+    battle: &mut Battle,
+    mut after_stride: impl FnMut(&mut Battle),
+) -> Vec<(f64, Vec<f64>)> {
+    let full = army_life(battle);
+    let reading = |battle: &Battle| {
+        army_life(battle).iter().zip(&full).map(|(life, full)| life / full).collect()
+    };
+    let (mut strength, mut stride) = (vec![(0.0, reading(battle))], FIRST_STRIDE);
+    while battle.ending().is_none() {
+        battle.advance(stride);
+        after_stride(battle);
+        strength.push((battle.time(), reading(battle)));
+        if strength.len() > MOST_READINGS && battle.ending().is_none() {
+            (strength, stride) = (strength.into_iter().step_by(2).collect(), 2.0 * stride);
+        }
+    }
+    strength
 }
 
 /// The life of each side's own army, without its summons.

@@ -164,6 +164,10 @@ impl Scenario for RealTime {
         explain::fight(self.battle(battle))
     }
 
+    fn strength(&self, battle: BattleId) -> Vec<(f64, Vec<f64>)> {
+        explain::strength(&mut self.battle(battle), |_| ())
+    }
+
     fn hit(&self, query: &HitQuery) -> Result<Hit, Problems> {
         explain::hit(self, query)
     }

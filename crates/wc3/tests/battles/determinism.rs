@@ -20,7 +20,10 @@ proptest! {
     fn a_told_or_unpacked_battle_is_the_one_counted(profile in random::profile(), document in random::scenario()) {
         let scenario = prepare(profile, &document);
         let counted = outcomes(&scenario, 2);
-        prop_assert_eq!(&scenario.fight(BattleId { seed: 1, index: 1 }).outcome, &counted[1]);
+        let second = BattleId { seed: 1, index: 1 };
+        let told = scenario.fight(second);
+        prop_assert_eq!(&told.outcome, &counted[1]);
+        prop_assert_eq!(told.strength, scenario.strength(second));
         prop_assert_eq!(outcomes(&RealTime::unpack(&scenario.pack()).unwrap(), 2), counted);
     }
 
