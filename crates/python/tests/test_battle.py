@@ -71,6 +71,15 @@ def test_mud_orders():
     assert not battle.units[0].is_present
 
 
+def test_units_are_read_once_for_each_state():
+    battle = Battle("1 footman", "1 grunt")
+    first = battle.units[0]
+    battle.units.clear()
+    assert battle.units[0] is first
+    battle.step(10)
+    assert battle.units[0].life < first.life
+
+
 def test_war_law_orders_and_referee():
     battle = Battle("1 legionaries", "1 marauders", rules="warlaw")
     battle.step()

@@ -16,6 +16,9 @@ class Battle:
     It clones and pickles. A real-time battle runs faster with `events=False`.
     """
 
+    _units: list[Fields] | None = None
+    """Kept until the battle changes, so that `units[i]` in a loop reads them only once."""
+
     def __init__(
         self,
         *subject: Word,
@@ -38,14 +41,18 @@ class Battle:
         """
         if order is not None and keys:
             raise TypeError("give an order as one value or as keywords, not both")
-        self._live.order(unit, to_json(keys if order is None else order))
+        self._changing().order(unit, to_json(keys if order is None else order))
 
     def step(self, duration: float | None = None) -> None:
         """Plays on for some seconds, or rounds in War Law, or until the battle ends.
 
         By default it plays a second, or in War Law up to the next decision.
         """
-        self._live.step(duration)
+        self._changing().step(duration)
+
+    def _changing(self) -> _native.Battle:
+        self._units = None
+        return self._live
 
     def finish(self) -> Outcome:
         """Plays to the end."""
@@ -71,7 +78,9 @@ class Battle:
     @property
     def units(self) -> list[Fields]:
         """Every unit so far, dead or alive, as it is now."""
-        return [Fields(unit) for unit in json.loads(self._live.units())]
+        if self._units is None:
+            self._units = [Fields(unit) for unit in json.loads(self._live.units())]
+        return self._units.copy()
 
     def take_events(self) -> list[Fields]:
         """What has happened since the last call. Each has a `time` and a `kind`."""
@@ -80,7 +89,7 @@ class Battle:
     @property
     def referee(self) -> "Referee":
         """War Law's referee, for typed dice, odds, undo and the rest."""
-        return Referee(self._live)
+        return Referee(self)
 
     def hash(self) -> int:
         """Of the whole state; the same on every machine."""
@@ -121,8 +130,8 @@ class Battle:
 class Referee:
     """The referee of a War Law battle. `docs/referee.md` describes its actions and answers."""
 
-    def __init__(self, live: _native.Battle) -> None:
-        self._live = live
+    def __init__(self, battle: Battle) -> None:
+        self._battle = battle
 
     def act(self, do: str, **keys: Any) -> None:
         """As in `act("die", face=17)` or `act("undo")`."""
@@ -145,4 +154,4 @@ class Referee:
         return Fields(self._ask({"preview": {"unit": unit, "move": move, "orders": orders}}))
 
     def _ask(self, request: object) -> Any:
-        return json.loads(self._live.referee(to_json(request)))
+        return json.loads(self._battle._changing().referee(to_json(request)))
