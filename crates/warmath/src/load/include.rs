@@ -101,7 +101,8 @@ impl<'a> Includer<'a> {
                 if found.is_empty() {
                     let message =
                         format!("`{name}` is a folder with no .{} files", extensions.join(" or ."));
-                    return Err(Problem::new(message).help("name a file in it").into());
+                    let help = "name a file in it or, if it is a map, give it with `--map`";
+                    return Err(Problem::new(message).help(help).into());
                 }
                 self.own_files.extend(found);
             }
