@@ -222,6 +222,7 @@ impl Style {
             Self::Rounded => format!("{number:.*}", decimals(number, 4).min(3)),
             Self::Change => signed(Self::Rounded.write(number)),
             Self::Points => signed(Self::Percent.write(number).replace('%', "")),
+            Self::Percent if 0.0 < number && number < 5e-7 => "< 0.0001%".into(),
             Self::Percent => format!("{:.*}%", percent_decimals(number), number * 100.0),
         }
     }
@@ -297,8 +298,8 @@ mod tests {
             ["0.943", "11.79", "4322"]
         );
         assert_eq!(
-            [0.0, 0.99997, 0.612].map(|it| Style::Percent.write(it)),
-            ["0%", "99.997%", "61.2%"]
+            [0.0, 1e-9, 0.99997, 0.612].map(|it| Style::Percent.write(it)),
+            ["0%", "< 0.0001%", "99.997%", "61.2%"]
         );
         let estimate = Estimate { mean: 58.1234, interval: [58.1, 58.15] };
         assert_eq!(Style::Rounded.write_estimate(&estimate), "58.12 ± 0.03");
