@@ -21,7 +21,7 @@ pub struct Line {
     pub time: f64,
     /// The side that acted.
     pub side: Option<usize>,
-    /// A word such as `hit`, `miss`, `death` or `cast`.
+    /// A word such as `hit`, `miss`, `death` or `cast`. A last line of kind `cut` says that the telling stops early.
     pub kind: String,
     pub text: String,
     /// The arithmetic behind it.

@@ -111,7 +111,7 @@ impl Replay {
         Self { tracks: battle.units().map(track).collect(), ..Self::default() }
     }
 
-    /// `battle` is over by now.
+    /// `battle` has been played to the last event that is told.
     pub fn note(&mut self, event: &Event, line: Option<usize>, battle: &Battle) {
         let time = event.time;
         self.tracks.resize_with(battle.units().len(), Track::default);

@@ -13,17 +13,34 @@ use crate::live::Battle;
 const FIRST_STRIDE: f64 = 0.5;
 const MOST_READINGS: usize = 400;
 
+/// The telling stops at the first reading past this many. Each costs up to 2 KB by the time it is shown.
+const MOST_EVENTS: usize = 500_000;
+
 pub(crate) fn fight(mut battle: Battle) -> Fight {
     battle.record_events(true);
-    let (mut replay, mut events) = (Replay::new(&battle), Vec::new());
-    let strength = strength(&mut battle, |battle| events.append(&mut battle.take_events()));
-    let (names, mut log) = (names(&battle), Vec::new());
+    let (mut replay, mut events, mut cut) = (Replay::new(&battle), Vec::new(), None);
+    let strength = strength(&mut battle, |battle| {
+        events.append(&mut battle.take_events());
+        if events.len() > MOST_EVENTS && cut.is_none() && battle.ending().is_none() {
+            battle.record_events(false);
+            cut = Some(battle.clone());
+        }
+    });
+    let told = cut.as_ref().unwrap_or(&battle);
+    let (names, mut log) = (names(told), Vec::new());
     for event in events {
-        let line = tell(&event, &names, &battle);
-        replay.note(&event, line.is_some().then_some(log.len()), &battle);
+        let line = tell(&event, &names, told);
+        replay.note(&event, line.is_some().then_some(log.len()), told);
         log.extend(line);
     }
-    Fight { outcome: battle.outcome(), log, strength, replay: replay.finish(&battle, &names) }
+    log.extend(cut.as_ref().map(|cut| Line {
+        time: cut.time(),
+        side: None,
+        kind: "cut".into(),
+        text: "The log and the replay stop here: the rest is too long to tell. The result is the whole battle's.".into(),
+        steps: Vec::new(),
+    }));
+    Fight { outcome: battle.outcome(), log, strength, replay: replay.finish(told, &names) }
 }
 
 /// Plays to the end, and returns each side's share of its life along the way.

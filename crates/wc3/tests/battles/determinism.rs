@@ -81,6 +81,20 @@ proptest! {
     }
 }
 
+#[test]
+fn a_battle_too_long_to_tell_says_so_and_keeps_its_result() {
+    let side = json!({ "army": "10 riflemen" });
+    let rifleman = json!({ "hp": 300_000, "weapon": { "cooldown": 0 } });
+    let document = json!({ "units": { "rifleman": rifleman }, "sides": [side, side] });
+    let scenario = prepare(BOTH[0], &document);
+    let told = scenario.fight(FIRST);
+    let last = told.log.last().unwrap();
+    assert_eq!((last.kind.as_str(), &told.replay["duration"]), ("cut", &json!(last.time)));
+    assert!(last.time < told.outcome.duration);
+    assert_eq!(told.outcome, outcomes(&scenario, 1)[0]);
+    assert_eq!(told.strength, scenario.strength(FIRST));
+}
+
 fn mirror(count: u32, rank: u32) -> serde_json::Value {
     let mut mirror = document(include_str!("../../../../examples/wc3/mirror.toml"));
     mirror["field"]["rank"] = rank.into();
