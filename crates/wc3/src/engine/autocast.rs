@@ -3,6 +3,7 @@
 use warmath_core::Real;
 
 use super::area::Line;
+use super::bodies::Set;
 use super::cast::CAST_PERIOD;
 use super::condition::Asker;
 use super::walk::{LOOK_PERIOD, MARGIN};
@@ -262,18 +263,20 @@ impl<W: Witness> Engine<'_, W> {
             return self.stand(id, until);
         }
         let nearest = |targets, is_wanted: &dyn Fn(UnitId) -> bool| {
-            let radii = if self.world.bodies.narrows() {
-                &[2.0 * ESCORT_GAP, 8.0 * ESCORT_GAP, f32::MAX][..]
-            } else {
-                &[f32::MAX]
-            };
-            radii.iter().find_map(|&radius| {
+            let radii = [2.0 * ESCORT_GAP, 8.0 * ESCORT_GAP, f32::MAX];
+            let mut radii = radii.into_iter().skip(if self.world.bodies.narrows() { 0 } else { 2 });
+            radii.find_map(|radius| {
                 self.pick_near(id, (here, radius), targets, Pick::Nearest, is_wanted)
             })
         };
         let is_busy = |other| self.unit(other).target.or(self.unit(other).lead).is_some();
-        let leader =
-            nearest(Targets::FRIEND, &is_busy).or_else(|| nearest(Targets::ENEMY, &|_| true));
+        let is_busy_friend = |other| is_busy(other) && self.unit(other).side == self.unit(id).side;
+        let friend = self
+            .world
+            .bodies
+            .any(Set::PRESENT, is_busy_friend)
+            .then(|| nearest(Targets::FRIEND, &is_busy));
+        let leader = friend.flatten().or_else(|| nearest(Targets::ENEMY, &|_| true));
         match leader.map(|leader| (self.position(leader), self.gap(id, leader) - ESCORT_GAP)) {
             Some((goal, to_go)) if to_go > 0.0 => {
                 self.walk(id, goal, to_go + MARGIN, self.now() + LOOK_PERIOD)

@@ -202,6 +202,7 @@ impl<W: Witness> Engine<'_, W> {
                 .world
                 .bodies
                 .all(Set::FALLEN)
+                .into_iter()
                 .filter(|&corpse| self.can_aim(asker, spell, Aimed::Unit(corpse)));
             let mut corpses: Vec<_> =
                 corpses.map(|corpse| (corpse, self.gap(id, corpse))).collect();

@@ -130,6 +130,11 @@ impl<W: Witness> Engine<'_, W> {
     fn hunt(&mut self, id: UnitId) {
         let (unit, is_due) = (self.unit(id), self.now() >= self.unit(id).next_scan);
         let lead = unit.lead.filter(|&lead| self.weapon_against(id, lead).is_some());
+        if lead.is_none() && self.takes_shortcuts && !self.has_prey(id) {
+            self.unit_mut(id).lead = None;
+            self.skip_empty_scans(id);
+            return self.escort(id);
+        }
         // Fresh from a kill it has no lead, and most likely an enemy in sight.
         let expects_enemy =
             lead.is_none_or(|lead| is_due && self.gap(id, lead) <= self.stats(id).acquire);

@@ -73,7 +73,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     fn map_for(&self, radius: f32) -> Arc<Map> {
-        let built = self.world.bodies.all(Set::BUILT);
+        let built = self.world.bodies.all(Set::BUILT).into_iter();
         let footprints: Vec<_> = built.filter_map(|id| self.unit(id).footprint()).collect();
         self.setup.routes.map(&self.setup.terrain.walls, &footprints, radius)
     }

@@ -28,8 +28,10 @@ pub(super) fn hits_to_kill(
             "Hits to kill allow for the {amount:.2} life that it {verb} between attacks."
         ));
     }
-    // A coarser grain is the way out of too many amounts of life.
-    for least_grain in [0.0, attacks.mean / 16.0] {
+    // A coarser grain is the way out of too many amounts of life, but not of too many attacks.
+    let attacks_needed = max_life / (attacks.mean - regained).greater(attacks.max);
+    let is_feasible = 8.0 * attacks_needed * (attacks.chances.len() as f64) < BUDGET as f64;
+    for least_grain in [0.0, attacks.mean / 16.0].into_iter().filter(|_| is_feasible) {
         let mut lives = Lives::new(max_life, least_grain);
         if let Some(hits) = follow(attacks, &mut lives, least_life, regained) {
             if lives.blur > 0.0 {

@@ -17,14 +17,29 @@ impl Bodies {
         0..self.chunks
     }
 
-    pub fn all(&self, set: Set) -> impl Iterator<Item = UnitId> {
-        self.chunks().flat_map(move |chunk| {
-            let (words, _) = self.members(set, chunk).as_chunks();
-            let words = std::array::from_fn(|index| u64::from_le_bytes(words[index]));
-            let occupied =
-                words.iter().rev().fold(0, |bits, &word| bits << 1 | u8::from(word != 0));
-            Found { words, occupied, ..Found::none(chunk) }
-        })
+    pub fn all(&self, set: Set) -> Vec<UnitId> {
+        let mut members = Vec::new();
+        self.any(set, |id| {
+            members.push(id);
+            false
+        });
+        members
+    }
+
+    /// Whether `is_so` holds for some member of `set`.
+    #[inline(always)]
+    pub fn any(&self, set: Set, mut is_so: impl FnMut(UnitId) -> bool) -> bool {
+        let (words, _) = self.sets[set.0 * self.chunks..].as_flattened().as_chunks();
+        for (place, &word) in words[..self.octets.len().div_ceil(8)].iter().enumerate() {
+            let mut word = u64::from_le_bytes(word);
+            while word != 0 {
+                if is_so(UnitId::new(64 * place + word.trailing_zeros() as usize)) {
+                    return true;
+                }
+                word &= word - 1;
+            }
+        }
+        false
     }
 
     /// One chunk's members of `set`, eight at a time. With an `area`, most who stay clear of it are left out.

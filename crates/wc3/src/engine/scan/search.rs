@@ -35,7 +35,7 @@ impl<W: Witness> Engine<'_, W> {
             self.weigh_all(&mut scan, radius);
             return scan.best;
         }
-        if scan.best_score >= WORTHIEST | IN_RANGE | CURRENT || !stats.is_armed() {
+        if scan.best_score >= WORTHIEST | IN_RANGE | CURRENT {
             return scan.best;
         }
         // The best answers that anyone could have to the questions that a quick pass does not ask.
@@ -43,7 +43,6 @@ impl<W: Witness> Engine<'_, W> {
             Method::Ranked => (WORTHIEST | stats.worth & BOTH_HEROES, ATTACKS_US),
             _ => (0, 0),
         };
-        let is_prey = |id| stats.weapon_for(self.stats(id).description | Targets::ENEMY).is_some();
         let is_few = self.has_few_foes(scanner.side);
         let mut gap = if is_few { radius } else { first_gap.greater(stats.reach).lesser(radius) };
         loop {
@@ -61,9 +60,7 @@ impl<W: Witness> Engine<'_, W> {
                 Err(Unclear) => false,
             };
             if !is_decided {
-                if scan.best.is_none()
-                    && !self.world.bodies.all(Set::foes_of(scanner.side)).any(is_prey)
-                {
+                if scan.best.is_none() && !self.has_prey(scan.id) {
                     return None;
                 }
                 self.weigh_all(&mut scan, gap);
@@ -90,6 +87,15 @@ impl<W: Witness> Engine<'_, W> {
             };
             gap = if gap > 4.0 * self.world.course.extent { radius } else { gap.lesser(radius) };
         }
+    }
+
+    /// Whether there is an enemy anywhere that it could attack.
+    #[inline(always)]
+    pub(in crate::engine) fn has_prey(&self, id: UnitId) -> bool {
+        let stats = self.stats(id);
+        let is_prey =
+            |other| stats.weapon_against(self.stats(other).description | Targets::ENEMY).is_some();
+        stats.is_armed() && self.world.bodies.any(Set::foes_of(self.unit(id).side), is_prey)
     }
 
     #[inline(always)]
