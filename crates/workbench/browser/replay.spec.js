@@ -79,8 +79,12 @@ test("a War Law battle shows the map, and an attack on it opens its arithmetic",
   await expect(page.getByRole("table", { name: "Arithmetic" })).toHaveCount(0);
   await page.locator("#replay .arrow path").last().click();
   await expect(page.getByRole("table", { name: "Arithmetic" })).toBeVisible();
-  await scrub(page, 1);
-  await expect(page.locator("#replay .counter.routed").first()).toBeVisible();
+  const routed = page.locator("#replay .counter.routed");
+  await scrub(page, 0);
+  await expect(routed).toHaveCount(0);
+  // Who is routed, and when, depends on the battle.
+  for (let step = 1; step <= 40 && (await routed.count()) === 0; step++) await scrub(page, step / 40);
+  await expect(routed.first()).toBeVisible();
 });
 
 test("a MUD fight shows its transcript beside the vitals", async ({ bench, page }) => {
