@@ -11,7 +11,7 @@ use warmath_core::{Problem, Problems};
 pub struct Error(pub Vec<Fault>);
 
 /// One error or warning.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fault {
     pub message: String,
     pub help: Option<String>,
