@@ -7,7 +7,7 @@ use warmath_core::{Checker, Path};
 
 use crate::definition::LARGEST;
 use crate::engine::{Order, Phase, World};
-use crate::id::{Table, UnitId};
+use crate::id::{KindId, Table, UnitId};
 use crate::setup::Setup;
 use crate::time::{NEVER, ticks};
 
@@ -42,6 +42,10 @@ impl Setup {
                 self.kinds[squad.kind].unit.hero.is_none()
                     || (1..=self.settings.max_hero_level).contains(&squad.level)
             })
+    }
+
+    fn has_weapon(&self, kind: KindId, weapon: u8) -> bool {
+        self.kinds[kind].unit.weapons()[usize::from(weapon)].is_some()
     }
 
     /// False for an id that is past the end of its table.
@@ -97,6 +101,7 @@ impl World {
         self.now() <= ticks(setup.settings.time_limit)
             && self.agenda.is_sound(self.now())
             && all_numbers(self, is_allowed)
+            && self.agenda.missiles().all(|it| setup.has_weapon(it.blow.kind, it.blow.weapon))
             && self.units.ids().all(|id| self.is_unit_sound(id, setup))
     }
 
@@ -123,7 +128,13 @@ impl World {
             Phase::Casting => matches!(unit.order, Order::Cast { .. }),
             _ => true,
         };
+        // Figures lag behind a change of form only for the dead, or once their table is full.
+        let owns_arms = !unit.is_present()
+            || self.stats.is_full()
+            || (0..2)
+                .all(|weapon| !stats.arm(weapon).is_on() || setup.has_weapon(unit.kind, weapon));
         is_listed
+            && owns_arms
             && links(unit.first_attacker, Some(id), None)
             && links(unit.next_attacker, unit.target, Some(id))
             && fits_phase

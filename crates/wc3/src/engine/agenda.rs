@@ -106,6 +106,14 @@ impl Agenda {
         Some(self.plans[place as usize])
     }
 
+    /// The weapon missiles in flight, in no particular order. It must be sound.
+    pub fn missiles(&self) -> impl Iterator<Item = &Missile> {
+        self.due.iter().filter_map(|&Reverse(key)| match &self.plans[key as u32 as usize] {
+            Plan::Missile(missile) => Some(missile),
+            _ => None,
+        })
+    }
+
     /// Whether each place is either due or free, and nothing is overdue.
     pub fn is_sound(&self, now: Time) -> bool {
         let due = self.due.iter().map(|&Reverse(key)| key as u32);
