@@ -75,7 +75,7 @@ impl Ruleset for Wc3 {
     }
 
     fn starter(&self) -> String {
-        include_str!("starter.toml")
+        include_str!("scenario/starter.toml")
             .replace("RULES", if self.profile == Profile::Retail { "wc3" } else { "openrealm" })
     }
 

@@ -286,12 +286,12 @@ impl Trial {
 #[test]
 fn every_ability_of_the_roster_is_simulated_and_has_a_test() {
     let tests = [
-        include_str!("human.rs"),
-        include_str!("items.rs"),
-        include_str!("night_elf.rs"),
-        include_str!("orc.rs"),
-        include_str!("passives.rs"),
-        include_str!("undead.rs"),
+        include_str!("spells/human.rs"),
+        include_str!("spells/items.rs"),
+        include_str!("spells/night_elf.rs"),
+        include_str!("spells/orc.rs"),
+        include_str!("spells/passives.rs"),
+        include_str!("spells/undead.rs"),
     ]
     .concat();
     for stock in Patch::ALL.map(Stock::builtin) {

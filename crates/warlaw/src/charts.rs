@@ -218,9 +218,9 @@ pub(crate) fn data(text: &str) -> Map<String, Value> {
 
 static CELLS: LazyLock<Value> = LazyLock::new(|| {
     let files = [
-        include_str!("../../data/attack_tables.toml"),
-        include_str!("../../data/charts.toml"),
-        include_str!("../../data/formations.toml"),
+        include_str!("../data/attack_tables.toml"),
+        include_str!("../data/charts.toml"),
+        include_str!("../data/formations.toml"),
     ];
     Value::Object(files.into_iter().flat_map(data).collect())
 });
