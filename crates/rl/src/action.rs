@@ -4,7 +4,7 @@ use warmath_wc3::Command;
 
 use crate::episode::Seat;
 use crate::lineup::{Lineup, Team};
-use crate::sight::Glimpse;
+use crate::sight::Appearance;
 
 /// The actions that come before the attacks, by number.
 pub const PLAIN_ACTIONS: [&str; 6] = ["carry_on", "hold", "forward", "back", "left", "right"];
@@ -17,7 +17,7 @@ const STRIDE: f32 = 2.0;
 
 /// Fills in the plain actions of a present unit's mask.
 #[inline]
-pub(crate) fn allow_plain(unit: &Glimpse, mask: &mut [bool]) {
+pub(crate) fn allow_plain(unit: &Appearance, mask: &mut [bool]) {
     mask[..2].fill(true);
     mask[2..FIRST_ATTACK].fill(unit.speed > 0.0);
 }
@@ -44,6 +44,6 @@ pub(crate) fn command(
             return target.unit.filter(|_| target.is_present && is_seen).map(Command::Attack);
         }
     };
-    let distance = STRIDE * seat.glimpse.speed * lineup.options.step_seconds as f32;
+    let distance = STRIDE * seat.appearance.speed * lineup.options.step_seconds as f32;
     Some(Command::Move(seat.position + heading * distance))
 }

@@ -4,7 +4,7 @@ use warmath_core::{BattleId, Draw, Ending, Real};
 use warmath_wc3::{Battle, Command, Point, UnitId, UnitView};
 
 use crate::lineup::Lineup;
-use crate::sight::{self, Glimpse};
+use crate::sight::{self, Appearance};
 use crate::{Arrays, Row, action};
 
 /// A unit's place in observations, with the unit as it stood after the last step.
@@ -14,7 +14,7 @@ pub(crate) struct Seat {
     /// On the field, and on the seat's side.
     pub is_present: bool,
     pub position: Point,
-    pub glimpse: Glimpse,
+    pub appearance: Appearance,
     /// The least life that it has had. Only a fall below this is paid for, so neither life that grew
     /// back nor overkill ever is. 0 for a summon, which a caster could replace for ever.
     lowest_life: f64,
@@ -131,7 +131,8 @@ impl Episode {
                 seat.lowest_life = seat.lowest_life.lesser(life);
                 seat.is_present = unit.is_present() && unit.side() == Some(side);
                 if seat.is_present {
-                    (seat.position, seat.glimpse) = (unit.position(), Glimpse::of(unit, life));
+                    (seat.position, seat.appearance) =
+                        (unit.position(), Appearance::of(unit, life));
                 }
             }
         }

@@ -31,14 +31,14 @@ const SCALE: f32 = 1e-3;
 
 /// What is the same about a unit whoever looks, read once a step.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Glimpse {
+pub(crate) struct Appearance {
     /// With 0 for the features that depend on who looks.
     row: Row,
     pub speed: f32,
     target: Option<UnitId>,
 }
 
-impl Glimpse {
+impl Appearance {
     #[inline]
     pub fn of(unit: UnitView, life: f64) -> Self {
         let (max_life, max_mana, speed) =
@@ -89,14 +89,14 @@ pub(crate) fn observe(
             let mask = masks.split_off_mut(..shape.actions).expect("and a mask");
             mask[0] = true;
             let Some(agent) = seat.view(battle) else { continue };
-            allow_plain(&seat.glimpse, mask);
-            seat.glimpse.write(&mut rows[0], team.locate(seat.position), 0.0);
+            allow_plain(&seat.appearance, mask);
+            seat.appearance.write(&mut rows[0], team.locate(seat.position), 0.0);
 
             let spot = |other: &Seat, row: &mut Row| {
                 let offset = other.position - seat.position;
                 let is_seen = other.is_present && offset.length() <= sight;
                 if is_seen {
-                    other.glimpse.write(
+                    other.appearance.write(
                         row,
                         Point::new(offset.dot(forward), offset.dot(left)),
                         offset.length(),
@@ -122,8 +122,8 @@ pub(crate) fn observe(
                         Some(_) => agent.gap_to(unit),
                     };
                     let is_in_range = gap <= range.unwrap_or(f32::NEG_INFINITY);
-                    let is_target = seat.glimpse.target == enemy.unit;
-                    let is_attacker = enemy.glimpse.target == seat.unit;
+                    let is_target = seat.appearance.target == enemy.unit;
+                    let is_attacker = enemy.appearance.target == seat.unit;
                     row[4..7].copy_from_slice(&[
                         f32::from(is_in_range),
                         f32::from(is_target),

@@ -19,6 +19,7 @@ mod facing;
 mod hit;
 mod missile;
 mod muster;
+mod observer;
 mod route;
 mod scan;
 mod spread;
@@ -29,19 +30,18 @@ mod timers;
 mod transform;
 mod unit;
 mod walk;
-mod witness;
 mod world;
 mod wound;
 
 use agenda::Plan;
 use bodies::Set;
 use fearless_simd::Level;
-pub(crate) use muster::muster;
+pub(crate) use muster::starting_world;
+pub(crate) use observer::{Observer, Trace};
 pub(crate) use scan::own_worth;
 use timers::Turn;
 pub(crate) use unit::{Order, Phase, Unit};
 use warmath_core::dice::{Dice, Stream};
-pub(crate) use witness::{Trace, Witness};
 pub(crate) use world::World;
 
 use crate::definition::{Filter, Targets};
@@ -55,7 +55,7 @@ use crate::time::{Time, seconds};
 pub(crate) struct Engine<'a, W> {
     pub setup: &'a Setup,
     pub world: World,
-    pub witness: W,
+    pub observer: W,
     /// Off only to show that the work skipped could not have mattered.
     pub takes_shortcuts: bool,
     /// Which vector instructions to use. All give the same bits.
@@ -68,13 +68,13 @@ pub(crate) struct Engine<'a, W> {
     stopped: Vec<(UnitId, f32)>,
 }
 
-impl<'a, W: Witness> Engine<'a, W> {
+impl<'a, W: Observer> Engine<'a, W> {
     #[inline(always)]
-    pub fn new(setup: &'a Setup, world: World, witness: W) -> Self {
+    pub fn new(setup: &'a Setup, world: World, observer: W) -> Self {
         Self {
             setup,
             world,
-            witness,
+            observer,
             takes_shortcuts: true,
             level: Level::new(),
             effect_depth: 0,
@@ -96,7 +96,7 @@ impl<'a, W: Witness> Engine<'a, W> {
             if turn.time().min(planned) > self.world.course.deadline {
                 break;
             }
-            if let Some(trace) = self.witness.trace() {
+            if let Some(trace) = self.observer.trace() {
                 trace.steps.clear();
             }
             if turn.time() < planned {
@@ -154,9 +154,9 @@ impl<'a, W: Witness> Engine<'a, W> {
             Plan::Fade { unit, serial, every } => self.fade(unit, serial, every),
             Plan::Dismissal(unit) => self.kill(unit, None),
             Plan::Wasting(unit) => self.waste_away(unit),
-            Plan::Cue => self.take_cue(),
-            Plan::Twilight => self.pass_twilight(),
-            Plan::Audit => self.audit(),
+            Plan::ScriptEntry => self.follow_script(),
+            Plan::DawnOrDusk => self.pass_dawn_or_dusk(),
+            Plan::StalemateCheck => self.check_stalemate(),
         }
     }
 
@@ -202,7 +202,7 @@ impl<'a, W: Witness> Engine<'a, W> {
         }
     }
 
-    fn camp_of(&mut self, id: UnitId) -> &mut world::Camp {
+    fn side_of(&mut self, id: UnitId) -> &mut world::SideState {
         &mut self.world.sides[usize::from(self.world.units[id].side)]
     }
 
@@ -218,18 +218,18 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     #[inline(always)]
     fn tell(&mut self, what: impl FnOnce(&Self) -> What) {
-        if self.witness.trace().is_some() {
+        if self.observer.trace().is_some() {
             let event = Event { time: seconds(self.now()), what: what(self) };
-            self.witness.trace().into_iter().for_each(|trace| trace.events.push(event.clone()));
+            self.observer.trace().into_iter().for_each(|trace| trace.events.push(event.clone()));
         }
     }
 
     /// Runs `hit`, then forgets the arithmetic that it noted, so that the next victim's starts from the same point.
     #[inline(always)]
     fn aside<T>(&mut self, hit: impl FnOnce(&mut Self) -> T) -> T {
-        let noted = self.witness.trace().map(|trace| trace.steps.clone());
+        let noted = self.observer.trace().map(|trace| trace.steps.clone());
         let result = hit(self);
-        if let (Some(trace), Some(noted)) = (self.witness.trace(), noted) {
+        if let (Some(trace), Some(noted)) = (self.observer.trace(), noted) {
             trace.steps = noted;
         }
         result
@@ -237,7 +237,7 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     /// True with probability `chance`, by one of the unit's streams.
     fn chance(&mut self, id: UnitId, stream: fn(&mut Unit) -> &mut Stream, chance: f64) -> bool {
-        match self.witness.trace().and_then(|trace| trace.every_roll.as_mut()) {
+        match self.observer.trace().and_then(|trace| trace.every_roll.as_mut()) {
             Some(dice) => dice.chance(chance),
             None => chance > 0.0 && stream(&mut self.world.units[id]).chance(chance),
         }

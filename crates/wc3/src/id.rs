@@ -34,10 +34,10 @@ ids! {
     pub UnitId,
     pub(crate) KindId,
     pub(crate) StatsId,
-    pub(crate) TalentId,
-    pub(crate) PowerId,
+    pub(crate) AbilityId,
+    pub(crate) BehaviourId,
     pub(crate) BuffId,
-    pub(crate) ScriptId,
+    pub(crate) EffectsId,
     pub(crate) UpgradeId,
     pub(crate) ItemId,
 }

@@ -49,16 +49,16 @@ impl Clone for Battle {
     }
 }
 
-/// Lends the battle's parts to an engine with the right witness for the length of `$call`.
+/// Lends the battle's parts to an engine with the right observer for the length of `$call`.
 macro_rules! drive {
     ($battle:ident, $engine:ident => $call:expr) => {
         match $battle.trace.take() {
-            Some(trace) => drive!($battle, $engine, trace, $call, Some($engine.witness)),
+            Some(trace) => drive!($battle, $engine, trace, $call, Some($engine.observer)),
             None => drive!($battle, $engine, (), $call, None),
         }
     };
-    ($battle:ident, $engine:ident, $witness:expr, $call:expr, $trace:expr) => {{
-        let mut $engine = Engine::new(&$battle.scenario.setup, take(&mut $battle.world), $witness);
+    ($battle:ident, $engine:ident, $observer:expr, $call:expr, $trace:expr) => {{
+        let mut $engine = Engine::new(&$battle.scenario.setup, take(&mut $battle.world), $observer);
         let result = $call;
         ($battle.world, $battle.trace) = ($engine.world, $trace);
         result

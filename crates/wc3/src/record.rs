@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::command::Aimed;
 use crate::engine::Order;
 use crate::geometry::Point;
-use crate::id::{BuffId, ItemId, KindId, PowerId, Table, TalentId, UnitId, UpgradeId};
+use crate::id::{AbilityId, BehaviourId, BuffId, ItemId, KindId, Table, UnitId, UpgradeId};
 use crate::setup::{Kind, Setup};
-use crate::spellbook::{Book, Buff, Status};
+use crate::spellbook::{Buff, Spellbook, Status};
 use crate::time::{NEVER, Time};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,10 +23,10 @@ pub(crate) struct Record {
     /// Permanent gains of strength, agility and intelligence.
     pub tomes: [f64; 3],
     /// One entry for each skill point spent.
-    pub skills: Vec<TalentId>,
-    pub items: Vec<Carried>,
-    pub buffs: Vec<Worn>,
-    pub spells: Vec<Readied>,
+    pub skills: Vec<AbilityId>,
+    pub items: Vec<CarriedItem>,
+    pub buffs: Vec<ActiveBuff>,
+    pub spells: Vec<KnownSpell>,
     pub mana: f64,
     pub mana_at: Time,
     pub summoner: Option<UnitId>,
@@ -49,7 +49,7 @@ pub(crate) struct Record {
     /// What it goes back to after a spell that it chose itself.
     pub order_before_cast: Option<Order>,
     /// Its last spell, if it chose that itself.
-    pub chosen: Option<PowerId>,
+    pub chosen: Option<BehaviourId>,
     /// The latest spell that someone meant for it.
     pub claim: Claim,
     /// When its corpse is gone.
@@ -86,7 +86,7 @@ impl Clone for Record {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Summoned {
     pub unit: UnitId,
-    pub talent: TalentId,
+    pub ability: AbilityId,
     /// It dies with its summoner.
     pub is_bound: bool,
 }
@@ -94,12 +94,12 @@ pub(crate) struct Summoned {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Claim {
     pub caster: UnitId,
-    pub talent: TalentId,
+    pub ability: AbilityId,
     pub until: Time,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Carried {
+pub(crate) struct CarriedItem {
     pub item: ItemId,
     /// 0 for no limit.
     pub charges: u32,
@@ -107,7 +107,7 @@ pub(crate) struct Carried {
 
 /// A buff on a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Worn {
+pub(crate) struct ActiveBuff {
     pub buff: BuffId,
     /// Tells it from every other buff of the battle; 0 until its timers are set.
     pub serial: u32,
@@ -119,14 +119,14 @@ pub(crate) struct Worn {
     /// Beyond the buff's own.
     pub status: Status,
     /// Failed proc rolls since the last success (W25).
-    pub dry_spell: u32,
+    pub failed_rolls: u32,
     /// Damage absorbed, steps faded, or attacks made.
     pub spent: f64,
     /// Where its effects fall: on the bearer, unless it is channelled at something else.
     pub mark: Aimed,
 }
 
-impl Worn {
+impl ActiveBuff {
     pub fn new(buff: BuffId, source: UnitId, until: Time) -> Self {
         let status = Status::empty();
         Self {
@@ -137,7 +137,7 @@ impl Worn {
             is_passive: false,
             is_from_item: false,
             status,
-            dry_spell: 0,
+            failed_rolls: 0,
             spent: 0.0,
             mark: Aimed::Caster,
         }
@@ -146,8 +146,8 @@ impl Worn {
 
 /// A spell that a unit can cast.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Readied {
-    pub power: PowerId,
+pub(crate) struct KnownSpell {
+    pub behaviour: BehaviourId,
     pub ready_at: Time,
     pub item: Option<ItemId>,
 }
@@ -155,14 +155,14 @@ pub(crate) struct Readied {
 impl Record {
     pub const MOST_ITEMS: usize = 6;
 
-    pub fn worn<'a>(
+    pub fn active_buffs<'a>(
         &'a self,
-        book: &'a Book,
-    ) -> impl DoubleEndedIterator<Item = (&'a Worn, &'a Buff)> + Clone {
-        self.buffs.iter().map(|worn| (worn, &book.buffs[worn.buff]))
+        book: &'a Spellbook,
+    ) -> impl DoubleEndedIterator<Item = (&'a ActiveBuff, &'a Buff)> + Clone {
+        self.buffs.iter().map(|active| (active, &book.buffs[active.buff]))
     }
 
-    pub fn skill_level(&self, skill: TalentId) -> u32 {
+    pub fn skill_level(&self, skill: AbilityId) -> u32 {
         self.skills.iter().filter(|&&learnt| learnt == skill).count() as u32
     }
 
@@ -170,10 +170,10 @@ impl Record {
     pub fn learn_skills(&mut self, setup: &Setup, kind: &Kind, old_level: u32) {
         let book = &setup.book;
         for level in old_level + 1..=self.level {
-            let is_open = |skill: &&TalentId| {
-                self.skill_level(**skill) < book.talents[**skill].highest_level(level)
+            let is_open = |skill: &&AbilityId| {
+                self.skill_level(**skill) < book.abilities[**skill].highest_level(level)
             };
-            let appeal = |skill: &&TalentId| book.precedence(**skill);
+            let appeal = |skill: &&AbilityId| book.precedence(**skill);
             self.skills.extend(kind.skills.iter().rev().filter(is_open).max_by_key(appeal));
         }
     }
@@ -187,54 +187,59 @@ impl Record {
         research: &Table<UpgradeId, u32>,
     ) {
         let (book, kind) = (&setup.book, &setup.kinds[kind_id]);
-        let innate = kind.talents.iter().map(|&talent| (talent, 1, None));
+        let innate = kind.abilities.iter().map(|&ability| (ability, 1, None));
         let learnt = kind.skills.iter().map(|&skill| (skill, self.skill_level(skill), None));
         let carried = (self.items.iter()).flat_map(|carried| {
-            setup.items[carried.item].talents.iter().map(|&talent| (talent, 1, Some(carried.item)))
+            setup.items[carried.item]
+                .abilities
+                .iter()
+                .map(|&ability| (ability, 1, Some(carried.item)))
         });
         let owned: Vec<_> = (innate.chain(learnt).chain(carried))
             .filter(|&(_, level, _)| level > 0)
-            .filter_map(|(talent, level, item)| {
-                Some((book.talents[talent].power(level, research)?, item))
+            .filter_map(|(ability, level, item)| {
+                Some((book.abilities[ability].behaviour(level, research)?, item))
             })
             .collect();
 
-        let mut old_passives: Vec<_> = self.buffs.extract_if(.., |worn| worn.is_passive).collect();
+        let mut old_passives: Vec<_> =
+            self.buffs.extract_if(.., |active| active.is_passive).collect();
         let old_spells = std::mem::take(&mut self.spells);
-        for (power_id, item) in owned {
-            let power = &book.powers[power_id];
+        for (behaviour_id, item) in owned {
+            let behaviour = &book.behaviours[behaviour_id];
             let is_in_form =
                 |&buff: &BuffId| book.buffs[buff].only_as.is_none_or(|form| form == kind_id);
-            if let Some(buff) = power.passive.filter(is_in_form) {
-                let fresh = Worn {
+            if let Some(buff) = behaviour.passive.filter(is_in_form) {
+                let fresh = ActiveBuff {
                     is_passive: true,
                     is_from_item: item.is_some(),
-                    ..Worn::new(buff, owner, NEVER)
+                    ..ActiveBuff::new(buff, owner, NEVER)
                 };
                 let old = old_passives
                     .iter()
-                    .position(|worn| book.buffs[worn.buff].talent == power.talent);
+                    .position(|active| book.buffs[active.buff].ability == behaviour.ability);
                 self.buffs.push(match old.map(|index| old_passives.remove(index)) {
                     Some(old) if old.buff == buff => old,
-                    Some(old) => Worn { dry_spell: old.dry_spell, ..fresh },
+                    Some(old) => ActiveBuff { failed_rolls: old.failed_rolls, ..fresh },
                     None => fresh,
                 });
             }
-            if power.cast.is_some()
+            if behaviour.cast.is_some()
                 && !self.is_copy
-                && self.spells.iter().all(|spell| spell.power != power_id)
+                && self.spells.iter().all(|spell| spell.behaviour != behaviour_id)
             {
-                let old =
-                    old_spells.iter().find(|spell| book.powers[spell.power].talent == power.talent);
-                self.spells.push(Readied {
-                    power: power_id,
+                let old = old_spells
+                    .iter()
+                    .find(|spell| book.behaviours[spell.behaviour].ability == behaviour.ability);
+                self.spells.push(KnownSpell {
+                    behaviour: behaviour_id,
                     ready_at: old.map_or(0, |spell| spell.ready_at),
                     item,
                 });
             }
         }
         self.spells.sort_by_key(|spell| {
-            std::cmp::Reverse(book.precedence(book.powers[spell.power].talent))
+            std::cmp::Reverse(book.precedence(book.behaviours[spell.behaviour].ability))
         });
     }
 }

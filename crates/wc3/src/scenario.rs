@@ -21,7 +21,7 @@ use warmath_core::{
 };
 
 use crate::definition::{Profile, Stock};
-use crate::engine::{Engine, World, muster};
+use crate::engine::{Engine, World, starting_world};
 use crate::explain;
 use crate::live::Battle;
 use crate::setup::Setup;
@@ -98,7 +98,11 @@ pub struct RealTime {
 
 impl RealTime {
     fn new(setup: Setup) -> Self {
-        Self { start: Arc::new(muster(&setup)), setup: Arc::new(setup), warnings: Vec::new() }
+        Self {
+            start: Arc::new(starting_world(&setup)),
+            setup: Arc::new(setup),
+            warnings: Vec::new(),
+        }
     }
 
     /// Undoes [`Scenario::pack`].

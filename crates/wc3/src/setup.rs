@@ -8,9 +8,9 @@ use crate::command::Command;
 use crate::damage::Arithmetic;
 use crate::definition::{Improvement, Settings, Unit};
 use crate::geometry::Point;
-use crate::id::{ItemId, KindId, Table, TalentId, UnitId, UpgradeId};
+use crate::id::{AbilityId, ItemId, KindId, Table, UnitId, UpgradeId};
 use crate::routes::Routes;
-use crate::spellbook::Book;
+use crate::spellbook::Spellbook;
 use crate::terrain::Terrain;
 use crate::time::Time;
 
@@ -18,10 +18,10 @@ use crate::time::Time;
 pub(crate) struct Setup {
     pub settings: Settings,
     pub arithmetic: Arithmetic,
-    pub book: Book,
+    pub book: Spellbook,
     pub kinds: Table<KindId, Kind>,
-    pub upgrades: Table<UpgradeId, Research>,
-    pub items: Table<ItemId, Gear>,
+    pub upgrades: Table<UpgradeId, Upgrade>,
+    pub items: Table<ItemId, Item>,
     pub terrain: Terrain,
     #[serde(skip)]
     pub routes: Routes,
@@ -29,7 +29,7 @@ pub(crate) struct Setup {
     /// One for each army entry, as in the cast, then one for each kind of obstacle.
     pub squads: Vec<Squad>,
     /// In order of time.
-    pub script: Vec<Cue>,
+    pub script: Vec<ScriptEntry>,
     pub measures: Vec<Measure>,
     pub cast: Cast,
     /// Whether there can be any wall or footprint to walk round.
@@ -46,7 +46,7 @@ impl Setup {
         Self {
             settings: settings.clone(),
             arithmetic: Arithmetic::new(settings),
-            book: Book::new(),
+            book: Spellbook::new(),
             kinds: Table::default(),
             upgrades: Table::default(),
             items: Table::default(),
@@ -66,11 +66,11 @@ impl Setup {
 
     /// What a unit of `kind` is, once its side has this research.
     pub fn form(&self, kind: KindId, research: &Table<UpgradeId, u32>) -> KindId {
-        let mut powers = self.kinds[kind]
-            .talents
+        let mut behaviours = self.kinds[kind]
+            .abilities
             .iter()
-            .filter_map(|&talent| self.book.talents[talent].power(1, research));
-        powers.find_map(|power| self.book.powers[power].becomes).unwrap_or(kind)
+            .filter_map(|&ability| self.book.abilities[ability].behaviour(1, research));
+        behaviours.find_map(|behaviour| self.book.behaviours[behaviour].becomes).unwrap_or(kind)
     }
 
     /// The side of trees, gates and other things that belong to nobody.
@@ -84,13 +84,14 @@ pub(crate) struct Kind {
     pub id: String,
     pub name: String,
     pub unit: Unit,
-    pub talents: Vec<TalentId>,
-    pub skills: Vec<TalentId>,
+    #[serde(rename = "talents")]
+    pub abilities: Vec<AbilityId>,
+    pub skills: Vec<AbilityId>,
     pub upgrades: Vec<UpgradeId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Research {
+pub(crate) struct Upgrade {
     pub id: String,
     pub name: String,
     pub levels: u32,
@@ -99,11 +100,12 @@ pub(crate) struct Research {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Gear {
+pub(crate) struct Item {
     pub id: String,
     pub name: String,
     pub gold: f64,
-    pub talents: Vec<TalentId>,
+    #[serde(rename = "talents")]
+    pub abilities: Vec<AbilityId>,
     pub charges: u32,
 }
 
@@ -146,7 +148,7 @@ pub(crate) struct Squad {
     pub kind: KindId,
     pub level: u32,
     /// One for each skill point. Without it, the default order.
-    pub skills: Option<Vec<TalentId>>,
+    pub skills: Option<Vec<AbilityId>>,
     pub items: Vec<ItemId>,
     /// The share of its full life that each starts with.
     pub health: f64,
@@ -158,7 +160,7 @@ pub(crate) struct Squad {
 
 /// A command of the script. Whoever of `actors` is alive takes it, aimed at the nearest of `targets`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Cue {
+pub(crate) struct ScriptEntry {
     pub time: Time,
     pub actors: Vec<UnitId>,
     pub targets: Vec<UnitId>,

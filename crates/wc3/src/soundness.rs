@@ -55,10 +55,10 @@ impl Setup {
             Id("KindId") => self.kinds.len(),
             Id("UpgradeId") => self.upgrades.len(),
             Id("ItemId") => self.items.len(),
-            Id("PowerId") => self.book.powers.len(),
-            Id("ScriptId") => self.book.scripts.len(),
+            Id("BehaviourId") => self.book.behaviours.len(),
+            Id("EffectsId") => self.book.effect_lists.len(),
             // A unit's blank claim and blank strikes hold 0, even where there are no abilities.
-            Id("TalentId") => self.book.talents.len().max(1),
+            Id("AbilityId") => self.book.abilities.len().max(1),
             Id("BuffId") => self.book.buffs.len().max(1),
             _ => return true,
         };
@@ -75,26 +75,27 @@ impl World {
             Length("World", "records") => number == units as f64,
             Length("World", "sides") => number == (sides + 1) as f64,
             Length("World", "losses") => number == (groups + 1) as f64,
-            Length("Camp", "research") => number == setup.upgrades.len() as f64,
+            Length("SideState", "research") => number == setup.upgrades.len() as f64,
             Id("StatsId") => number < self.stats.len() as f64,
             Field("Ending", "victory") => number < sides as f64,
             Field("Unit", "side") | Field("Record", "first_side") => number <= sides as f64,
             Field("Unit", "group") => number <= groups as f64,
-            Field("Unit" | "Blow", "weapon") => number < 2.0,
-            Field("Course", "cues_done") => number <= setup.script.len() as f64,
-            Field("Camp", "fighters" | "leaks" | "summoned") | Field(_, "kills" | "missiles") => {
-                number < 2e9
-            }
+            Field("Unit" | "Attack", "weapon") => number < 2.0,
+            Field("Course", "script_done") => number <= setup.script.len() as f64,
+            Field("SideState", "fighters" | "leaks" | "summoned")
+            | Field(_, "kills" | "missiles") => number < 2e9,
             Field("Strikes", "count") => number <= 7.0,
-            Field("Arm" | "PlainHit", "dice") => number <= 1e6,
+            Field("WeaponStats" | "PlainHit", "dice") => number <= 1e6,
             Field(_, "life_at" | "mana_at" | "swung_at" | "hurt_at" | "last_hurt" | "launched") => {
                 number <= now
             }
             Field("Leg", "start") => number <= now,
             Field("Unit", "ready_at" | "busy_until" | "next_scan")
             | Field("Facing", "since")
-            | Field("Arm", "interval" | "backswing")
-            | Field("Bout" | "Detour" | "Beat" | "Fade", _) => number < f64::from(NEVER / 4 * 3),
+            | Field("WeaponStats", "interval" | "backswing")
+            | Field("SettledAttack" | "Detour" | "Beat" | "Fade", _) => {
+                number < f64::from(NEVER / 4 * 3)
+            }
             Field("Point", _) => number.abs() <= 1e9,
             _ => setup.has(place, number, units) && number.is_finite(),
         };
@@ -107,7 +108,7 @@ impl World {
 
     fn is_unit_sound(&self, id: UnitId, setup: &Setup) -> bool {
         let (unit, record, stats) = (&self.units[id], &self.records[id], self.stats_of(id));
-        let is_spell = |power| setup.book.powers[power].cast.is_some();
+        let is_spell = |behaviour| setup.book.behaviours[behaviour].cast.is_some();
         // With each link matched by one back, a list that starts at a head cannot go round.
         let is_listed = match (unit.target, unit.previous_attacker) {
             (None, previous) => previous.is_none() && unit.next_attacker.is_none(),
@@ -123,7 +124,7 @@ impl World {
             Phase::Dead | Phase::Gone => unit.timer == NEVER,
             Phase::Settled => {
                 stats.arm(unit.weapon).is_on()
-                    && unit.bout.interval == stats.arm(unit.weapon).interval
+                    && unit.settled.interval == stats.arm(unit.weapon).interval
             }
             Phase::Casting => matches!(unit.order, Order::Cast { .. }),
             _ => true,
@@ -142,7 +143,7 @@ impl World {
             && (unit.side != setup.neutral() || record.first_side == unit.side)
             && unit.leg.start <= unit.leg.end
             && stats.arms.iter().all(|arm| !arm.is_on() || arm.damage_point < arm.interval)
-            && record.spells.iter().all(|spell| is_spell(spell.power))
-            && !matches!(unit.order, Order::Cast { power, .. } if !is_spell(power))
+            && record.spells.iter().all(|spell| is_spell(spell.behaviour))
+            && !matches!(unit.order, Order::Cast { behaviour, .. } if !is_spell(behaviour))
     }
 }

@@ -13,7 +13,8 @@ use std::borrow::Cow;
 pub(crate) use buff::{Aura, Buff, Guard, Role, Strike};
 pub(crate) use condition::{Condition, Pick};
 pub(crate) use effect::{
-    Area, Bidding, Centre, Chain, Dispel, Effect, Figure, Harm, Lasting, Repeat, Revive, Summon,
+    Area, Centre, Chain, Dispel, Effect, Figure, ForcedOrder, Harm, Repeat, Revive, Summon,
+    TimedBuff,
 };
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
@@ -23,15 +24,16 @@ pub use status::Status;
 pub(crate) use template::{Names, Template};
 pub use template::{Support, support};
 
-use crate::id::{BuffId, KindId, PowerId, ScriptId, Table, TalentId, UpgradeId};
+use crate::id::{AbilityId, BehaviourId, BuffId, EffectsId, KindId, Table, UpgradeId};
 
 /// One level of an ability.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Power {
+pub(crate) struct Behaviour {
     #[schemars(skip)]
-    pub talent: TalentId,
-    /// Worn for as long as the unit has the ability.
+    #[serde(rename = "talent")]
+    pub ability: AbilityId,
+    /// Active for as long as the unit has the ability.
     pub passive: Option<BuffId>,
     /// What casting it does.
     pub cast: Option<Spell>,
@@ -43,11 +45,12 @@ pub(crate) struct Power {
 
 /// An ability that someone in the scenario may have.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Talent {
+pub(crate) struct Ability {
     pub id: String,
     pub name: String,
     /// By level, or by the level of `boosted_by` from 0. Empty if it does nothing here.
-    pub powers: Vec<PowerId>,
+    #[serde(rename = "powers")]
+    pub behaviours: Vec<BehaviourId>,
     pub is_unsimulated: bool,
     pub requires: Vec<(UpgradeId, u32)>,
     pub boosted_by: Option<UpgradeId>,
@@ -59,7 +62,7 @@ pub(crate) struct Talent {
     /// The kinds that it can turn a unit into.
     pub forms: Vec<KindId>,
     /// The abilities that it can set off.
-    pub invokes: Vec<TalentId>,
+    pub invokes: Vec<AbilityId>,
     /// A second cast on one unit would add nothing.
     pub is_exclusive: bool,
     /// Its policy says that it stuns or snares.
@@ -68,7 +71,7 @@ pub(crate) struct Talent {
     pub missile_arc: f64,
 }
 
-impl Talent {
+impl Ability {
     /// The level to which a hero of `hero_level` can raise it.
     pub fn highest_level(&self, hero_level: u32) -> u32 {
         hero_level
@@ -81,11 +84,11 @@ impl Talent {
     }
 
     /// What it does at `level` for a side with this research.
-    pub fn power(&self, level: u32, research: &Table<UpgradeId, u32>) -> Option<PowerId> {
+    pub fn behaviour(&self, level: u32, research: &Table<UpgradeId, u32>) -> Option<BehaviourId> {
         let rank = self.boosted_by.map_or(level - 1, |upgrade| research[upgrade]);
-        self.powers
+        self.behaviours
             .get(rank as usize)
-            .or(self.powers.last())
+            .or(self.behaviours.last())
             .copied()
             .filter(|_| self.is_researched(research))
     }
@@ -93,40 +96,46 @@ impl Talent {
 
 /// The behaviours that one scenario uses, with their figures filled in.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Book {
-    pub talents: Table<TalentId, Talent>,
-    pub powers: Table<PowerId, Power>,
+pub(crate) struct Spellbook {
+    #[serde(rename = "talents")]
+    pub abilities: Table<AbilityId, Ability>,
+    #[serde(rename = "powers")]
+    pub behaviours: Table<BehaviourId, Behaviour>,
     pub buffs: Table<BuffId, Buff>,
-    pub scripts: Table<ScriptId, Vec<Effect>>,
+    #[serde(rename = "scripts")]
+    pub effect_lists: Table<EffectsId, Vec<Effect>>,
     /// Corpses are kept only if an ability may look for them.
     pub uses_corpses: bool,
 }
 
-impl Book {
+impl Spellbook {
     /// The greater is learnt and cast first: ultimates, then by priority.
-    pub fn precedence(&self, talent: TalentId) -> (u32, i64) {
-        let talent = &self.talents[talent];
-        let priority = talent.powers.first().map_or(f64::MIN, |&power| self.powers[power].priority);
-        (talent.hero_level, (priority * 1000.0) as i64)
+    pub fn precedence(&self, ability: AbilityId) -> (u32, i64) {
+        let ability = &self.abilities[ability];
+        let priority = ability
+            .behaviours
+            .first()
+            .map_or(f64::MIN, |&behaviour| self.behaviours[behaviour].priority);
+        (ability.hero_level, (priority * 1000.0) as i64)
     }
 
     /// Stands for a script or a host as the cause of something.
-    pub const NO_TALENT: TalentId = TalentId(0);
+    pub const NO_ABILITY: AbilityId = AbilityId(0);
     /// Stands for the research that returns damage.
-    pub const SPIKES: TalentId = TalentId(1);
+    pub const SPIKES: AbilityId = AbilityId(1);
     /// Does nothing by itself: it carries a status that a script or a host gives.
     pub const BARE_BUFF: BuffId = BuffId(0);
 
     pub fn new() -> Self {
         let mut book = Self {
-            talents: Table::default(),
-            powers: Table::default(),
+            abilities: Table::default(),
+            behaviours: Table::default(),
             buffs: Table::default(),
-            scripts: Table::default(),
+            effect_lists: Table::default(),
             uses_corpses: false,
         };
         for name in ["a command", "spikes"] {
-            book.talents.push(Talent { name: name.into(), ..Talent::default() });
+            book.abilities.push(Ability { name: name.into(), ..Ability::default() });
         }
         book.buffs.push(Buff::default());
         book
@@ -154,7 +163,7 @@ macro_rules! written_as {
 
 written_as! {
     BuffId => Buff,
-    ScriptId => Vec<Effect>,
+    EffectsId => Vec<Effect>,
     KindId => String,
-    TalentId => String,
+    AbilityId => String,
 }

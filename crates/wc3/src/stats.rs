@@ -16,7 +16,7 @@ use crate::time::{SECOND, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stats {
-    pub arms: [Arm; 2],
+    pub arms: [WeaponStats; 2],
     pub max_life: f64,
     /// Life a tick.
     pub regen: f64,
@@ -65,7 +65,7 @@ pub(crate) struct Stats {
 
 /// A weapon with all its bonuses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Arm {
+pub(crate) struct WeaponStats {
     /// Allows nothing if the weapon is absent or off.
     pub filter: Filter,
     pub class: WeaponClass,
@@ -87,7 +87,7 @@ pub(crate) struct Arm {
     pub spill_radius: f32,
 }
 
-impl Arm {
+impl WeaponStats {
     pub fn is_on(&self) -> bool {
         !self.filter.categories.is_empty()
     }
@@ -160,12 +160,12 @@ impl Stats {
     }
 
     #[inline]
-    pub fn arm(&self, weapon: u8) -> &Arm {
+    pub fn arm(&self, weapon: u8) -> &WeaponStats {
         &self.arms[usize::from(weapon & 1)]
     }
 
     pub fn is_armed(&self) -> bool {
-        self.arms.iter().any(Arm::is_on)
+        self.arms.iter().any(WeaponStats::is_on)
     }
 
     pub fn is(&self, what: Targets) -> bool {

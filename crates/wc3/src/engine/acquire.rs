@@ -2,7 +2,7 @@
 
 use warmath_core::dice::Dice;
 
-use super::{Engine, Order, Phase, Unit, Witness};
+use super::{Engine, Observer, Order, Phase, Unit};
 use crate::definition::Targets;
 use crate::id::UnitId;
 use crate::setup::Tactics;
@@ -11,7 +11,7 @@ use crate::time::{SECOND, Time, next_beat, ticks};
 pub(super) const SCAN_PERIOD: Time = SECOND / 2;
 const RESCAN_PERIOD: Time = SECOND;
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// Those whose target is `id`.
     #[inline]
     pub(super) fn attackers(&self, id: UnitId) -> impl Iterator<Item = UnitId> {
@@ -49,7 +49,7 @@ impl<W: Witness> Engine<'_, W> {
         let unit = &mut self.world.units[id];
         unit.next_scan = now + RESCAN_PERIOD;
         if settings.slow_reactions {
-            unit.busy_until = now + unit.whims.roll(ticks(settings.reaction_delay) + 1) - 1;
+            unit.busy_until = now + unit.choices.roll(ticks(settings.reaction_delay) + 1) - 1;
         }
     }
 
@@ -83,7 +83,7 @@ impl<W: Witness> Engine<'_, W> {
         }
         let unit = &mut units[id];
         (unit.target, unit.previous_attacker, unit.next_attacker) = (target, None, first);
-        (unit.glimpse, unit.corner, unit.lead) = (None, None, None);
+        (unit.last_seen, unit.corner, unit.lead) = (None, None, None);
         unit.detour.take_heart();
         self.world.bodies.note_target(id, target);
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::effect::Cause;
 use super::missile::Missile;
 use super::summon::Revival;
-use crate::id::{ScriptId, UnitId};
+use crate::id::{EffectsId, UnitId};
 use crate::time::{NEVER, Time};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub(crate) enum Plan {
     Missile(Missile),
     /// A spell's missile reaches its mark.
     SpellMissile {
-        script: ScriptId,
+        script: EffectsId,
         cause: Cause,
         number: u32,
         launched: Time,
@@ -37,7 +37,7 @@ pub(crate) enum Plan {
     },
     /// One beat of a `repeat`.
     Beat {
-        script: Option<ScriptId>,
+        script: Option<EffectsId>,
         cause: Cause,
         every: Time,
         until: Time,
@@ -56,11 +56,11 @@ pub(crate) enum Plan {
     Dismissal(UnitId),
     /// A unit that loses life by itself may have run out.
     Wasting(UnitId),
-    Cue,
+    ScriptEntry,
     /// Dawn or dusk.
-    Twilight,
+    DawnOrDusk,
     /// Looks for a stalemate.
-    Audit,
+    StalemateCheck,
 }
 
 /// Plans in order of time, and then of serial number.

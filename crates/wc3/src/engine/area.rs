@@ -3,7 +3,7 @@
 use warmath_core::Real;
 
 use super::effect::Cause;
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::definition::Targets;
 use crate::geometry::Point;
 use crate::id::UnitId;
@@ -33,7 +33,7 @@ impl Line {
     }
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     pub(super) fn cover(&mut self, area: &Area, cause: Cause) {
         let mut found = self.covered(area, cause);
         if area.most >= 1.0 {
@@ -79,7 +79,7 @@ impl<W: Witness> Engine<'_, W> {
         self.for_near(cause.caster, centre, radius, targets, |id, distance| {
             if !(area.others && Some(id) == cause.target)
                 && line.as_ref().is_none_or(|line| line.covers(self.position(id)))
-                && area.only.as_ref().is_none_or(|only| self.holds(only, cause.asker(), id))
+                && area.only.as_ref().is_none_or(|only| self.holds(only, cause.viewpoint(), id))
             {
                 found.push((id, distance));
             }

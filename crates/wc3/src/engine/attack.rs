@@ -4,7 +4,7 @@ use warmath_core::Real;
 
 use super::decide::SECOND_THOUGHT;
 use super::walk::{LOOK_PERIOD, MARGIN};
-use super::{Engine, Order, Phase, Unit, Witness};
+use super::{Engine, Observer, Order, Phase, Unit};
 use crate::angle::{Angle, span};
 use crate::command::Aimed;
 use crate::definition::{Targets, WeaponClass};
@@ -13,29 +13,29 @@ use crate::geometry::Point;
 use crate::id::UnitId;
 use crate::setup::Tactics;
 use crate::spellbook::Status;
-use crate::stats::Arm;
+use crate::stats::WeaponStats;
 use crate::time::{SECOND, Time};
 
 mod settled;
 
-pub(super) use settled::Bout;
+pub(super) use settled::SettledAttack;
 
 impl Unit {
     /// Starts the cooldown of a swing begun at `time`, and returns its damage point (W53).
     #[inline(always)]
-    fn start_swing(&mut self, arm: &Arm, time: Time) -> Time {
+    fn start_swing(&mut self, arm: &WeaponStats, time: Time) -> Time {
         (self.swung_at, self.ready_at) = (time, time + arm.interval);
         time + arm.damage_point
     }
 
     /// The backswing never delays the next swing (W54).
     #[inline(always)]
-    fn backswing_end(&self, arm: &Arm, now: Time) -> Time {
+    fn backswing_end(&self, arm: &WeaponStats, now: Time) -> Time {
         (now + arm.backswing).min(self.ready_at)
     }
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// The decision of a unit that has a target.
     pub(super) fn engage(&mut self, id: UnitId, target: UnitId) {
         let Some(weapon) = self.weapon_against(id, target) else { return self.give_up_target(id) };
@@ -50,14 +50,15 @@ impl<W: Witness> Engine<'_, W> {
             || match self.setup.settings.strict_range {
                 true => is_cooling && gap <= arm.range + arm.range_buffer,
                 false => {
-                    !is_cooling && unit.glimpse.is_some_and(|glimpse| gap_to(glimpse) <= arm.range)
+                    !is_cooling
+                        && unit.last_seen.is_some_and(|last_seen| gap_to(last_seen) <= arm.range)
                 }
             };
         let (to_go, too_close, is_harmless) =
             (gap - arm.range, stats.min_range - gap, stats.status.intersects(Status::HARMLESS));
         let (offset, is_moving) = (other.leg.at(now) - here, other.leg.end > now);
         let unit = self.unit_mut(id);
-        let glimpse = unit.glimpse.take();
+        let last_seen = unit.last_seen.take();
         unit.weapon = weapon;
         if (!is_near_enough || too_close > 0.0) && self.holds_ground(id) {
             self.give_up_target(id);
@@ -80,7 +81,7 @@ impl<W: Witness> Engine<'_, W> {
             if to_go <= 0.0 && !is_moving && self.can_settle(id, target) {
                 return self.settle(id, target, swings_at);
             }
-            self.unit_mut(id).glimpse = glimpse.filter(|_| to_go > 0.0 && swings_at > now);
+            self.unit_mut(id).last_seen = last_seen.filter(|_| to_go > 0.0 && swings_at > now);
             self.swing_at(id, swings_at, if is_moving { now + LOOK_PERIOD } else { Time::MAX });
         }
     }
@@ -103,7 +104,7 @@ impl<W: Witness> Engine<'_, W> {
             duration = self.ticks_to_range(id, target, velocity).lesser(LOOK_PERIOD as f32);
         }
         self.walk(id, mark, to_go + MARGIN, self.now() + duration as Time + 1);
-        self.unit_mut(id).glimpse = Some(mark);
+        self.unit_mut(id).last_seen = Some(mark);
     }
 
     /// W41.

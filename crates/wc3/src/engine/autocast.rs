@@ -5,13 +5,13 @@ use warmath_core::Real;
 use super::area::Line;
 use super::bodies::Set;
 use super::cast::CAST_PERIOD;
-use super::condition::Asker;
+use super::condition::Viewpoint;
 use super::walk::{LOOK_PERIOD, MARGIN};
-use super::{Engine, Order, Witness};
+use super::{Engine, Observer, Order};
 use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::geometry::Point;
-use crate::id::{PowerId, TalentId, UnitId};
+use crate::id::{AbilityId, BehaviourId, UnitId};
 use crate::record::Claim;
 use crate::spellbook::{Aim, Crowd, Pick, Policy, Spell, Status};
 use crate::time::{NEVER, SECOND, Time};
@@ -23,7 +23,7 @@ const LONGEST_REACH: f32 = 2000.0;
 /// How far behind the nearest fighter a unit with nobody to attack stays.
 const ESCORT_GAP: f32 = 200.0;
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// Casts or sets out to cast, if there is cause. True if that was the unit's decision.
     #[inline(never)]
     pub(super) fn consider_casting(&mut self, id: UnitId) -> bool {
@@ -40,64 +40,64 @@ impl<W: Witness> Engine<'_, W> {
         ) {
             return false;
         }
-        let Some((power, at)) = self.choose_spell(id) else {
+        let Some((behaviour, at)) = self.choose_spell(id) else {
             let spells = self.world.records[id].spells.iter();
-            let ready_at = spells.filter_map(|readied| {
-                let spell = self.spell(readied.power);
-                spell
-                    .auto
-                    .as_ref()
-                    .map(|_| if spell.toggle.is_some() { 0 } else { readied.ready_at })
+            let ready_at = spells.filter_map(|known| {
+                let spell = self.spell(known.behaviour);
+                spell.auto.as_ref().map(|_| if spell.toggle.is_some() { 0 } else { known.ready_at })
             });
             self.unit_mut(id).next_cast = ready_at.min().unwrap_or(NEVER).max(now + CAST_PERIOD);
             return false;
         };
-        if self.spell(power).instant && at == Aimed::Caster {
+        if self.spell(behaviour).instant && at == Aimed::Caster {
             self.decide_at(id, now + 1);
-            self.cast(id, power, at);
+            self.cast(id, behaviour, at);
             return true;
         }
         if let Aimed::Unit(target) = at {
-            self.claim(target, id, self.setup.book.powers[power].talent, now + SECOND);
+            self.claim(target, id, self.setup.book.behaviours[behaviour].ability, now + SECOND);
         }
         self.world.records[id].order_before_cast = Some(order);
-        self.unit_mut(id).order = Order::Cast { power, at };
+        self.unit_mut(id).order = Order::Cast { behaviour, at };
         false
     }
 
     /// The first of its spells, which are in order of priority, that has a use.
-    fn choose_spell(&self, id: UnitId) -> Option<(PowerId, Aimed)> {
-        self.world.records[id].spells.iter().find_map(|readied| {
-            let (power, spell) = (readied.power, self.spell(readied.power));
-            let policy = spell.auto.as_ref().filter(|_| self.hindrance(id, power).is_none())?;
-            let asker = Asker { caster: id, talent: self.setup.book.powers[power].talent };
+    fn choose_spell(&self, id: UnitId) -> Option<(BehaviourId, Aimed)> {
+        self.world.records[id].spells.iter().find_map(|known| {
+            let (behaviour, spell) = (known.behaviour, self.spell(known.behaviour));
+            let policy = spell.auto.as_ref().filter(|_| self.hindrance(id, behaviour).is_none())?;
+            let viewpoint =
+                Viewpoint { caster: id, ability: self.setup.book.behaviours[behaviour].ability };
             match (
-                policy.in_turn().find_map(|policy| self.choose_aim(asker, spell, policy)),
+                policy.in_turn().find_map(|policy| self.choose_aim(viewpoint, spell, policy)),
                 self.is_toggled(id, spell),
             ) {
-                (Some(at), false) => Some((power, at)),
-                (None, true) => Some((power, Aimed::Caster)),
+                (Some(at), false) => Some((behaviour, at)),
+                (None, true) => Some((behaviour, Aimed::Caster)),
                 _ => None,
             }
         })
     }
 
-    fn choose_aim(&self, asker: Asker, spell: &Spell, policy: &Policy) -> Option<Aimed> {
-        let id = asker.caster;
-        if policy.caster.as_ref().is_some_and(|caster| !self.holds(caster, asker, id)) {
+    fn choose_aim(&self, viewpoint: Viewpoint, spell: &Spell, policy: &Policy) -> Option<Aimed> {
+        let id = viewpoint.caster;
+        if policy.caster.as_ref().is_some_and(|caster| !self.holds(caster, viewpoint, id)) {
             return None;
         }
         let mut found = match spell.aim {
-            Aim::Caster if spell.toggle.is_none() && self.wears(id, asker.talent) => return None,
+            Aim::Caster if spell.toggle.is_none() && self.wears(id, viewpoint.ability) => {
+                return None;
+            }
             Aim::Caster if policy.crowd.is_none() => {
                 return self.is_timely(id, spell, policy).then_some(Aimed::Caster);
             }
             _ if !self.is_timely(id, spell, policy) => return None,
             Aim::Caster => vec![(id, 0.0)],
-            Aim::Unit | Aim::Point => self.candidates(asker, spell, policy),
+            Aim::Unit | Aim::Point => self.candidates(viewpoint, spell, policy),
         };
         if let Some(crowd) = policy.crowd.as_ref().filter(|_| !found.is_empty()) {
-            self.keep_most_crowded(asker, crowd, &mut found);
+            self.keep_most_crowded(viewpoint, crowd, &mut found);
         }
         let appeals = found.into_iter().map(|one| (self.appeal(policy.pick, one), one.0));
         let (_, best) =
@@ -118,10 +118,15 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Whom the policy would cast on, or at, with their distances.
-    fn candidates(&self, asker: Asker, spell: &Spell, policy: &Policy) -> Vec<(UnitId, f32)> {
+    fn candidates(
+        &self,
+        viewpoint: Viewpoint,
+        spell: &Spell,
+        policy: &Policy,
+    ) -> Vec<(UnitId, f32)> {
         /// No common unit's centre is further than this inside its edge.
         const WIDEST: f32 = 96.0;
-        let (id, stats) = (asker.caster, self.stats(asker.caster));
+        let (id, stats) = (viewpoint.caster, self.stats(viewpoint.caster));
         let is_stuck = self.holds_ground(id)
             || stats.status.intersects(Status::PINNED)
             || self.unit(id).detour.is_under_way();
@@ -146,13 +151,13 @@ impl<W: Witness> Engine<'_, W> {
             reach + self.unit(id).radius + WIDEST,
             sought,
             |other, distance| {
-                if self.holds(&policy.target, asker, other)
+                if self.holds(&policy.target, viewpoint, other)
                     && self.gap(id, other) <= reach
                     && self.can_see(id, other)
-                    && self.can_aim(asker, spell, Aimed::Unit(other))
+                    && self.can_aim(viewpoint, spell, Aimed::Unit(other))
                     && (spell.aim == Aim::Point
-                        || !self.is_wasted_on(other, asker, policy)
-                            && !self.is_claimed(other, asker, policy))
+                        || !self.is_wasted_on(other, viewpoint, policy)
+                            && !self.is_claimed(other, viewpoint, policy))
                 {
                     found.push((other, distance));
                 }
@@ -162,39 +167,44 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Whether it has already what the spell would do to it.
-    pub(super) fn is_wasted_on(&self, id: UnitId, asker: Asker, policy: &Policy) -> bool {
+    pub(super) fn is_wasted_on(&self, id: UnitId, viewpoint: Viewpoint, policy: &Policy) -> bool {
         policy.disables && self.stats(id).status.intersects(Status::DISABLED)
-            || self.wears(id, asker.talent)
+            || self.wears(id, viewpoint.ability)
     }
 
     /// Tells other casters that a spell is on its way to `id`.
-    pub(super) fn claim(&mut self, id: UnitId, caster: UnitId, talent: TalentId, until: Time) {
-        if self.setup.book.talents[talent].is_exclusive {
-            self.world.records[id].claim = Claim { caster, talent, until };
+    pub(super) fn claim(&mut self, id: UnitId, caster: UnitId, ability: AbilityId, until: Time) {
+        if self.setup.book.abilities[ability].is_exclusive {
+            self.world.records[id].claim = Claim { caster, ability, until };
         }
     }
 
-    fn is_claimed(&self, id: UnitId, asker: Asker, policy: &Policy) -> bool {
-        let Claim { caster, talent, until } = self.world.records[id].claim;
-        let is_own = caster == asker.caster && talent == asker.talent;
+    fn is_claimed(&self, id: UnitId, viewpoint: Viewpoint, policy: &Policy) -> bool {
+        let Claim { caster, ability, until } = self.world.records[id].claim;
+        let is_own = caster == viewpoint.caster && ability == viewpoint.ability;
         until > self.now()
             && !is_own
-            && (talent == asker.talent
-                || policy.disables && self.setup.book.talents[talent].disables)
+            && (ability == viewpoint.ability
+                || policy.disables && self.setup.book.abilities[ability].disables)
     }
 
     /// Keeps the aims that reach the most of the crowd, if that is enough and nobody to be spared is reached.
-    fn keep_most_crowded(&self, asker: Asker, crowd: &Crowd, aims: &mut Vec<(UnitId, f32)>) {
+    fn keep_most_crowded(
+        &self,
+        viewpoint: Viewpoint,
+        crowd: &Crowd,
+        aims: &mut Vec<(UnitId, f32)>,
+    ) {
         let (here, radius, length) =
-            (self.position(asker.caster), crowd.radius as f32, crowd.length as f32);
+            (self.position(viewpoint.caster), crowd.radius as f32, crowd.length as f32);
         let furthest = aims.iter().fold(length + radius, |furthest, aim| furthest.greater(aim.1));
-        let furthest = if length > 0.0 || aims[0].0 != asker.caster || aims.len() > 1 {
+        let furthest = if length > 0.0 || aims[0].0 != viewpoint.caster || aims.len() > 1 {
             furthest
         } else {
             0.0
         };
-        let (members, spared) = self.crowd_near(asker, crowd, here, furthest + radius);
-        let mut most = self.quorum(asker.caster, crowd);
+        let (members, spared) = self.crowd_near(viewpoint, crowd, here, furthest + radius);
+        let mut most = self.quorum(viewpoint.caster, crowd);
         let mut best = Vec::new();
         for &aim in aims.iter() {
             let toward = self.position(aim.0);
@@ -218,15 +228,15 @@ impl<W: Witness> Engine<'_, W> {
     /// Where the members of a crowd stand, and where those to be spared do.
     fn crowd_near(
         &self,
-        asker: Asker,
+        viewpoint: Viewpoint,
         crowd: &Crowd,
         centre: Point,
         radius: f32,
     ) -> (Vec<Point>, Vec<Point>) {
-        let members = self.find(asker, centre, radius, &crowd.of);
+        let members = self.find(viewpoint, centre, radius, &crowd.of);
         let mut spared = Vec::new();
         if !crowd.spares.is_empty() {
-            self.for_near(asker.caster, centre, radius, crowd.spares, |id, _| {
+            self.for_near(viewpoint.caster, centre, radius, crowd.spares, |id, _| {
                 spared.push(self.position(id))
             });
         }
@@ -234,21 +244,29 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     fn quorum(&self, id: UnitId, crowd: &Crowd) -> usize {
-        let (camps, side) =
+        let (states, side) =
             (&self.world.sides[..self.setup.sides.len()], usize::from(self.unit(id).side));
-        let (all, ours) =
-            (camps.iter().map(|camp| camp.fighters).sum::<u32>(), self.world.sides[side].fighters);
+        let (all, ours) = (
+            states.iter().map(|state| state.fighters).sum::<u32>(),
+            self.world.sides[side].fighters,
+        );
         let left =
             if crowd.of.targets.contains(Targets::ENEMY) { all.saturating_sub(ours) } else { ours };
         (crowd.least as usize).min(left as usize).max(1)
     }
 
     /// Whether a spell channelled unbidden at `point` still reaches more whom it is meant for than whom it is not.
-    pub(super) fn is_worth_channelling(&self, id: UnitId, power: PowerId, point: Point) -> bool {
-        let asker = Asker { caster: id, talent: self.setup.book.powers[power].talent };
-        let crowd = self.spell(power).auto.as_ref().and_then(|policy| policy.crowd.as_ref());
+    pub(super) fn is_worth_channelling(
+        &self,
+        id: UnitId,
+        behaviour: BehaviourId,
+        point: Point,
+    ) -> bool {
+        let viewpoint =
+            Viewpoint { caster: id, ability: self.setup.book.behaviours[behaviour].ability };
+        let crowd = self.spell(behaviour).auto.as_ref().and_then(|policy| policy.crowd.as_ref());
         crowd.is_none_or(|crowd| {
-            let (members, spared) = self.crowd_near(asker, crowd, point, crowd.radius as f32);
+            let (members, spared) = self.crowd_near(viewpoint, crowd, point, crowd.radius as f32);
             members.len() > spared.len()
         })
     }
@@ -257,8 +275,9 @@ impl<W: Witness> Engine<'_, W> {
     #[cold]
     pub(super) fn escort(&mut self, id: UnitId) {
         let (until, here) = (self.unit(id).next_scan, self.position(id));
-        let has_aura =
-            self.world.records[id].worn(&self.setup.book).any(|(_, buff)| buff.aura.is_some());
+        let has_aura = self.world.records[id]
+            .active_buffs(&self.setup.book)
+            .any(|(_, buff)| buff.aura.is_some());
         if !self.stats(id).has_autocast && !has_aura {
             return self.stand(id, until);
         }

@@ -4,13 +4,13 @@ use warmath_core::Real;
 
 use super::agenda::Plan;
 use super::effect::Cause;
-use super::{Engine, Phase, Witness};
+use super::{Engine, Observer, Phase};
 use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::event::What;
 use crate::id::{Id, UnitId};
-use crate::record::Worn;
-use crate::spellbook::{Aura, Book, Buff, Ends, Status};
+use crate::record::ActiveBuff;
+use crate::spellbook::{Aura, Buff, Ends, Spellbook, Status};
 use crate::stats::{Sources, Stats};
 use crate::time::{NEVER, SECOND, Time, ticks};
 
@@ -39,29 +39,30 @@ impl Resize {
     }
 }
 
-impl<'a, W: Witness> Engine<'a, W> {
+impl<'a, W: Observer> Engine<'a, W> {
     /// Gives `id` a buff. One that it has already lasts longer; of two with one key the stronger stays (W17).
-    pub(super) fn put_on(&mut self, id: UnitId, new: Worn) {
+    pub(super) fn put_on(&mut self, id: UnitId, new: ActiveBuff) {
         let book = &self.setup.book;
         if !self.unit(id).is_present() {
             return;
         }
         let (buffs, buff) = (&mut self.world.records[id].buffs, &book.buffs[new.buff]);
-        let is_same = |worn: &&mut Worn| {
-            worn.buff == new.buff && worn.status == new.status && !worn.is_passive
+        let is_same = |active: &&mut ActiveBuff| {
+            active.buff == new.buff && active.status == new.status && !active.is_passive
         };
-        if let Some(worn) = buffs.iter_mut().find(is_same).filter(|_| buff.fade_steps == 0) {
-            (worn.until, worn.source, worn.spent) = (worn.until.max(new.until), new.source, 0.0);
+        if let Some(active) = buffs.iter_mut().find(is_same).filter(|_| buff.fade_steps == 0) {
+            (active.until, active.source, active.spent) =
+                (active.until.max(new.until), new.source, 0.0);
             return;
         }
-        let is_rival = |worn: &Worn| {
-            !worn.is_passive
-                && worn.status.is_empty()
-                && worn.buff != Book::BARE_BUFF
-                && book.buffs[worn.buff].key == buff.key
+        let is_rival = |active: &ActiveBuff| {
+            !active.is_passive
+                && active.status.is_empty()
+                && active.buff != Spellbook::BARE_BUFF
+                && book.buffs[active.buff].key == buff.key
         };
         if let Some(slot) = buffs.iter().position(is_rival) {
-            let standing = |worn: &Worn| (book.buffs[worn.buff].strength(), worn.until);
+            let standing = |active: &ActiveBuff| (book.buffs[active.buff].strength(), active.until);
             if buffs[slot].buff != new.buff && standing(&buffs[slot]) >= standing(&new) {
                 return;
             }
@@ -72,7 +73,7 @@ impl<'a, W: Witness> Engine<'a, W> {
     }
 
     /// Gives `id` a buff, whatever else it wears.
-    pub(super) fn wear(&mut self, id: UnitId, new: Worn) {
+    pub(super) fn wear(&mut self, id: UnitId, new: ActiveBuff) {
         if !self.unit(id).is_present() {
             return;
         }
@@ -83,58 +84,62 @@ impl<'a, W: Witness> Engine<'a, W> {
     }
 
     /// Removes the buffs, other than passives, that `goes` picks, and returns how many there were.
-    pub(super) fn take_off(&mut self, id: UnitId, goes: impl Fn(&Worn, &Buff) -> bool) -> usize {
+    pub(super) fn take_off(
+        &mut self,
+        id: UnitId,
+        goes: impl Fn(&ActiveBuff, &Buff) -> bool,
+    ) -> usize {
         let book = &self.setup.book;
         if !self.world.records[id]
-            .worn(book)
-            .any(|(worn, buff)| !worn.is_passive && goes(worn, buff))
+            .active_buffs(book)
+            .any(|(active, buff)| !active.is_passive && goes(active, buff))
         {
             return 0;
         }
         let gone: Vec<_> = self.world.records[id]
             .buffs
-            .extract_if(.., |worn| !worn.is_passive && goes(worn, &book.buffs[worn.buff]))
+            .extract_if(.., |active| !active.is_passive && goes(active, &book.buffs[active.buff]))
             .collect();
-        gone.iter().for_each(|worn| self.tell_of_buff(id, worn, false));
+        gone.iter().for_each(|active| self.tell_of_buff(id, active, false));
         self.refresh(id, Resize::Shift);
-        gone.iter().for_each(|worn| self.lose(id, worn));
+        gone.iter().for_each(|active| self.lose(id, active));
         gone.len()
     }
 
     /// What follows when a buff is gone, in whatever way.
-    pub(super) fn lose(&mut self, id: UnitId, worn: &Worn) {
-        let buff = &self.setup.book.buffs[worn.buff];
-        if let Aimed::Unit(victim) = worn.mark {
-            self.take_off(victim, |worn, buff| {
-                worn.source == id && buff.ends.contains(Ends::CHANNEL)
+    pub(super) fn lose(&mut self, id: UnitId, active: &ActiveBuff) {
+        let buff = &self.setup.book.buffs[active.buff];
+        if let Aimed::Unit(victim) = active.mark {
+            self.take_off(victim, |active, buff| {
+                active.source == id && buff.ends.contains(Ends::CHANNEL)
             });
         }
         if buff.ends.contains(Ends::CHANNEL) {
-            self.take_off(worn.source, |worn, _| worn.mark == Aimed::Unit(id));
+            self.take_off(active.source, |active, _| active.mark == Aimed::Unit(id));
         }
-        if worn.status.contains(Status::HELD) && worn.source != id {
-            self.come_out(id, worn.source);
+        if active.status.contains(Status::HELD) && active.source != id {
+            self.come_out(id, active.source);
         }
-        self.run(buff.on_loss, self.cause_of(id, worn));
+        self.run(buff.on_loss, self.cause_of(id, active));
     }
 
     /// A buff's effects come from whoever gave it.
-    fn cause_of(&self, id: UnitId, worn: &Worn) -> Cause {
-        let (target, point) = self.locate(id, worn.mark);
-        Cause::new(worn.source, self.setup.book.buffs[worn.buff].talent, target, point)
+    fn cause_of(&self, id: UnitId, active: &ActiveBuff) -> Cause {
+        let (target, point) = self.locate(id, active.mark);
+        Cause::new(active.source, self.setup.book.buffs[active.buff].ability, target, point)
     }
 
     pub(super) fn end_buffs(&mut self, id: UnitId, reason: Ends) -> usize {
         self.take_off(id, |_, buff| buff.ends.intersects(reason))
     }
 
-    fn tell_of_buff(&mut self, id: UnitId, worn: &Worn, is_gained: bool) {
+    fn tell_of_buff(&mut self, id: UnitId, active: &ActiveBuff, is_gained: bool) {
         self.tell(|engine| {
             let book = &engine.setup.book;
-            let name = if worn.buff == Book::BARE_BUFF {
-                worn.status.words().join(", ")
+            let name = if active.buff == Spellbook::BARE_BUFF {
+                active.status.words().join(", ")
             } else {
-                book.talents[book.buffs[worn.buff].talent].name.clone()
+                book.abilities[book.buffs[active.buff].ability].name.clone()
             };
             What::Buff { unit: id, name, is_gained }
         });
@@ -143,18 +148,18 @@ impl<'a, W: Witness> Engine<'a, W> {
     /// Sets the timers of the unit's new buffs.
     pub(super) fn start_buffs(&mut self, unit: UnitId) {
         for slot in 0..self.world.records[unit].buffs.len() {
-            let worn = self.world.records[unit].buffs[slot];
-            if worn.serial != 0 {
+            let active = self.world.records[unit].buffs[slot];
+            if active.serial != 0 {
                 continue;
             }
             let (buff, serial, duration) = (
-                &self.setup.book.buffs[worn.buff],
+                &self.setup.book.buffs[active.buff],
                 self.next_serial(),
-                worn.until.saturating_sub(self.now()),
+                active.until.saturating_sub(self.now()),
             );
             self.world.records[unit].buffs[slot].serial = serial;
             match &buff.pulse {
-                Some(_) if worn.is_passive => self.plan(0, Plan::FirstPulse { unit, serial }),
+                Some(_) if active.is_passive => self.plan(0, Plan::FirstPulse { unit, serial }),
                 Some(pulse) if pulse.at_once => self.plan(0, Plan::Pulse { unit, serial }),
                 Some(pulse) => {
                     self.plan(ticks(pulse.every).max(SHORTEST_PULSE), Plan::Pulse { unit, serial })
@@ -164,33 +169,34 @@ impl<'a, W: Witness> Engine<'a, W> {
             if buff.aura.is_some() {
                 self.plan(0, Plan::Aura { unit, serial });
             }
-            if worn.until != NEVER {
+            if active.until != NEVER {
                 // A tick late, so that a pulse due at the very end still beats.
                 self.plan(duration + 1, Plan::Expiry { unit, serial });
             }
-            if worn.until != NEVER && buff.fade_steps > 1 {
+            if active.until != NEVER && buff.fade_steps > 1 {
                 let every = (duration / buff.fade_steps).max(SHORTEST_PULSE);
                 self.plan(every, Plan::Fade { unit, serial, every });
             }
         }
     }
 
-    fn find_worn(&mut self, id: UnitId, serial: u32) -> Option<(&mut Worn, &'a Buff)> {
-        let worn = self.world.records[id].buffs.iter_mut().find(|worn| worn.serial == serial)?;
-        let buff = &self.setup.book.buffs[worn.buff];
-        Some((worn, buff))
+    fn find_buff(&mut self, id: UnitId, serial: u32) -> Option<(&mut ActiveBuff, &'a Buff)> {
+        let active =
+            self.world.records[id].buffs.iter_mut().find(|active| active.serial == serial)?;
+        let buff = &self.setup.book.buffs[active.buff];
+        Some((active, buff))
     }
 
     pub(super) fn expire(&mut self, unit: UnitId, serial: u32) {
         let now = self.now();
-        match self.find_worn(unit, serial).map(|(worn, buff)| (*worn, buff)) {
-            Some((worn, _)) if worn.until == NEVER => {}
-            Some((worn, _)) if worn.until >= now => {
-                self.plan(worn.until + 1 - now, Plan::Expiry { unit, serial })
+        match self.find_buff(unit, serial).map(|(active, buff)| (*active, buff)) {
+            Some((active, _)) if active.until == NEVER => {}
+            Some((active, _)) if active.until >= now => {
+                self.plan(active.until + 1 - now, Plan::Expiry { unit, serial })
             }
-            Some((worn, buff)) => {
-                self.take_off(unit, |worn, _| worn.serial == serial);
-                self.run(buff.on_end, self.cause_of(unit, &worn));
+            Some((active, buff)) => {
+                self.take_off(unit, |active, _| active.serial == serial);
+                self.run(buff.on_end, self.cause_of(unit, &active));
             }
             None => {}
         }
@@ -198,54 +204,53 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     /// Passives that start together beat in the order of their bearers' ranks, so that no side goes first.
     pub(super) fn stagger_pulse(&mut self, unit: UnitId, serial: u32) {
-        if let Some((_, Buff { pulse: Some(pulse), .. })) = self.find_worn(unit, serial) {
+        if let Some((_, Buff { pulse: Some(pulse), .. })) = self.find_buff(unit, serial) {
             let share = f64::from(self.unit(unit).rank) / f64::from(u16::MAX);
             self.plan(ticks(pulse.every * share), Plan::Pulse { unit, serial });
         }
     }
 
     pub(super) fn pulse(&mut self, unit: UnitId, serial: u32) {
-        let Some((&mut worn, Buff { pulse: Some(pulse), .. })) = self.find_worn(unit, serial)
+        let Some((&mut active, Buff { pulse: Some(pulse), .. })) = self.find_buff(unit, serial)
         else {
             return;
         };
         // A beat at the start takes the place of the one at the end.
-        if pulse.at_once && self.now() >= worn.until {
+        if pulse.at_once && self.now() >= active.until {
             return;
         }
-        let cause = self.cause_of(unit, &worn);
+        let cause = self.cause_of(unit, &active);
         let chosen =
-            self.world.records[unit].chosen.filter(|_| worn.status.contains(Status::CHANNELING));
-        let goes_on = chosen
-            .is_none_or(|power| self.is_worth_channelling(unit, power, cause.point))
-            && cause.target.is_none_or(|target| {
-                self.unit(target).is_present()
-                    && pulse
-                        .condition
-                        .as_ref()
-                        .is_none_or(|condition| self.holds(condition, cause.asker(), target))
-            });
-        if goes_on || worn.is_passive {
+            self.world.records[unit].chosen.filter(|_| active.status.contains(Status::CHANNELING));
+        let goes_on =
+            chosen.is_none_or(|behaviour| self.is_worth_channelling(unit, behaviour, cause.point))
+                && cause.target.is_none_or(|target| {
+                    self.unit(target).is_present()
+                        && pulse.condition.as_ref().is_none_or(|condition| {
+                            self.holds(condition, cause.viewpoint(), target)
+                        })
+                });
+        if goes_on || active.is_passive {
             self.plan(ticks(pulse.every).max(SHORTEST_PULSE), Plan::Pulse { unit, serial });
         }
         if goes_on {
             self.run(pulse.effects, cause);
         } else {
-            self.take_off(unit, |worn, _| worn.serial == serial);
+            self.take_off(unit, |active, _| active.serial == serial);
         }
     }
 
     pub(super) fn fade(&mut self, unit: UnitId, serial: u32, every: Time) {
-        let Some((worn, buff)) = self.find_worn(unit, serial) else { return };
-        worn.spent += 1.0;
-        if worn.spent + 1.0 < f64::from(buff.fade_steps) {
+        let Some((active, buff)) = self.find_buff(unit, serial) else { return };
+        active.spent += 1.0;
+        if active.spent + 1.0 < f64::from(buff.fade_steps) {
             self.plan(every, Plan::Fade { unit, serial, every });
         }
         self.refresh(unit, Resize::Shift);
     }
 
     pub(super) fn radiate(&mut self, unit: UnitId, serial: u32) {
-        let Some((_, Buff { aura: Some(aura), .. })) = self.find_worn(unit, serial) else { return };
+        let Some((_, Buff { aura: Some(aura), .. })) = self.find_buff(unit, serial) else { return };
         self.plan(AURA_PERIOD, Plan::Aura { unit, serial });
         self.grant(unit, aura);
     }
@@ -262,15 +267,16 @@ impl<'a, W: Witness> Engine<'a, W> {
             false,
             aura.targets.filter().barring(unreached),
         ) {
-            self.put_on(id, Worn::new(aura.buff, owner, until));
+            self.put_on(id, ActiveBuff::new(aura.buff, owner, until));
         }
     }
 
     /// The unit's friends that wear the same kind of buff as its `slot`th.
     pub(super) fn fellow_wearers(&self, id: UnitId, slot: usize) -> Vec<UnitId> {
         let (side, buff) = (self.unit(id).side, self.world.records[id].buffs[slot].buff);
-        let wears_it =
-            |other: UnitId| self.world.records[other].buffs.iter().any(|worn| worn.buff == buff);
+        let wears_it = |other: UnitId| {
+            self.world.records[other].buffs.iter().any(|active| active.buff == buff)
+        };
         self.world
             .units
             .ids()

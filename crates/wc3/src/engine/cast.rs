@@ -3,31 +3,31 @@
 use warmath_core::Real;
 
 use super::buffs::Resize;
-use super::condition::Asker;
+use super::condition::Viewpoint;
 use super::effect::Cause;
 use super::walk::{LOOK_PERIOD, MARGIN};
-use super::{Engine, Order, Phase, Witness};
+use super::{Engine, Observer, Order, Phase};
 use crate::angle::{Angle, span};
 use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::event::What;
-use crate::id::{PowerId, UnitId};
-use crate::record::Worn;
+use crate::id::{BehaviourId, UnitId};
+use crate::record::ActiveBuff;
 use crate::spellbook::{Aim, Ends, Spell, Status, Trigger};
 use crate::time::{NEVER, SECOND, Time, ticks};
 
 /// A unit looks for a spell to cast this often.
 pub(super) const CAST_PERIOD: Time = SECOND / 2;
 
-impl<'a, W: Witness> Engine<'a, W> {
-    pub(super) fn spell(&self, power: PowerId) -> &'a Spell {
-        self.setup.book.powers[power].cast.as_ref().expect("only spells are readied")
+impl<'a, W: Observer> Engine<'a, W> {
+    pub(super) fn spell(&self, behaviour: BehaviourId) -> &'a Spell {
+        self.setup.book.behaviours[behaviour].cast.as_ref().expect("only spells are known")
     }
 
     /// Why the unit cannot cast this now, if it cannot.
-    pub(super) fn hindrance(&self, id: UnitId, power: PowerId) -> Option<&'static str> {
-        let spell = self.spell(power);
-        match self.world.records[id].spells.iter().find(|readied| readied.power == power) {
+    pub(super) fn hindrance(&self, id: UnitId, behaviour: BehaviourId) -> Option<&'static str> {
+        let spell = self.spell(behaviour);
+        match self.world.records[id].spells.iter().find(|known| known.behaviour == behaviour) {
             None => Some("it does not have that spell"),
             Some(_)
                 if spell.trigger.is_none() && self.stats(id).status.intersects(Status::MUTE) =>
@@ -35,28 +35,26 @@ impl<'a, W: Witness> Engine<'a, W> {
                 Some("it cannot cast in its present state")
             }
             Some(_) if self.is_toggled(id, spell) => None,
-            Some(readied) if readied.ready_at > self.now() => {
-                Some("the spell's cooldown is running")
-            }
+            Some(known) if known.ready_at > self.now() => Some("the spell's cooldown is running"),
             Some(_) if spell.cost > self.world.mana_of(id) => Some("it lacks the mana"),
             Some(_) => (spell.needs.as_ref())
-                .filter(|needs| !self.holds(needs, self.asker(id, power), id))
+                .filter(|needs| !self.holds(needs, self.viewpoint(id, behaviour), id))
                 .map(|_| "something that the spell needs is missing"),
         }
     }
 
-    pub(super) fn asker(&self, caster: UnitId, power: PowerId) -> Asker {
-        Asker { caster, talent: self.setup.book.powers[power].talent }
+    pub(super) fn viewpoint(&self, caster: UnitId, behaviour: BehaviourId) -> Viewpoint {
+        Viewpoint { caster, ability: self.setup.book.behaviours[behaviour].ability }
     }
 
     pub(super) fn is_toggled(&self, id: UnitId, spell: &Spell) -> bool {
         spell.toggle.is_some_and(|toggle| {
-            self.world.records[id].buffs.iter().any(|worn| worn.buff == toggle)
+            self.world.records[id].buffs.iter().any(|active| active.buff == toggle)
         })
     }
 
-    pub(super) fn can_aim(&self, asker: Asker, spell: &Spell, at: Aimed) -> bool {
-        let id = asker.caster;
+    pub(super) fn can_aim(&self, viewpoint: Viewpoint, spell: &Spell, at: Aimed) -> bool {
+        let id = viewpoint.caster;
         let target = match (spell.aim, self.locate(id, at).0) {
             (Aim::Unit, Some(target)) => target,
             (aim, _) => return aim != Aim::Unit,
@@ -70,7 +68,7 @@ impl<'a, W: Witness> Engine<'a, W> {
         spell.targets.filter().allows(description)
             && !(description.contains(Targets::ENEMY)
                 && (description.contains(Targets::UNSEEN) || resists()))
-            && spell.only.as_ref().is_none_or(|only| self.holds(only, asker, target))
+            && spell.only.as_ref().is_none_or(|only| self.holds(only, viewpoint, target))
             && (spell.cost_per_life == 0.0
                 || self.cost(spell, Some(target)) <= self.world.mana_of(id))
     }
@@ -80,9 +78,11 @@ impl<'a, W: Witness> Engine<'a, W> {
     }
 
     /// The decision of a unit that means to cast.
-    pub(super) fn approach_to_cast(&mut self, id: UnitId, power: PowerId, at: Aimed) {
-        let (spell, now, here) = (self.spell(power), self.now(), self.position(id));
-        if self.hindrance(id, power).is_some() || !self.can_aim(self.asker(id, power), spell, at) {
+    pub(super) fn approach_to_cast(&mut self, id: UnitId, behaviour: BehaviourId, at: Aimed) {
+        let (spell, now, here) = (self.spell(behaviour), self.now(), self.position(id));
+        if self.hindrance(id, behaviour).is_some()
+            || !self.can_aim(self.viewpoint(id, behaviour), spell, at)
+        {
             return self.end_cast(id);
         }
         let (target, point) = self.locate(id, at);
@@ -115,28 +115,29 @@ impl<'a, W: Witness> Engine<'a, W> {
     }
 
     pub(super) fn reach_cast_point(&mut self, id: UnitId) {
-        let Order::Cast { power, at } = self.unit(id).order else {
+        let Order::Cast { behaviour, at } = self.unit(id).order else {
             unreachable!("a new order interrupts a cast")
         };
-        let (spell, asker) = (self.spell(power), self.asker(id, power));
+        let (spell, viewpoint) = (self.spell(behaviour), self.viewpoint(id, behaviour));
         let is_unbidden = self.world.records[id].order_before_cast.is_some();
         // Someone else may have got there first.
         let is_wasted = match (spell.aim, at, &spell.auto) {
             (Aim::Unit, Aimed::Unit(target), Some(policy)) => {
-                is_unbidden && self.is_wasted_on(target, asker, policy)
+                is_unbidden && self.is_wasted_on(target, viewpoint, policy)
             }
             _ => false,
         };
-        let can_cast =
-            !is_wasted && self.hindrance(id, power).is_none() && self.can_aim(asker, spell, at);
+        let can_cast = !is_wasted
+            && self.hindrance(id, behaviour).is_none()
+            && self.can_aim(viewpoint, spell, at);
         let backswing = ticks(self.setup.kinds[self.unit(id).kind].unit.cast_backswing);
         let now = self.now();
         let unit = self.unit_mut(id);
         (unit.phase, unit.busy_until) = (Phase::Free, if can_cast { now + backswing } else { now });
         self.end_cast(id);
         if can_cast {
-            self.world.records[id].chosen = is_unbidden.then_some(power);
-            self.cast(id, power, at);
+            self.world.records[id].chosen = is_unbidden.then_some(behaviour);
+            self.cast(id, behaviour, at);
         }
     }
 
@@ -160,33 +161,34 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     /// Sets off the first of the unit's spells that waits for this occasion, and says if there was one.
     pub(super) fn trigger(&mut self, id: UnitId, trigger: Trigger) -> bool {
-        let mut powers = self.world.records[id].spells.iter().map(|readied| readied.power);
-        let power = powers.find(|&power| {
-            self.spell(power).trigger == Some(trigger) && self.hindrance(id, power).is_none()
+        let mut behaviours = self.world.records[id].spells.iter().map(|known| known.behaviour);
+        let behaviour = behaviours.find(|&behaviour| {
+            self.spell(behaviour).trigger == Some(trigger)
+                && self.hindrance(id, behaviour).is_none()
         });
-        power.inspect(|&power| self.cast(id, power, Aimed::Caster)).is_some()
+        behaviour.inspect(|&behaviour| self.cast(id, behaviour, Aimed::Caster)).is_some()
     }
 
     /// Pays for a spell and lets it go.
-    pub(super) fn cast(&mut self, id: UnitId, power: PowerId, at: Aimed) {
-        let (spell, talent, now) =
-            (self.spell(power), self.setup.book.powers[power].talent, self.now());
+    pub(super) fn cast(&mut self, id: UnitId, behaviour: BehaviourId, at: Aimed) {
+        let (spell, ability, now) =
+            (self.spell(behaviour), self.setup.book.behaviours[behaviour].ability, self.now());
         let (target, point) =
             self.locate(id, if spell.aim == Aim::Caster { Aimed::Caster } else { at });
         self.tell(|engine| What::Cast {
             unit: id,
-            ability: engine.setup.book.talents[talent].name.clone(),
+            ability: engine.setup.book.abilities[ability].name.clone(),
             target,
             at: point,
         });
         let mut spent = 0.0;
         if !self.is_toggled(id, spell) {
             spent = -self.add_mana(id, -self.cost(spell, target));
-            let readied =
-                self.world.records[id].spells.iter_mut().find(|readied| readied.power == power);
-            let item = readied.and_then(|readied| {
-                readied.ready_at = now + ticks(spell.cooldown);
-                readied.item
+            let known =
+                self.world.records[id].spells.iter_mut().find(|known| known.behaviour == behaviour);
+            let item = known.and_then(|known| {
+                known.ready_at = now + ticks(spell.cooldown);
+                known.item
             });
             item.into_iter().for_each(|item| self.use_charge(id, item));
         }
@@ -198,7 +200,7 @@ impl<'a, W: Witness> Engine<'a, W> {
             if !target.is_some_and(|target| {
                 engine.are_enemies(id, target) && engine.trigger(target, Trigger::Spell)
             }) {
-                engine.release(spell, Cause::new(id, talent, target, point));
+                engine.release(spell, Cause::new(id, ability, target, point));
             }
             engine.answer_cast(id, spent);
         });
@@ -206,10 +208,10 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     /// Sets off the buffs that wait for their bearer to spend mana.
     fn answer_cast(&mut self, id: UnitId, spent: f64) {
-        let worn = self.world.records[id].worn(&self.setup.book);
-        let waiting: Vec<_> = (worn.filter(|(_, buff)| buff.on_cast.is_some() && spent > 0.0))
-            .map(|(worn, buff)| {
-                (buff.on_cast, Cause::new(worn.source, buff.talent, Some(id), self.position(id)))
+        let active = self.world.records[id].active_buffs(&self.setup.book);
+        let waiting: Vec<_> = (active.filter(|(_, buff)| buff.on_cast.is_some() && spent > 0.0))
+            .map(|(active, buff)| {
+                (buff.on_cast, Cause::new(active.source, buff.ability, Some(id), self.position(id)))
             })
             .collect();
         waiting.into_iter().for_each(|(script, cause)| self.run(script, cause.scaled(spent)));
@@ -217,17 +219,17 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     pub(super) fn stop_channelling(&mut self, id: UnitId) {
         if self.stats(id).status.contains(Status::CHANNELING) {
-            self.take_off(id, |worn, _| worn.status.contains(Status::CHANNELING));
+            self.take_off(id, |active, _| active.status.contains(Status::CHANNELING));
         }
     }
 
     pub(super) fn release(&mut self, spell: &Spell, cause: Cause) {
         match spell.toggle {
             Some(toggle) if self.is_toggled(cause.caster, spell) => {
-                self.take_off(cause.caster, |worn, _| worn.buff == toggle);
+                self.take_off(cause.caster, |active, _| active.buff == toggle);
                 return;
             }
-            Some(toggle) => self.put_on(cause.caster, Worn::new(toggle, cause.caster, NEVER)),
+            Some(toggle) => self.put_on(cause.caster, ActiveBuff::new(toggle, cause.caster, NEVER)),
             None => {}
         }
         self.run(spell.effects, Cause { pierces_immunity: spell.pierces_immunity, ..cause });

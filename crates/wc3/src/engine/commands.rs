@@ -8,13 +8,13 @@ use super::buffs::Resize;
 use super::effect::Cause;
 use super::muster::standing_order;
 use super::wound::Damage;
-use super::{Engine, Order, Witness};
+use super::{Engine, Observer, Order};
 use crate::command::{Aimed, Command};
 use crate::definition::{DamageType, LARGEST, Targets};
 use crate::geometry::Point;
-use crate::id::{Id, Table, TalentId, UnitId};
-use crate::record::{Carried, Record, Worn};
-use crate::spellbook::{Aim, Book};
+use crate::id::{AbilityId, Id, Table, UnitId};
+use crate::record::{ActiveBuff, CarriedItem, Record};
+use crate::spellbook::{Aim, Spellbook};
 use crate::time::ticks;
 
 #[inline(always)]
@@ -40,7 +40,7 @@ fn find<I: Id, T>(
     })
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     #[inline]
     pub fn command(&mut self, id: UnitId, command: &Command) -> Result<(), Problem> {
         self.check_unit(id)?;
@@ -49,8 +49,8 @@ impl<W: Witness> Engine<'_, W> {
             side != setup.neutral() || matches!(command, Command::Damage(_)),
             "an obstacle takes no orders",
         )?;
-        let talent = |name: &str| {
-            find("ability", name, &setup.book.talents, |talent| [&talent.id, &talent.name])
+        let find_ability = |name: &str| {
+            find("ability", name, &setup.book.abilities, |ability| [&ability.id, &ability.name])
         };
         let item = |name: &str| find("item", name, &setup.items, |item| [&item.id, &item.name]);
         let figure = |number: f64| {
@@ -98,24 +98,27 @@ impl<W: Witness> Engine<'_, W> {
                     self.order(id, Order::Follow(other), None);
                 }
             }
-            Command::Cast { ref ability, at } => self.order_cast(id, talent(ability)?, at)?,
+            Command::Cast { ref ability, at } => self.order_cast(id, find_ability(ability)?, at)?,
             Command::Invoke { ref ability, level, at } => {
                 self.check_aim(at)?;
-                let (talent, (target, point)) = (talent(ability)?, self.locate(id, at));
+                let (ability, (target, point)) = (find_ability(ability)?, self.locate(id, at));
                 self.world.records[id].chosen = None;
-                self.invoke(talent, level.max(1), Cause::new(id, talent, target, point));
+                self.invoke(ability, level.max(1), Cause::new(id, ability, target, point));
             }
             Command::Afflict { status, seconds } => {
                 figure(seconds)?;
                 self.put_on(
                     id,
-                    Worn { status, ..Worn::new(Book::BARE_BUFF, id, self.now() + ticks(seconds)) },
+                    ActiveBuff {
+                        status,
+                        ..ActiveBuff::new(Spellbook::BARE_BUFF, id, self.now() + ticks(seconds))
+                    },
                 );
             }
             Command::Damage(amount) => {
                 figure(amount)?;
                 self.hurt_untyped(
-                    Damage::spell(id, Book::NO_TALENT, amount, DamageType::Universal),
+                    Damage::spell(id, Spellbook::NO_ABILITY, amount, DamageType::Universal),
                     id,
                 );
             }
@@ -134,7 +137,7 @@ impl<W: Witness> Engine<'_, W> {
             Command::GiveItem(ref name) => {
                 let (item, items) = (item(name)?, &mut self.world.records[id].items);
                 require(items.len() < Record::MOST_ITEMS, "the unit carries six items already")?;
-                items.push(Carried { item, charges: setup.items[item].charges });
+                items.push(CarriedItem { item, charges: setup.items[item].charges });
                 self.re_equip(id, Resize::Scale);
             }
             Command::DropItem(ref name) => {
@@ -184,17 +187,18 @@ impl<W: Witness> Engine<'_, W> {
         require(self.stats(id).speed > 0.0, "the unit cannot move").map(|()| point)
     }
 
-    fn order_cast(&mut self, id: UnitId, talent: TalentId, mut at: Aimed) -> Result<(), Problem> {
+    fn order_cast(&mut self, id: UnitId, ability: AbilityId, mut at: Aimed) -> Result<(), Problem> {
         self.check_aim(at)?;
-        let mut powers = self.world.records[id].spells.iter().map(|readied| readied.power);
-        let power = powers.find(|&power| self.setup.book.powers[power].talent == talent);
-        let power = power.ok_or_else(|| {
+        let mut behaviours = self.world.records[id].spells.iter().map(|known| known.behaviour);
+        let behaviour =
+            behaviours.find(|&behaviour| self.setup.book.behaviours[behaviour].ability == ability);
+        let behaviour = behaviour.ok_or_else(|| {
             Problem::new("the unit has no such spell, or lacks the research for it")
         })?;
-        self.hindrance(id, power).map_or(Ok(()), |reason| {
+        self.hindrance(id, behaviour).map_or(Ok(()), |reason| {
             Err(Problem::new(format!("the unit cannot cast: {reason}")))
         })?;
-        let (spell, asker) = (self.spell(power), self.asker(id, power));
+        let (spell, viewpoint) = (self.spell(behaviour), self.viewpoint(id, behaviour));
         require(spell.trigger.is_none(), "that spell goes off by itself")?;
         // A script cannot name a corpse, so a spell that needs one takes the nearest.
         if at == Aimed::Caster && spell.aim == Aim::Unit && spell.targets.contains(Targets::DEAD) {
@@ -203,17 +207,17 @@ impl<W: Witness> Engine<'_, W> {
                 .bodies
                 .all(Set::FALLEN)
                 .into_iter()
-                .filter(|&corpse| self.can_aim(asker, spell, Aimed::Unit(corpse)));
+                .filter(|&corpse| self.can_aim(viewpoint, spell, Aimed::Unit(corpse)));
             let mut corpses: Vec<_> =
                 corpses.map(|corpse| (corpse, self.gap(id, corpse))).collect();
             self.sort_by_distance(&mut corpses);
             at = corpses.first().map_or(at, |&(corpse, _)| Aimed::Unit(corpse));
         }
-        require(self.can_aim(asker, spell, at), "the spell cannot be cast on that target")?;
+        require(self.can_aim(viewpoint, spell, at), "the spell cannot be cast on that target")?;
         if spell.instant && spell.aim == Aim::Caster {
-            self.cast(id, power, at);
+            self.cast(id, behaviour, at);
         } else {
-            self.order(id, Order::Cast { power, at }, None);
+            self.order(id, Order::Cast { behaviour, at }, None);
             self.world.records[id].order_before_cast = None;
         }
         Ok(())
@@ -242,24 +246,24 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
-    pub(super) fn plan_cue(&mut self) {
-        if let Some(cue) = self.setup.script.get(self.world.course.cues_done) {
-            self.world.agenda.push(cue.time.max(self.now()), 0, Plan::Cue);
+    pub(super) fn plan_script(&mut self) {
+        if let Some(entry) = self.setup.script.get(self.world.course.script_done) {
+            self.world.agenda.push(entry.time.max(self.now()), 0, Plan::ScriptEntry);
         }
     }
 
-    /// A cue that its actor cannot take just then is passed over.
-    pub(super) fn take_cue(&mut self) {
-        let cue = &self.setup.script[self.world.course.cues_done];
-        self.world.course.cues_done += 1;
-        self.plan_cue();
-        for &actor in &cue.actors {
-            let present = cue.targets.iter().filter(|&&target| self.unit(target).is_present());
+    /// An entry that its actor cannot take just then is passed over.
+    pub(super) fn follow_script(&mut self) {
+        let entry = &self.setup.script[self.world.course.script_done];
+        self.world.course.script_done += 1;
+        self.plan_script();
+        for &actor in &entry.actors {
+            let present = entry.targets.iter().filter(|&&target| self.unit(target).is_present());
             let mut targets: Vec<_> =
                 present.map(|&target| (target, self.gap(actor, target))).collect();
             self.sort_by_distance(&mut targets);
-            let command = match (cue.command.clone(), targets.first()) {
-                (command, None) if cue.targets.is_empty() => command,
+            let command = match (entry.command.clone(), targets.first()) {
+                (command, None) if entry.targets.is_empty() => command,
                 (Command::Attack(_), Some(&(target, _))) => Command::Attack(target),
                 (Command::Smart(_), Some(&(target, _))) => Command::Smart(target),
                 (Command::Cast { ability, .. }, Some(&(target, _))) => {

@@ -1,21 +1,21 @@
 //! Finding units and corpses, and answering the spellbook's questions about them.
 
 use super::bodies::Set;
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::definition::{DefenseType, Targets};
 use crate::geometry::Point;
-use crate::id::{TalentId, UnitId};
-use crate::record::Worn;
+use crate::id::{AbilityId, UnitId};
+use crate::record::ActiveBuff;
 use crate::spellbook::{Condition, Ends, Pick};
 
 /// Who asks, and for which ability.
 #[derive(Clone, Copy)]
-pub(super) struct Asker {
+pub(super) struct Viewpoint {
     pub caster: UnitId,
-    pub talent: TalentId,
+    pub ability: AbilityId,
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// How `id` sees a unit or a corpse. `None` if it is neither.
     #[inline(always)]
     pub(super) fn perceive(&self, id: UnitId, other: UnitId) -> Option<Targets> {
@@ -82,14 +82,14 @@ impl<W: Witness> Engine<'_, W> {
     /// Those near `centre` that the caster sees and for whom `condition` holds, with their distances.
     pub(super) fn find(
         &self,
-        asker: Asker,
+        viewpoint: Viewpoint,
         centre: Point,
         radius: f32,
         condition: &Condition,
     ) -> Vec<(UnitId, f32)> {
         let mut found = Vec::new();
-        self.for_near(asker.caster, centre, radius, condition.targets, |other, distance| {
-            if self.can_see(asker.caster, other) && self.holds(condition, asker, other) {
+        self.for_near(viewpoint.caster, centre, radius, condition.targets, |other, distance| {
+            if self.can_see(viewpoint.caster, other) && self.holds(condition, viewpoint, other) {
                 found.push((other, distance));
             }
         });
@@ -97,46 +97,48 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Whether a dispel by `caster` would rid a unit of an enemy's work.
-    pub(super) fn is_hostile_magic(&self, caster: UnitId, worn: &Worn) -> bool {
-        self.setup.book.buffs[worn.buff].ends.contains(Ends::DISPEL)
-            && !worn.is_passive
-            && self.are_enemies(caster, worn.source)
+    pub(super) fn is_hostile_magic(&self, caster: UnitId, active: &ActiveBuff) -> bool {
+        self.setup.book.buffs[active.buff].ends.contains(Ends::DISPEL)
+            && !active.is_passive
+            && self.are_enemies(caster, active.source)
     }
 
-    pub(super) fn wears(&self, id: UnitId, talent: TalentId) -> bool {
-        let mut worn = self.world.records[id].worn(&self.setup.book);
-        worn.any(|(worn, buff)| !worn.is_passive && buff.talent == talent)
+    pub(super) fn wears(&self, id: UnitId, ability: AbilityId) -> bool {
+        let mut active = self.world.records[id].active_buffs(&self.setup.book);
+        active.any(|(active, buff)| !active.is_passive && buff.ability == ability)
     }
 
     pub(super) fn has_room(&self, id: UnitId) -> bool {
         let record = &self.world.records[id];
-        record.worn(&self.setup.book).any(|(_, buff)| buff.capacity > record.held.len() as f64)
+        record
+            .active_buffs(&self.setup.book)
+            .any(|(_, buff)| buff.capacity > record.held.len() as f64)
     }
 
-    pub(super) fn holds(&self, condition: &Condition, asker: Asker, id: UnitId) -> bool {
-        self.is_in_state(condition, asker, id)
-            && self.is_such(condition, asker, id)
+    pub(super) fn holds(&self, condition: &Condition, viewpoint: Viewpoint, id: UnitId) -> bool {
+        self.is_in_state(condition, viewpoint, id)
+            && self.is_such(condition, viewpoint, id)
             && condition.near.as_ref().is_none_or(|near| {
                 let (here, radius) = (self.position(id), near.radius as f32);
-                self.any_near(asker.caster, here, radius, near.of.targets, |other, _| {
+                self.any_near(viewpoint.caster, here, radius, near.of.targets, |other, _| {
                     other != id
-                        && self.can_see(asker.caster, other)
-                        && self.holds(&near.of, asker, other)
+                        && self.can_see(viewpoint.caster, other)
+                        && self.holds(&near.of, viewpoint, other)
                 })
             })
-            && condition.not.as_ref().is_none_or(|not| !self.holds(not, asker, id))
+            && condition.not.as_ref().is_none_or(|not| !self.holds(not, viewpoint, id))
             && (condition.any.is_empty()
-                || condition.any.iter().any(|one| self.holds(one, asker, id)))
+                || condition.any.iter().any(|one| self.holds(one, viewpoint, id)))
     }
 
     /// The questions about what it is.
-    fn is_such(&self, condition: &Condition, asker: Asker, id: UnitId) -> bool {
+    fn is_such(&self, condition: &Condition, viewpoint: Viewpoint, id: UnitId) -> bool {
         let (unit, stats) = (self.unit(id), self.stats(id));
         let is_creep =
             || self.setup.sides.get(usize::from(unit.side)).is_some_and(|side| side.is_creeps);
         let defense = stats.protection.defense;
         (condition.targets.is_empty()
-            || condition.targets.narrowing().allows(self.description(asker.caster, id)))
+            || condition.targets.narrowing().allows(self.description(viewpoint.caster, id)))
             && condition.unit.is_none_or(|kind| kind == unit.kind)
             && (condition.creep_level)
                 .is_none_or(|most| !is_creep() || f64::from(self.world.records[id].level) <= most)
@@ -147,7 +149,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// The questions about how it stands just now.
-    fn is_in_state(&self, condition: &Condition, asker: Asker, id: UnitId) -> bool {
+    fn is_in_state(&self, condition: &Condition, viewpoint: Viewpoint, id: UnitId) -> bool {
         let (world, unit, stats) = (&self.world, self.unit(id), self.stats(id));
         let attack_of = |id| self.stats(id).arm(self.unit(id).weapon).attack;
         !stats.status.intersects(condition.without)
@@ -164,13 +166,13 @@ impl<W: Witness> Engine<'_, W> {
                 || world.records[id]
                     .buffs
                     .iter()
-                    .any(|worn| self.is_hostile_magic(asker.caster, worn)))
-            && (!condition.unaffected || !self.wears(id, asker.talent))
+                    .any(|active| self.is_hostile_magic(viewpoint.caster, active)))
+            && (!condition.unaffected || !self.wears(id, viewpoint.ability))
             && (!condition.has_room || self.has_room(id))
             && (condition.summons_below)
-                .is_none_or(|most| (self.summons_of(id, asker.talent).count() as f64) < most)
+                .is_none_or(|most| (self.summons_of(id, viewpoint.ability).count() as f64) < most)
             && (!condition.night || world.course.is_night)
-            && condition.within.is_none_or(|gap| f64::from(self.gap(asker.caster, id)) <= gap)
+            && condition.within.is_none_or(|gap| f64::from(self.gap(viewpoint.caster, id)) <= gap)
     }
 
     /// The greater comes first. The last tie goes by rank, so that it favours no side.

@@ -4,14 +4,14 @@ use warmath_core::Real;
 
 use super::agenda::Plan;
 use super::effect::Cause;
-use super::{Engine, Phase, Witness};
+use super::{Engine, Observer, Phase};
 use crate::event::What;
 use crate::geometry::Leg;
 use crate::id::UnitId;
 use crate::spellbook::Trigger;
 use crate::time::{NEVER, Time};
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// Death happens once, however many lethal hits come together (W32).
     #[inline(never)]
     pub(super) fn kill(&mut self, id: UnitId, killer: Option<UnitId>) {
@@ -46,13 +46,13 @@ impl<W: Witness> Engine<'_, W> {
         self.add_mana(id, 0.0);
         let buffs = std::mem::take(&mut self.world.records[id].buffs);
         self.trigger(id, Trigger::Death);
-        for worn in buffs {
-            let buff = &self.setup.book.buffs[worn.buff];
+        for active in buffs {
+            let buff = &self.setup.book.buffs[active.buff];
             self.run(
                 buff.on_death,
-                Cause::new(worn.source, buff.talent, Some(id), self.position(id)),
+                Cause::new(active.source, buff.ability, Some(id), self.position(id)),
             );
-            self.lose(id, &worn);
+            self.lose(id, &active);
         }
         self.let_out(id);
         for summoned in self.world.records[id].summons.clone() {

@@ -5,7 +5,7 @@ use warmath_core::Real;
 use super::acquire::SCAN_PERIOD;
 use super::muster::standing_order;
 use super::walk::{LOOK_PERIOD, MARGIN};
-use super::{Engine, Order, Witness};
+use super::{Engine, Observer, Order};
 use crate::definition::Targets;
 use crate::geometry::Point;
 use crate::id::UnitId;
@@ -16,7 +16,7 @@ use crate::time::{NEVER, SECOND, Time, next_beat, ticks};
 /// A unit looks for a new target this long after losing one (W48).
 pub(super) const SECOND_THOUGHT: Time = SECOND / 100;
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     #[inline(never)]
     pub(super) fn decide(&mut self, id: UnitId) {
         let (unit, now) = (self.unit(id), self.now());
@@ -30,7 +30,7 @@ impl<W: Witness> Engine<'_, W> {
             return;
         }
         match (self.unit(id).order, self.unit(id).target) {
-            (Order::Cast { power, at }, _) => self.approach_to_cast(id, power, at),
+            (Order::Cast { behaviour, at }, _) => self.approach_to_cast(id, behaviour, at),
             (_, Some(target)) => self.pursue(id, target),
             (Order::Hunt, None) if self.stats(id).speed > 0.0 => self.hunt(id),
             (order, None) => self.follow_order(id, order),
@@ -167,7 +167,7 @@ impl<W: Witness> Engine<'_, W> {
     pub(super) fn spy_at_start(&mut self, id: UnitId) {
         if self.unit(id).order == Order::Hunt && self.stats(id).speed > 0.0 {
             self.unit_mut(id).lead = self.nearest_enemy(id);
-            self.unit_mut(id).next_scan = self.quiet_spell(id);
+            self.unit_mut(id).next_scan = self.quiet_time(id);
         }
     }
 
@@ -196,12 +196,12 @@ impl<W: Witness> Engine<'_, W> {
 
     /// A hunter far from its nearest enemy keeps its course, and leaves out the scans that would find nobody.
     fn skip_empty_scans(&mut self, id: UnitId) {
-        let quiet_until = self.now() + self.quiet_spell(id);
+        let quiet_until = self.now() + self.quiet_time(id);
         let unit = self.unit_mut(id);
         unit.next_scan = next_beat(unit.next_scan, SCAN_PERIOD, quiet_until);
     }
 
-    fn quiet_spell(&self, id: UnitId) -> Time {
+    fn quiet_time(&self, id: UnitId) -> Time {
         const LONGEST: f32 = 1.5 * SECOND as f32;
         let stats = self.stats(id);
         let closing_speed = self.closing_speed(id);

@@ -5,16 +5,16 @@ use warmath_core::Real;
 
 use super::agenda::Plan;
 use super::buffs::SHORTEST_PULSE;
-use super::condition::Asker;
+use super::condition::Viewpoint;
 use super::wound::Damage;
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::command::Aimed;
 use crate::definition::{AttackType, DamageType, LARGEST, Targets};
 use crate::event::{Flight, What};
 use crate::geometry::Point;
-use crate::id::{ScriptId, TalentId, UnitId};
-use crate::record::Worn;
-use crate::spellbook::{Dispel, Effect, Ends, Figure, Harm, Lasting, Repeat, Status};
+use crate::id::{AbilityId, EffectsId, UnitId};
+use crate::record::ActiveBuff;
+use crate::spellbook::{Dispel, Effect, Ends, Figure, Harm, Repeat, Status, TimedBuff};
 use crate::time::{Time, seconds, ticks};
 
 // Abilities can set each other off without end, so each way in which they can multiply has a limit.
@@ -26,7 +26,7 @@ const LONGEST_AGENDA: usize = 500_000;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Cause {
     pub caster: UnitId,
-    pub talent: TalentId,
+    pub ability: AbilityId,
     pub target: Option<UnitId>,
     pub point: Point,
     /// A factor on damage and healing, as in the bands of an area.
@@ -39,10 +39,10 @@ pub(crate) struct Cause {
 }
 
 impl Cause {
-    pub fn new(caster: UnitId, talent: TalentId, target: Option<UnitId>, point: Point) -> Self {
+    pub fn new(caster: UnitId, ability: AbilityId, target: Option<UnitId>, point: Point) -> Self {
         Self {
             caster,
-            talent,
+            ability,
             target,
             point,
             scale: 1.0,
@@ -56,13 +56,13 @@ impl Cause {
         Self { scale: scale.clamp(-LARGEST, LARGEST), ..self }
     }
 
-    pub(super) fn asker(self) -> Asker {
-        Asker { caster: self.caster, talent: self.talent }
+    pub(super) fn viewpoint(self) -> Viewpoint {
+        Viewpoint { caster: self.caster, ability: self.ability }
     }
 }
 
-impl<W: Witness> Engine<'_, W> {
-    pub(super) fn run(&mut self, script: Option<ScriptId>, cause: Cause) {
+impl<W: Observer> Engine<'_, W> {
+    pub(super) fn run(&mut self, script: Option<EffectsId>, cause: Cause) {
         let Some(script) = script else { return };
         self.effects_run =
             if self.effect_depth == 0 { 0 } else { self.effects_run.saturating_add(1) };
@@ -71,7 +71,7 @@ impl<W: Witness> Engine<'_, W> {
             && self.world.agenda.len() < LONGEST_AGENDA
         {
             self.effect_depth += 1;
-            let effects = &self.setup.book.scripts[script];
+            let effects = &self.setup.book.effect_lists[script];
             self.together(|engine| {
                 effects.iter().for_each(|effect| engine.take_effect(effect, cause))
             });
@@ -93,7 +93,7 @@ impl<W: Witness> Engine<'_, W> {
     fn take_effect(&mut self, effect: &Effect, cause: Cause) {
         let caster = cause.caster;
         match *effect {
-            Effect::Channel(ref lasting) => self.channel(lasting, cause),
+            Effect::Channel(ref timed) => self.channel(timed, cause),
             Effect::Summon(ref summon) => self.summon(summon, cause),
             Effect::Blink { range } => self.blink(caster, cause.point, range as f32),
             Effect::Release => self.let_out(caster),
@@ -101,7 +101,8 @@ impl<W: Witness> Engine<'_, W> {
             Effect::Missile { speed, effects } => self.hurl(effects, speed, cause),
             Effect::Repeat(ref repeat) => self.repeat(repeat, cause),
             Effect::If { ref target, effects, otherwise } => {
-                let holds = cause.target.is_some_and(|id| self.holds(target, cause.asker(), id));
+                let holds =
+                    cause.target.is_some_and(|id| self.holds(target, cause.viewpoint(), id));
                 self.run(if holds { effects } else { otherwise }, cause);
             }
             Effect::OnCaster { effects } => self.run(Some(effects), self.on(cause, caster)),
@@ -114,7 +115,7 @@ impl<W: Witness> Engine<'_, W> {
                 held.into_iter().for_each(|id| self.run(Some(effects), self.on(cause, id)));
             }
             Effect::Invoke { ability } => {
-                ability.into_iter().for_each(|talent| self.invoke(talent, 1, cause))
+                ability.into_iter().for_each(|ability| self.invoke(ability, 1, cause))
             }
             _ => cause.target.into_iter().for_each(|target| self.affect(effect, cause, target)),
         }
@@ -133,7 +134,7 @@ impl<W: Witness> Engine<'_, W> {
                 }
             }
             Effect::Destroy => self.destroy(target, caster),
-            Effect::Apply(ref lasting) => self.apply(lasting, cause, target),
+            Effect::Apply(ref timed) => self.apply(timed, cause, target),
             Effect::Dispel(ref dispel) => self.dispel(dispel, cause, target),
             Effect::Steal { radius } => self.steal(radius as f32, cause, target),
             Effect::Revive(ref revive) => self.revive(revive, cause, target),
@@ -143,7 +144,7 @@ impl<W: Witness> Engine<'_, W> {
             }
             Effect::Convert => self.convert(target, caster),
             Effect::Hold { buff } => self.hold(caster, target, buff),
-            Effect::Order(bidding) => self.bid(target, bidding, caster),
+            Effect::Order(forced) => self.force_order(target, forced, caster),
             Effect::Chain(ref chain) => self.chain(chain, cause, target),
             Effect::Measure { of, effects } => {
                 let figure = match of {
@@ -161,41 +162,46 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// When a buff that starts now would end, if it lasts at all.
-    fn end_of(&self, lasting: &Lasting, cause: Cause) -> Option<Time> {
+    fn end_of(&self, timed: &TimedBuff, cause: Cause) -> Option<Time> {
         let is_spared = cause.spares_heroes && cause.target.is_some_and(|id| self.is_hero_like(id));
-        let duration =
-            ticks(lasting.hero_duration.filter(|_| is_spared).unwrap_or(lasting.duration));
+        let duration = ticks(timed.hero_duration.filter(|_| is_spared).unwrap_or(timed.duration));
         (duration > 0).then(|| self.now() + duration)
     }
 
-    fn apply(&mut self, lasting: &Lasting, cause: Cause, target: UnitId) {
-        let is_magic = self.setup.book.buffs[lasting.buff].ends.contains(Ends::DISPEL);
+    fn apply(&mut self, timed: &TimedBuff, cause: Cause, target: UnitId) {
+        let is_magic = self.setup.book.buffs[timed.buff].ends.contains(Ends::DISPEL);
         let pierces_immunity = cause.pierces_immunity && !is_magic;
-        if let Some(until) = self.end_of(lasting, cause)
+        if let Some(until) = self.end_of(timed, cause)
             && !self.is_immune(Cause { pierces_immunity, ..cause }, target)
         {
-            self.put_on(target, Worn::new(lasting.buff, cause.caster, until));
+            self.put_on(target, ActiveBuff::new(timed.buff, cause.caster, until));
         }
     }
 
-    fn channel(&mut self, lasting: &Lasting, cause: Cause) {
-        let Some(until) = self.end_of(lasting, cause) else { return };
+    fn channel(&mut self, timed: &TimedBuff, cause: Cause) {
+        let Some(until) = self.end_of(timed, cause) else { return };
         let mark = cause.target.map_or(Aimed::Point(cause.point), Aimed::Unit);
         self.stop_channelling(cause.caster);
-        let worn = Worn {
+        let active = ActiveBuff {
             status: Status::CHANNELING,
             mark,
-            ..Worn::new(lasting.buff, cause.caster, until)
+            ..ActiveBuff::new(timed.buff, cause.caster, until)
         };
-        self.wear(cause.caster, worn);
+        self.wear(cause.caster, active);
     }
 
     fn dispel(&mut self, dispel: &Dispel, cause: Cause, target: UnitId) {
-        let goes = |worn: &&Worn| !dispel.only_hostile || self.is_hostile_magic(cause.caster, worn);
-        let serials: Vec<_> =
-            self.world.records[target].buffs.iter().filter(goes).map(|worn| worn.serial).collect();
-        if self.take_off(target, |worn, buff| {
-            buff.ends.contains(Ends::DISPEL) && serials.contains(&worn.serial)
+        let goes = |active: &&ActiveBuff| {
+            !dispel.only_hostile || self.is_hostile_magic(cause.caster, active)
+        };
+        let serials: Vec<_> = self.world.records[target]
+            .buffs
+            .iter()
+            .filter(goes)
+            .map(|active| active.serial)
+            .collect();
+        if self.take_off(target, |active, buff| {
+            buff.ends.contains(Ends::DISPEL) && serials.contains(&active.serial)
         }) > 0
         {
             self.run(dispel.effects, cause);
@@ -206,18 +212,20 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     fn steal(&mut self, radius: f32, cause: Cause, target: UnitId) {
-        let (caster, mut worn) = (cause.caster, self.world.records[target].buffs.iter().rev());
-        let Some(&stolen) = worn.find(|worn| self.is_hostile_magic(caster, worn)) else { return };
-        self.take_off(target, |worn, _| worn.serial == stolen.serial);
+        let (caster, mut active) = (cause.caster, self.world.records[target].buffs.iter().rev());
+        let Some(&stolen) = active.find(|active| self.is_hostile_magic(caster, active)) else {
+            return;
+        };
+        self.take_off(target, |active, _| active.serial == stolen.serial);
         let side = if self.are_enemies(caster, target) { Targets::OURS } else { Targets::ENEMY };
-        let (talent, mut found) = (self.setup.book.buffs[stolen.buff].talent, Vec::new());
+        let (ability, mut found) = (self.setup.book.buffs[stolen.buff].ability, Vec::new());
         self.for_near(
             caster,
             self.position(caster),
             radius,
             side | Targets::GROUND | Targets::AIR,
             |id, distance| {
-                if !self.wears(id, talent)
+                if !self.wears(id, ability)
                     && !self.stats(id).is(Targets::SPELL_IMMUNE)
                     && self.can_see(caster, id)
                 {
@@ -227,7 +235,7 @@ impl<W: Witness> Engine<'_, W> {
         );
         self.sort_by_distance(&mut found);
         if let Some(&(receiver, _)) = found.first() {
-            self.put_on(receiver, Worn::new(stolen.buff, caster, stolen.until));
+            self.put_on(receiver, ActiveBuff::new(stolen.buff, caster, stolen.until));
         }
     }
 
@@ -239,7 +247,7 @@ impl<W: Witness> Engine<'_, W> {
 
     pub(super) fn beat(
         &mut self,
-        script: Option<ScriptId>,
+        script: Option<EffectsId>,
         cause: Cause,
         every: Time,
         until: Time,
@@ -252,19 +260,21 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Does what an ability does when it is cast, or else when it strikes.
-    pub(super) fn invoke(&mut self, talent: TalentId, level: u32, cause: Cause) {
+    pub(super) fn invoke(&mut self, ability: AbilityId, level: u32, cause: Cause) {
         let book = &self.setup.book;
-        let powers = &book.talents[talent].powers;
-        let Some(power) =
-            powers.get(level as usize - 1).or(powers.last()).map(|&power| &book.powers[power])
+        let behaviours = &book.abilities[ability].behaviours;
+        let Some(behaviour) = behaviours
+            .get(level as usize - 1)
+            .or(behaviours.last())
+            .map(|&behaviour| &book.behaviours[behaviour])
         else {
             return;
         };
-        let cause = Cause { talent, ..cause };
-        if let Some(spell) = &power.cast {
+        let cause = Cause { ability, ..cause };
+        if let Some(spell) = &behaviour.cast {
             self.release(spell, cause);
         } else if let Some(strike) =
-            power.passive.and_then(|buff| book.buffs[buff].strike.as_deref())
+            behaviour.passive.and_then(|buff| book.buffs[buff].strike.as_deref())
         {
             self.run(strike.before, cause);
             self.run(strike.effects, cause);
@@ -284,7 +294,7 @@ impl<W: Witness> Engine<'_, W> {
         let scale = cause.scale * factor.unwrap_or(1.0);
         let mut damage = Damage::spell(
             cause.caster,
-            cause.talent,
+            cause.ability,
             (harm.amount * scale).lesser(harm.most.unwrap_or(LARGEST)),
             harm.damage_type,
         );
@@ -297,7 +307,7 @@ impl<W: Witness> Engine<'_, W> {
                 damage.damage_type = DamageType::Enhanced;
             }
         }
-        let is_ultimate = || self.setup.book.talents[cause.talent].hero_level > 1;
+        let is_ultimate = || self.setup.book.abilities[cause.ability].hero_level > 1;
         if damage.damage_type == DamageType::Universal
             && settings.magic_immunes_resist_ultimates
             && is_ultimate()
@@ -312,7 +322,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Launches a spell's missile. Its time of flight is fixed now, and it finds its target wherever that then is.
-    fn hurl(&mut self, script: ScriptId, speed: f64, cause: Cause) {
+    fn hurl(&mut self, script: EffectsId, speed: f64, cause: Cause) {
         if speed <= 0.0 {
             return self.run(Some(script), cause);
         }
@@ -320,18 +330,18 @@ impl<W: Witness> Engine<'_, W> {
             (self.position(cause.caster), self.now(), self.next_serial());
         let time = ticks((f64::from((cause.point - from).length()) / speed).clamp(0.0, 30.0));
         if let Some(target) = cause.target {
-            self.claim(target, cause.caster, cause.talent, launched + time + 1);
+            self.claim(target, cause.caster, cause.ability, launched + time + 1);
         }
         self.world.course.missiles += 1;
         self.plan(time, Plan::SpellMissile { script, cause, number, launched });
         self.tell(|engine| {
-            let talent = &engine.setup.book.talents[cause.talent];
+            let ability = &engine.setup.book.abilities[cause.ability];
             What::Launch(Flight {
                 missile: number,
                 source: cause.caster,
                 owner: engine.unit(cause.caster).side.into(),
                 target: cause.target,
-                model: talent.missile_art.clone(),
+                model: ability.missile_art.clone(),
                 from: [from.x, from.y, engine.impact_height(cause.caster)],
                 to: [
                     cause.point.x,
@@ -340,14 +350,14 @@ impl<W: Witness> Engine<'_, W> {
                 ],
                 started: seconds(launched),
                 arrives: seconds(launched + time),
-                arc: engine.setup.settings.missile_arcs.then_some(talent.missile_arc as f32),
+                arc: engine.setup.settings.missile_arcs.then_some(ability.missile_arc as f32),
             })
         });
     }
 
     pub(super) fn land_spell(
         &mut self,
-        script: ScriptId,
+        script: EffectsId,
         cause: Cause,
         number: u32,
         launched: Time,

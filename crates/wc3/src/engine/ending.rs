@@ -3,16 +3,16 @@
 use warmath_core::{Draw, Ending, Losses, Outcome, Real};
 
 use super::agenda::Plan;
-use super::{Engine, Order, Phase, Witness, World};
+use super::{Engine, Observer, Order, Phase, World};
 use crate::setup::{Measure, Setup};
 use crate::time::{SECOND, Time, seconds};
 
 /// A stalemate is looked for this often, and takes this long without a hit.
-const AUDIT_PERIOD: Time = 30 * SECOND;
+const STALEMATE_PERIOD: Time = 30 * SECOND;
 /// Units that keep walking without landing a hit are given up on after this long.
 const LONGEST_LULL: Time = 600 * SECOND;
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     fn end(&mut self, ending: Ending, time: Time) {
         let course = &mut self.world.course;
         (course.ending, course.ended_at, course.deadline) = (Some(ending), time, 0);
@@ -20,16 +20,16 @@ impl<W: Witness> Engine<'_, W> {
 
     /// Ends the battle if at most one side is left and the last missile has landed.
     pub(super) fn judge(&mut self) {
-        let camps = &self.world.sides[..self.setup.sides.len()];
-        let mut standing = (0..camps.len()).filter(|&side| camps[side].fighters > 0);
+        let states = &self.world.sides[..self.setup.sides.len()];
+        let mut standing = (0..states.len()).filter(|&side| states[side].fighters > 0);
         let (first, second) = (standing.next(), standing.next());
         if second.is_some() || self.world.course.missiles > 0 || self.world.course.ending.is_some()
         {
             return;
         }
         let has_broken_through =
-            |&side: &usize| camps[side].leaks > self.setup.sides[side].leaks_allowed;
-        let winner = (0..camps.len()).find(has_broken_through).or(first);
+            |&side: &usize| states[side].leaks > self.setup.sides[side].leaks_allowed;
+        let winner = (0..states.len()).find(has_broken_through).or(first);
         self.end(
             winner.map_or(Ending::Draw(Draw::AllFell), Ending::Victory),
             self.world.course.ended_at,
@@ -51,17 +51,17 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
-    pub(super) fn plan_audit(&mut self) {
+    pub(super) fn plan_stalemate_check(&mut self) {
         if self.setup.settings.ends_stalemates {
-            self.plan(AUDIT_PERIOD, Plan::Audit);
+            self.plan(STALEMATE_PERIOD, Plan::StalemateCheck);
         }
     }
 
-    pub(super) fn audit(&mut self) {
-        self.plan_audit();
+    pub(super) fn check_stalemate(&mut self) {
+        self.plan_stalemate_check();
         let (now, course) = (self.now(), self.world.course);
         let lull = now - course.last_hurt;
-        if lull < AUDIT_PERIOD || course.cues_done < self.setup.script.len() {
+        if lull < STALEMATE_PERIOD || course.script_done < self.setup.script.len() {
             return;
         }
         self.world.units.ids().for_each(|id| self.unsettle(id));
@@ -79,7 +79,7 @@ impl<W: Witness> Engine<'_, W> {
                 crate::spellbook::Status::PINNED
                     | crate::spellbook::Status::HARMLESS
                     | crate::spellbook::Status::UNHURT,
-            ) && self.world.records[id].buffs.iter().any(|worn| !worn.is_passive);
+            ) && self.world.records[id].buffs.iter().any(|active| !active.is_passive);
             let is_walking = unit.leg.is_walk() || now - unit.leg.start < 2 * SECOND;
             unit.ready_at > now
                 || lull < LONGEST_LULL && (is_walking || is_held)

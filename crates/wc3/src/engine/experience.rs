@@ -3,7 +3,7 @@
 use warmath_core::Real;
 
 use super::buffs::Resize;
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::definition::{LARGEST, Targets};
 use crate::event::What;
 use crate::id::UnitId;
@@ -16,7 +16,7 @@ fn progression(table: &[f64], first_level: u32, [a, b, c]: [f64; 3], level: u32)
     })
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// The total experience at which a hero reaches `level`.
     pub fn experience_for(&self, level: u32) -> f64 {
         let settings = &self.setup.settings;

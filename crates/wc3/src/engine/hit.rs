@@ -6,17 +6,17 @@ use warmath_core::Real;
 use super::effect::Cause;
 use super::strike::Strikes;
 use super::wound::Damage;
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::damage::whole;
 use crate::definition::{AttackType, DamageType, Targets, WeaponClass};
 use crate::event::What;
 use crate::geometry::Point;
-use crate::id::{KindId, ScriptId, TalentId, UnitId};
-use crate::spellbook::{Book, Buff, Role, Status, Strike};
+use crate::id::{AbilityId, EffectsId, KindId, UnitId};
+use crate::spellbook::{Buff, Role, Spellbook, Status, Strike};
 
 /// An attack as it leaves the attacker. Nothing that happens to the attacker afterwards changes it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Blow {
+pub(crate) struct Attack {
     pub amount: f64,
     pub source: UnitId,
     /// With `weapon`, finds the figures that no bonus changes.
@@ -39,7 +39,7 @@ pub(super) enum Landed {
     Mitigated(f64),
 }
 
-impl Blow {
+impl Attack {
     #[inline]
     pub fn damage(&self, amount: f64) -> Damage {
         let (attack, weapon) = (self.attack, Some(self.class));
@@ -49,13 +49,13 @@ impl Blow {
             attack,
             damage_type: DamageType::Normal,
             weapon,
-            talent: Book::NO_TALENT,
+            ability: Spellbook::NO_ABILITY,
             never_kills: false,
         }
     }
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     #[inline(always)]
     fn roll(&mut self, id: UnitId) -> f64 {
         let unit = &mut self.world.units[id];
@@ -63,14 +63,14 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     #[inline(always)]
-    fn blow(&mut self, id: UnitId, pips: f64) -> Blow {
+    fn blow(&mut self, id: UnitId, pips: f64) -> Attack {
         let unit = &self.world.units[id];
         let stats = &self.world.stats[unit.stats];
         let arm = stats.arm(unit.weapon);
         let amount = arm.base + arm.bonus + pips;
-        self.witness.note(|| format!("roll of {}", arm.shown()), amount);
+        self.observer.note(|| format!("roll of {}", arm.shown()), amount);
         let (kind, weapon, class, attack) = (unit.kind, unit.weapon, arm.class, arm.attack);
-        Blow {
+        Attack {
             amount,
             source: id,
             kind,
@@ -115,7 +115,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     #[inline(never)]
-    fn send(&mut self, mut blow: Blow, target: UnitId) {
+    fn send(&mut self, mut blow: Attack, target: UnitId) {
         if !self.setup.settings.armor_first && (!blow.is_plain || self.stats(target).has_guards) {
             self.embellish(&mut blow, target);
             if blow.has_missed
@@ -140,14 +140,14 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// The misses and the bonuses of W59.
-    fn embellish(&mut self, blow: &mut Blow, target: UnitId) {
+    fn embellish(&mut self, blow: &mut Attack, target: UnitId) {
         let (id, setup) = (blow.source, self.setup);
         blow.strikes = std::mem::take(&mut self.unit_mut(id).strikes);
         self.spend_attack(id);
         if self.misses(blow, target) {
             (blow.has_missed, blow.strikes) = (true, Strikes::default());
             blow.amount *= setup.settings.miss_damage_reduction;
-            return self.witness.note(
+            return self.observer.note(
                 || "missed, and lands for a share".into(),
                 setup.settings.miss_damage_reduction,
             );
@@ -164,7 +164,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// W60.
-    fn misses(&mut self, blow: &Blow, target: UnitId) -> bool {
+    fn misses(&mut self, blow: &Attack, target: UnitId) -> bool {
         let (id, setup) = (blow.source, self.setup);
         if blow.strikes.iter(&setup.book).any(|(_, strike)| strike.never_misses) {
             return false;
@@ -192,35 +192,35 @@ impl<W: Witness> Engine<'_, W> {
     /// A factor of 0 means none.
     fn multiply(&mut self, amount: &mut f64, buff: &Buff, factor: f64) {
         if factor != 0.0 {
-            self.scale(amount, buff.talent, factor);
+            self.scale(amount, buff.ability, factor);
         }
     }
 
-    pub(super) fn scale(&mut self, amount: &mut f64, talent: TalentId, factor: f64) {
+    pub(super) fn scale(&mut self, amount: &mut f64, ability: AbilityId, factor: f64) {
         if factor != 1.0 {
             *amount = self.setup.arithmetic.scale(*amount, factor);
-            self.witness
-                .note(|| format!("{}, times", self.setup.book.talents[talent].name), factor);
+            self.observer
+                .note(|| format!("{}, times", self.setup.book.abilities[ability].name), factor);
         }
     }
 
     fn add_bonus(&mut self, amount: &mut f64, buff: &Buff, bonus: f64) {
         if bonus != 0.0 {
             *amount += if self.setup.settings.whole_damage { whole(bonus) } else { bonus };
-            self.witness
-                .note(|| format!("{}, plus", self.setup.book.talents[buff.talent].name), bonus);
+            self.observer
+                .note(|| format!("{}, plus", self.setup.book.abilities[buff.ability].name), bonus);
         }
     }
 
     /// The attacker's own Defend (W83).
     fn weaken(&mut self, id: UnitId, amount: &mut f64) {
         self.for_guards(id, |engine, _, buff, guard| {
-            engine.scale(amount, buff.talent, guard.dealt.unwrap_or(1.0))
+            engine.scale(amount, buff.ability, guard.dealt.unwrap_or(1.0))
         });
     }
 
     /// The blow reaches its first victim. `None` if it came to nothing.
-    pub(super) fn land(&mut self, blow: &Blow, target: UnitId) -> Option<Landed> {
+    pub(super) fn land(&mut self, blow: &Attack, target: UnitId) -> Option<Landed> {
         let is_armor_first = self.setup.settings.armor_first;
         if blow.is_plain && !self.stats(target).has_guards {
             let dealt = self.aside(|engine| engine.hurt(blow.damage(blow.amount), target));
@@ -233,7 +233,7 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
-    fn land_armor_last(&mut self, blow: &Blow, target: UnitId) {
+    fn land_armor_last(&mut self, blow: &Attack, target: UnitId) {
         let (strikes, mut amount) = (blow.strikes.iter(&self.setup.book), blow.amount);
         for (buff, strike) in strikes {
             self.run_strike(blow, target, buff, strike.before, amount);
@@ -241,7 +241,7 @@ impl<W: Witness> Engine<'_, W> {
             self.add_bonus(&mut amount, buff, burnt);
             if strike.role == Role::Bash && strike.bonus > 0.0 {
                 self.hurt_by_ability(
-                    Damage::spell(blow.source, buff.talent, strike.bonus, DamageType::Force),
+                    Damage::spell(blow.source, buff.ability, strike.bonus, DamageType::Force),
                     target,
                 );
             }
@@ -251,14 +251,14 @@ impl<W: Witness> Engine<'_, W> {
         self.follow_through(blow, target, amount, dealt.lesser(life));
     }
 
-    fn land_armor_first(&mut self, mut blow: Blow, target: UnitId) -> Option<f64> {
+    fn land_armor_first(&mut self, mut blow: Attack, target: UnitId) -> Option<f64> {
         let (id, setup, stats) = (blow.source, self.setup, self.world.stats_of(target));
         let mut amount = setup.arithmetic.mitigate(
             blow.amount,
             blow.attack,
             DamageType::Normal,
             &stats.protection,
-            &mut self.witness,
+            &mut self.observer,
         );
         if !self.can_touch(&blow, target) || self.misses(&blow, target) {
             return None;
@@ -277,13 +277,13 @@ impl<W: Witness> Engine<'_, W> {
             .filter(|strike| !is_late(strike))
             .for_each(|(buff, strike)| self.add_bonus(&mut amount, buff, strike.bonus));
         for comes_last in [false, true] {
-            let shares = self.world.records[id].worn(&setup.book).map(|(_, buff)| buff);
+            let shares = self.world.records[id].active_buffs(&setup.book).map(|(_, buff)| buff);
             let shares = shares
                 .filter(|buff| buff.damage_share != 0.0 && buff.share_comes_last == comes_last);
-            if let Some((talent, share)) =
-                shares.map(|buff| (buff.talent, buff.damage_share)).reduce(|a, b| (a.0, a.1 + b.1))
+            if let Some((ability, share)) =
+                shares.map(|buff| (buff.ability, buff.damage_share)).reduce(|a, b| (a.0, a.1 + b.1))
             {
-                self.scale(&mut amount, talent, (1.0 + share).greater(0.0));
+                self.scale(&mut amount, ability, (1.0 + share).greater(0.0));
             }
         }
         for (buff, strike) in strikes.clone() {
@@ -303,13 +303,13 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// W35.
-    pub(super) fn can_touch(&self, blow: &Blow, target: UnitId) -> bool {
+    pub(super) fn can_touch(&self, blow: &Attack, target: UnitId) -> bool {
         !self.stats(target).status.contains(Status::ETHEREAL)
             || self.setup.settings.touches_ethereal(blow.attack)
     }
 
     /// Lifesteal (W79), then the strikes' effects.
-    fn follow_through(&mut self, blow: &Blow, target: UnitId, amount: f64, dealt: f64) {
+    fn follow_through(&mut self, blow: &Attack, target: UnitId, amount: f64, dealt: f64) {
         let (id, strikes) = (blow.source, blow.strikes.iter(&self.setup.book));
         let from_aura = if blow.class.is_melee() { self.stats(id).lifesteal } else { 0.0 };
         let share = strikes.clone().fold(from_aura, |share, (_, strike)| share + strike.lifesteal);
@@ -324,10 +324,10 @@ impl<W: Witness> Engine<'_, W> {
 
     fn run_strike(
         &mut self,
-        blow: &Blow,
+        blow: &Attack,
         target: UnitId,
         buff: &Buff,
-        script: Option<ScriptId>,
+        script: Option<EffectsId>,
         amount: f64,
     ) {
         let is_bash = buff.strike.as_ref().is_some_and(|strike| strike.role == Role::Bash);
@@ -335,7 +335,7 @@ impl<W: Witness> Engine<'_, W> {
             hit: Some((amount, blow.attack)),
             spares_heroes: !is_bash || self.setup.settings.short_hero_bash,
             pierces_immunity: true,
-            ..Cause::new(blow.source, buff.talent, Some(target), self.position(target))
+            ..Cause::new(blow.source, buff.ability, Some(target), self.position(target))
         };
         self.run(script, cause);
     }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 
 use super::agenda::Plan;
-use super::hit::{Blow, Landed};
+use super::hit::{Attack, Landed};
 use super::wound::Damage;
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::definition::{AttackType, Targets, Weapon};
 use crate::event::{Flight, What};
 use crate::geometry::Point;
@@ -21,7 +21,7 @@ const LONGEST_FLIGHT: Time = 60 * SECOND;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Missile {
-    pub blow: Blow,
+    pub blow: Attack,
     pub number: u32,
     pub target: Option<UnitId>,
     pub from: Point,
@@ -50,13 +50,13 @@ pub(crate) struct Jump {
     pub is_mitigated: bool,
 }
 
-impl<'a, W: Witness> Engine<'a, W> {
-    pub(super) fn weapon_of(&self, blow: &Blow) -> &'a Weapon {
+impl<'a, W: Observer> Engine<'a, W> {
+    pub(super) fn weapon_of(&self, blow: &Attack) -> &'a Weapon {
         self.setup.kinds[blow.kind].unit.weapons()[usize::from(blow.weapon)]
             .expect("only a weapon deals a blow")
     }
 
-    pub(super) fn launch(&mut self, blow: Blow, target: Option<UnitId>, mark: Point) {
+    pub(super) fn launch(&mut self, blow: Attack, target: Option<UnitId>, mark: Point) {
         let (id, here) = (blow.source, self.position(blow.source));
         let [right, ahead, _] = self.setup.kinds[blow.kind].unit.launch.map(|offset| offset as f32);
         let forward = (mark - here).direction();
@@ -99,7 +99,7 @@ impl<'a, W: Witness> Engine<'a, W> {
 
     fn set_flying(&mut self, mut missile: Missile, mark: Point) {
         self.world.course.missiles += 1;
-        if let Some(trace) = self.witness.trace() {
+        if let Some(trace) = self.observer.trace() {
             trace.airborne.insert(missile.number, trace.steps.clone());
         }
         if self.flight_time(&missile, mark) < STEP && missile.jump.is_none() {
@@ -158,7 +158,7 @@ impl<'a, W: Witness> Engine<'a, W> {
     }
 
     fn arrive_at_mark(&mut self, mut missile: Missile) {
-        if let Some(trace) = self.witness.trace() {
+        if let Some(trace) = self.observer.trace() {
             trace.steps = trace.airborne.remove(&missile.number).unwrap_or_default();
         }
         let (blow, settings) = (missile.blow, &self.setup.settings);
@@ -214,7 +214,7 @@ impl<'a, W: Witness> Engine<'a, W> {
     }
 
     /// Tries the target's Defend. If it works, the target takes only its share of the blow.
-    pub(super) fn deflects(&mut self, blow: &Blow, target: UnitId) -> bool {
+    pub(super) fn deflects(&mut self, blow: &Attack, target: UnitId) -> bool {
         let settings = &self.setup.settings;
         let mut share_taken = None;
         self.for_guards(target, |engine, _, _, guard| {
@@ -238,7 +238,7 @@ impl<'a, W: Witness> Engine<'a, W> {
         self.tell(|_| What::Deflect { unit: target, shooter: blow.source });
         if share > 0.0 {
             self.aside(|engine| {
-                engine.witness.note(|| "deflected".into(), share);
+                engine.observer.note(|| "deflected".into(), share);
                 engine.hurt(blow.damage(blow.amount * share), target)
             });
         }

@@ -8,20 +8,20 @@ use super::agenda::Plan;
 use super::facing::Facing;
 use super::steer::Detour;
 use super::strike::Strikes;
-use super::world::Camp;
-use super::{Engine, Order, Phase, Unit, Witness, World};
+use super::world::SideState;
+use super::{Engine, Observer, Order, Phase, Unit, World};
 use crate::angle::Angle;
 use crate::definition::RegenWhen;
 use crate::event::What;
 use crate::geometry::{Leg, Point};
 use crate::id::{Id, KindId, StatsId, Table, UnitId};
-use crate::record::{Carried, Record};
+use crate::record::{CarriedItem, Record};
 use crate::setup::{Setup, Tactics};
 use crate::stats::Sources;
 use crate::time::{NEVER, Time, next_beat, ticks};
 
 /// The state from which every battle of a scenario starts, before its dice are dealt.
-pub(crate) fn muster(setup: &Setup) -> World {
+pub(crate) fn starting_world(setup: &Setup) -> World {
     let mut engine = Engine::new(setup, World::default(), ());
     let world = &mut engine.world;
     world.losses = vec![Losses::default(); setup.cast.groups.len() + 1];
@@ -31,9 +31,9 @@ pub(crate) fn muster(setup: &Setup) -> World {
         side.iter()
             .flat_map(|side| &side.research)
             .for_each(|&(upgrade, level)| research[upgrade] = level);
-        world.sides.push(Camp { research, ..Camp::default() });
+        world.sides.push(SideState { research, ..SideState::default() });
     }
-    engine.world.course.is_night = engine.next_twilight().1;
+    engine.world.course.is_night = engine.next_dawn_or_dusk().1;
     (0..setup.squads.len()).for_each(|squad| engine.enlist(squad));
 
     // A crowd that flows round to the flanks ends up in one long line.
@@ -58,14 +58,14 @@ pub(crate) fn muster(setup: &Setup) -> World {
         engine.spy_at_start(id);
     }
     present.into_iter().for_each(|id| engine.set_off_at_start(id));
-    engine.plan_audit();
-    engine.plan_cue();
+    engine.plan_stalemate_check();
+    engine.plan_script();
     if setup
         .kinds
         .iter()
         .any(|(_, kind)| matches!(kind.unit.regen_when, RegenWhen::Day | RegenWhen::Night))
     {
-        engine.plan(engine.next_twilight().0, Plan::Twilight);
+        engine.plan(engine.next_dawn_or_dusk().0, Plan::DawnOrDusk);
     }
     engine.world
 }
@@ -75,7 +75,7 @@ pub(crate) fn muster(setup: &Setup) -> World {
 enum Purpose {
     Dice,
     Procs,
-    Whims,
+    Choices,
 }
 
 /// A kind's radius, and half its footprint.
@@ -113,7 +113,7 @@ impl Unit {
             weapon: 0,
             is_pausing: true,
             swung_at: 0,
-            bout: Default::default(),
+            settled: Default::default(),
             ready_at: 0,
             busy_until: 0,
             next_scan: 0,
@@ -125,11 +125,11 @@ impl Unit {
             lead: None,
             facing: Facing::new(facing),
             order: standing_order(setup, side),
-            glimpse: None,
+            last_seen: None,
             detour: Detour::default(),
             corner: None,
             procs: undealt.clone(),
-            whims: undealt,
+            choices: undealt,
             strikes: Strikes::default(),
         }
     }
@@ -142,12 +142,12 @@ impl Unit {
     #[inline]
     pub(super) fn deal(&mut self, battle: BattleId, owner: u64) {
         let stream = |purpose: Purpose| Stream::new(battle, owner, purpose as u32);
-        (self.dice, self.procs, self.whims) =
-            (stream(Purpose::Dice), stream(Purpose::Procs), stream(Purpose::Whims));
-        self.rank = self.whims.roll(u16::MAX.into()) as u16;
+        (self.dice, self.procs, self.choices) =
+            (stream(Purpose::Dice), stream(Purpose::Procs), stream(Purpose::Choices));
+        self.rank = self.choices.roll(u16::MAX.into()) as u16;
         let arrival = if self.is_present() { 0 } else { self.timer };
         self.next_scan =
-            next_beat(arrival + self.whims.roll(SCAN_PERIOD), SCAN_PERIOD, self.next_scan);
+            next_beat(arrival + self.choices.roll(SCAN_PERIOD), SCAN_PERIOD, self.next_scan);
         if self.lead.is_some() {
             self.timer = self.timer.min(self.next_scan);
         }
@@ -168,7 +168,7 @@ pub(super) fn standing_order(setup: &Setup, side: u8) -> Order {
     }
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// Starts battle `id` from the mustered world.
     pub fn begin(&mut self, start: &World, id: BattleId) {
         self.world.reset_to(start);
@@ -204,7 +204,7 @@ impl<W: Witness> Engine<'_, W> {
         if self.stats(id).speed > 0.0 {
             let unit = self.unit_mut(id);
             unit.leg.origin = unit.leg.origin
-                + Point::from_angle(unit.whims.uniform() as f32 * std::f32::consts::TAU) * 0.4;
+                + Point::from_angle(unit.choices.uniform() as f32 * std::f32::consts::TAU) * 0.4;
             unit.lead = None;
             self.world.index(id, self.setup);
         }
@@ -226,7 +226,7 @@ impl<W: Witness> Engine<'_, W> {
             items: squad
                 .items
                 .iter()
-                .map(|&item| Carried { item, charges: setup.items[item].charges })
+                .map(|&item| CarriedItem { item, charges: setup.items[item].charges })
                 .collect(),
             ..Record::default()
         };
@@ -310,7 +310,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// The ticks until the next dawn or dusk, and whether it is night until then.
-    fn next_twilight(&self) -> (Time, bool) {
+    fn next_dawn_or_dusk(&self) -> (Time, bool) {
         let settings = &self.setup.settings;
         let hours_a_second = settings.day_hours / settings.day_length;
         // A tick ahead, so that a twilight just reached counts as past.
@@ -323,10 +323,10 @@ impl<W: Witness> Engine<'_, W> {
         )
     }
 
-    pub(super) fn pass_twilight(&mut self) {
-        let (wait, is_night) = self.next_twilight();
+    pub(super) fn pass_dawn_or_dusk(&mut self) {
+        let (wait, is_night) = self.next_dawn_or_dusk();
         self.world.course.is_night = is_night;
-        self.plan(wait, Plan::Twilight);
+        self.plan(wait, Plan::DawnOrDusk);
         for id in self.world.units.ids() {
             if matches!(
                 self.setup.kinds[self.unit(id).kind].unit.regen_when,

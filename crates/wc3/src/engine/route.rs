@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::bodies::Set;
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
 use crate::routes::{BERTH, Grid, Map};
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     #[inline]
     pub(super) fn meets_obstacles(&self, id: UnitId) -> bool {
         self.setup.has_obstacles && !self.stats(id).flies

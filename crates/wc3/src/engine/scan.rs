@@ -5,7 +5,7 @@ mod search;
 use warmath_core::Real;
 
 use super::bodies::Set;
-use super::{Engine, Order, Unit, Witness};
+use super::{Engine, Observer, Order, Unit};
 use crate::definition::{DefenseType, Targets};
 use crate::geometry::Point;
 use crate::id::{StatsId, UnitId};
@@ -81,7 +81,7 @@ fn score_of<const N: usize>(answers: [(u32, bool); N]) -> u32 {
     answers.into_iter().fold(0, |score, (question, yes)| score | (question * u32::from(yes)))
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     #[inline(always)]
     fn scan(&self, id: UnitId, method: Method, radius: f32) -> Scan<'_> {
         let (scanner, stats) = (self.unit(id), self.stats(id));

@@ -2,9 +2,9 @@
 
 use warmath_core::Real;
 
-use super::hit::{Blow, Landed};
+use super::hit::{Attack, Landed};
 use super::missile::{Jump, Missile};
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::definition::{Filter, Targets, Weapon, WeaponClass};
 use crate::geometry::Point;
 use crate::id::UnitId;
@@ -22,8 +22,8 @@ pub(crate) fn band(weapon: &Weapon, distance: f32) -> f64 {
         .map_or(0.0, |(_, factor)| factor)
 }
 
-impl<W: Witness> Engine<'_, W> {
-    pub(super) fn splash_radius(&self, blow: &Blow) -> f32 {
+impl<W: Observer> Engine<'_, W> {
+    pub(super) fn splash_radius(&self, blow: &Attack) -> f32 {
         let weapon = self.weapon_of(blow);
         let splashes = blow.class == WeaponClass::Msplash || blow.class.is_shell();
         if splashes {
@@ -34,7 +34,7 @@ impl<W: Witness> Engine<'_, W> {
     }
 
     /// Whom splash, bounces and lines may hit. The attacker is always spared.
-    fn bystanders(&self, blow: &Blow) -> Filter {
+    fn bystanders(&self, blow: &Attack) -> Filter {
         let weapon = self.weapon_of(blow);
         let listed = weapon
             .splash_targets
@@ -49,14 +49,14 @@ impl<W: Witness> Engine<'_, W> {
 
     pub(super) fn hit_bystander(
         &mut self,
-        blow: &Blow,
+        blow: &Attack,
         landed: Landed,
         victim: UnitId,
         share: f64,
     ) {
         self.aside(|engine| {
             if share != 1.0 {
-                engine.witness.note(|| "share for a further victim".into(), share);
+                engine.observer.note(|| "share for a further victim".into(), share);
             }
             let arithmetic = &engine.setup.arithmetic;
             match landed {
@@ -64,7 +64,7 @@ impl<W: Witness> Engine<'_, W> {
                     _ = engine.hurt(blow.damage(arithmetic.share(blow.amount, share)), victim)
                 }
                 Landed::Mitigated(dealt) if engine.can_touch(blow, victim) => {
-                    engine.witness.note(|| "of the first victim's damage".into(), dealt);
+                    engine.observer.note(|| "of the first victim's damage".into(), dealt);
                     engine.hurt_untyped(blow.damage(arithmetic.share(dealt, share)), victim);
                 }
                 Landed::Mitigated(_) => {}
@@ -100,9 +100,12 @@ impl<W: Witness> Engine<'_, W> {
         for &(victim, share) in &victims {
             if missile.target == Some(victim) {
                 self.aside(|engine| {
-                    engine.witness.note(|| "splash band".into(), share);
+                    engine.observer.note(|| "splash band".into(), share);
                     engine.land(
-                        &Blow { amount: engine.setup.arithmetic.share(blow.amount, share), ..blow },
+                        &Attack {
+                            amount: engine.setup.arithmetic.share(blow.amount, share),
+                            ..blow
+                        },
                         victim,
                     )
                 });
@@ -166,7 +169,7 @@ impl<W: Witness> Engine<'_, W> {
             Landed::Raw => (blow.amount, false),
             Landed::Mitigated(dealt) => (dealt, true),
         };
-        self.witness.note(|| "bounce".into(), 1.0 - weapon.damage_loss);
+        self.observer.note(|| "bounce".into(), 1.0 - weapon.damage_loss);
         let amount = self
             .setup
             .arithmetic

@@ -15,7 +15,7 @@ use warmath_core::Real;
 use warmath_core::dice::Dice;
 
 use super::walk::MARGIN;
-use super::{Engine, Witness};
+use super::{Engine, Observer};
 use crate::geometry::Point;
 use crate::id::UnitId;
 use crate::time::{SECOND, Time};
@@ -138,7 +138,7 @@ impl Detour {
     }
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// How to spend `duration` getting along `wanted`.
     #[inline(always)]
     pub(super) fn steer(&mut self, id: UnitId, here: Point, wanted: Way, duration: Time) -> Course {
@@ -346,7 +346,7 @@ impl<W: Witness> Engine<'_, W> {
         } else if outward.abs() > MARGIN {
             outward > 0.0
         } else {
-            self.unit_mut(id).whims.chance(0.5)
+            self.unit_mut(id).choices.chance(0.5)
         };
         if goes_left { 1 } else { -1 }
     }

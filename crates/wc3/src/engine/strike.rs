@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 
-use super::condition::Asker;
-use super::{Engine, Witness};
+use super::condition::Viewpoint;
+use super::{Engine, Observer};
 use crate::definition::Targets;
 use crate::id::{BuffId, UnitId};
-use crate::spellbook::{Book, Buff, Ends, Role, Strike};
+use crate::spellbook::{Buff, Ends, Role, Spellbook, Strike};
 
 /// The pseudo-random constant for each 5% of stated chance.
 const CONSTANTS: [f64; 21] = [
@@ -15,9 +15,9 @@ const CONSTANTS: [f64; 21] = [
     0.3333, 0.3781, 0.4203, 0.4607, 0.5000, 0.5799, 0.6666, 0.7706, 1.0,
 ];
 
-/// The chance of a proc with this stated chance, after `dry_spell` failures in a row.
-pub(crate) fn proc_chance(stated: f64, dry_spell: u32) -> f64 {
-    CONSTANTS[((stated * 20.0 + 0.5 + 1e-9) as usize).min(20)] * f64::from(dry_spell + 1)
+/// The chance of a proc with this stated chance, after `failed_rolls` failures in a row.
+pub(crate) fn proc_chance(stated: f64, failed_rolls: u32) -> f64 {
+    CONSTANTS[((stated * 20.0 + 0.5 + 1e-9) as usize).min(20)] * f64::from(failed_rolls + 1)
 }
 
 /// The long-run rate of a proc with this stated chance.
@@ -46,25 +46,25 @@ impl Strikes {
         }
     }
 
-    pub fn iter(self, book: &Book) -> impl Iterator<Item = (&Buff, &Strike)> + Clone {
+    pub fn iter(self, book: &Spellbook) -> impl Iterator<Item = (&Buff, &Strike)> + Clone {
         let buffs = self.buffs.into_iter().take(self.count.into()).map(|buff| &book.buffs[buff]);
         buffs.filter_map(|buff| Some((buff, buff.strike.as_deref()?)))
     }
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// Rolls the proc of the unit's `slot`th buff.
     pub(super) fn procs(&mut self, id: UnitId, slot: usize, stated: f64) -> bool {
-        let is_explaining = self.witness.trace().is_some_and(|trace| trace.every_roll.is_some());
+        let is_explaining = self.observer.trace().is_some_and(|trace| trace.every_roll.is_some());
         let chance = match self.setup.settings.pseudo_random {
             _ if stated >= 1.0 => return true,
             false => stated,
             true if is_explaining => true_rate(stated),
-            true => proc_chance(stated, self.world.records[id].buffs[slot].dry_spell),
+            true => proc_chance(stated, self.world.records[id].buffs[slot].failed_rolls),
         };
         let procs = self.chance(id, |unit| &mut unit.procs, chance);
-        let worn = &mut self.world.records[id].buffs[slot];
-        worn.dry_spell = if procs { 0 } else { worn.dry_spell + 1 };
+        let active = &mut self.world.records[id].buffs[slot];
+        active.failed_rolls = if procs { 0 } else { active.failed_rolls + 1 };
         procs
     }
 
@@ -81,28 +81,28 @@ impl<W: Witness> Engine<'_, W> {
         let is_melee = self.stats(id).arm(weapon).class.is_melee();
         let (mut critical, mut bash, mut orb) = (None, None, None);
         for slot in 0..self.world.records[id].buffs.len() {
-            let worn = self.world.records[id].buffs[slot];
-            let Some(strike) = &book.buffs[worn.buff].strike else { continue };
+            let active = self.world.records[id].buffs[slot];
+            let Some(strike) = &book.buffs[active.buff].strike else { continue };
             if !strike.targets.filter().allows(description)
                 || strike.melee_only && !is_melee
                 || strike.cost > 0.0 && strike.cost > self.world.mana_of(id)
                 || strike.only.as_ref().is_some_and(|only| {
                     !self.holds(
                         only,
-                        Asker { caster: id, talent: book.buffs[worn.buff].talent },
+                        Viewpoint { caster: id, ability: book.buffs[active.buff].ability },
                         target,
                     )
                 })
             {
                 continue;
             }
-            let standing = (strike.role, worn.is_from_item, std::cmp::Reverse(slot));
+            let standing = (strike.role, active.is_from_item, std::cmp::Reverse(slot));
             match strike.role {
                 Role::Orb | Role::Mask | Role::Arrow => orb = orb.max(Some(standing)),
                 _ if !self.comes_up(id, slot, strike, target) => {}
-                Role::Critical => critical = Some(worn.buff),
-                Role::Bash => bash = Some(worn.buff),
-                Role::Plain | Role::Backstab => strikes.push(worn.buff),
+                Role::Critical => critical = Some(active.buff),
+                Role::Bash => bash = Some(active.buff),
+                Role::Plain | Role::Backstab => strikes.push(active.buff),
             }
         }
         // On a ranged weapon a critical overrides a bash (W76).
@@ -125,18 +125,18 @@ impl<W: Witness> Engine<'_, W> {
         if strike.every < 1.0 {
             return self.procs(id, slot, self.chance_on(strike, target));
         }
-        let worn = &mut self.world.records[id].buffs[slot];
-        worn.dry_spell = (worn.dry_spell + 1) % strike.every as u32;
-        worn.dry_spell == 0
+        let active = &mut self.world.records[id].buffs[slot];
+        active.failed_rolls = (active.failed_rolls + 1) % strike.every as u32;
+        active.failed_rolls == 0
     }
 
     /// Ends the buffs that last until the bearer attacks, or for so many attacks.
     pub(super) fn spend_attack(&mut self, id: UnitId) {
-        for worn in &mut self.world.records[id].buffs {
-            worn.spent += f64::from(self.setup.book.buffs[worn.buff].attacks > 0.0);
+        for active in &mut self.world.records[id].buffs {
+            active.spent += f64::from(self.setup.book.buffs[active.buff].attacks > 0.0);
         }
-        self.take_off(id, |worn, buff| {
-            buff.ends.contains(Ends::ATTACK) || buff.attacks > 0.0 && worn.spent >= buff.attacks
+        self.take_off(id, |active, buff| {
+            buff.ends.contains(Ends::ATTACK) || buff.attacks > 0.0 && active.spent >= buff.attacks
         });
     }
 

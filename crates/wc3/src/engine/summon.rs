@@ -7,12 +7,12 @@ use warmath_core::dice::Stream;
 use super::agenda::Plan;
 use super::buffs::Resize;
 use super::effect::Cause;
-use super::{Engine, Phase, Unit, Witness};
+use super::{Engine, Observer, Phase, Unit};
 use crate::angle::Angle;
 use crate::definition::Targets;
 use crate::event::What;
 use crate::geometry::{Leg, Point};
-use crate::id::{Id, KindId, ScriptId, StatsId, TalentId, UnitId};
+use crate::id::{AbilityId, EffectsId, Id, KindId, StatsId, UnitId};
 use crate::record::{Record, Summoned};
 use crate::spellbook::{Revive, Status, Summon};
 use crate::time::{NEVER, SECOND, Time, ticks};
@@ -26,12 +26,12 @@ const LARGEST_SUMMONS: usize = 100;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Revival {
     cause: Cause,
-    effects: Option<ScriptId>,
+    effects: Option<EffectsId>,
     life_share: f32,
     mana_share: f32,
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     pub(super) fn summon(&mut self, summon: &Summon, cause: Cause) {
         let (caster, original) = (cause.caster, cause.target.filter(|_| summon.copy));
         let Some(kind) = original.map(|id| self.unit(id).kind).or(summon.unit) else { return };
@@ -49,7 +49,7 @@ impl<W: Witness> Engine<'_, W> {
             let stats = self.stats(id);
             let is_fighter = !stats.is(Targets::WARD) && !stats.status.intersects(Status::UNHURT);
             self.world.records[id].is_fighter = is_fighter;
-            self.camp_of(id).fighters += u32::from(is_fighter);
+            self.side_of(id).fighters += u32::from(is_fighter);
             self.tell(|_| What::Summon { unit: caster, summoned: id });
             self.arrive(id);
             if summon.duration > 0.0 {
@@ -59,19 +59,23 @@ impl<W: Witness> Engine<'_, W> {
             let units = &self.world.units;
             let summons = &mut self.world.records[caster].summons;
             summons.retain(|summoned| units[summoned.unit].phase != Phase::Dead);
-            summons.push(Summoned { unit: id, talent: cause.talent, is_bound: summon.bound });
+            summons.push(Summoned { unit: id, ability: cause.ability, is_bound: summon.bound });
             self.run(summon.effects, self.on(cause, id).scaled(1.0));
         }
         if summon.most >= 1.0 {
-            let alive: Vec<_> = self.summons_of(caster, cause.talent).collect();
+            let alive: Vec<_> = self.summons_of(caster, cause.ability).collect();
             alive.into_iter().rev().skip(summon.most as usize).for_each(|id| self.kill(id, None));
         }
     }
 
     /// Oldest first.
-    pub(super) fn summons_of(&self, id: UnitId, talent: TalentId) -> impl Iterator<Item = UnitId> {
+    pub(super) fn summons_of(
+        &self,
+        id: UnitId,
+        ability: AbilityId,
+    ) -> impl Iterator<Item = UnitId> {
         let summons = self.world.records[id].summons.iter();
-        (summons.filter(move |summoned| summoned.talent == talent))
+        (summons.filter(move |summoned| summoned.ability == ability))
             .map(|summoned| summoned.unit)
             .filter(|&id| self.unit(id).is_present())
     }
@@ -97,9 +101,9 @@ impl<W: Witness> Engine<'_, W> {
             timer: now + 1,
             ..Unit::new(kind, setup, side, place, self.facing_of(summoner))
         };
-        let camp = &mut self.world.sides[usize::from(side)];
-        camp.summoned += 1;
-        unit.deal(battle, Stream::owner(side.into(), u16::MAX.into(), camp.summoned as usize));
+        let state = &mut self.world.sides[usize::from(side)];
+        state.summoned += 1;
+        unit.deal(battle, Stream::owner(side.into(), u16::MAX.into(), state.summoned as usize));
 
         let definition = &setup.kinds[kind].unit;
         let level = if definition.hero.is_some() { 1 } else { definition.level };
@@ -166,7 +170,7 @@ impl<W: Witness> Engine<'_, W> {
         };
         let record = &mut self.world.records[id];
         (record.is_returning, record.decays_at) = (true, 0);
-        self.camp_of(id).fighters += u32::from(self.world.records[id].is_fighter);
+        self.side_of(id).fighters += u32::from(self.world.records[id].is_fighter);
         self.plan(ticks(revive.delay), Plan::Revival(id, revival));
     }
 
@@ -179,7 +183,7 @@ impl<W: Witness> Engine<'_, W> {
             timer: old.timer,
             dice: old.dice,
             procs: old.procs,
-            whims: old.whims,
+            choices: old.choices,
             rank: old.rank,
             group: old.group,
             stats: old.stats,

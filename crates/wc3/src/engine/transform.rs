@@ -4,15 +4,15 @@ use warmath_core::Real;
 
 use super::buffs::Resize;
 use super::muster::standing_order;
-use super::{Engine, Order, Witness};
+use super::{Engine, Observer, Order};
 use crate::event::What;
 use crate::geometry::{Leg, Point};
 use crate::id::{BuffId, KindId, UnitId};
-use crate::record::Worn;
-use crate::spellbook::{Bidding, Status};
+use crate::record::ActiveBuff;
+use crate::spellbook::{ForcedOrder, Status};
 use crate::time::NEVER;
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// It keeps its buffs, its cooldowns and its shares of life and mana.
     pub(super) fn morph(&mut self, id: UnitId, kind: KindId) {
         if self.unit(id).kind == kind {
@@ -38,7 +38,7 @@ impl<W: Witness> Engine<'_, W> {
         self.rouse_neighbours(id);
         let (now, place) = (self.now(), self.room_near(id, place));
         let unit = self.unit_mut(id);
-        (unit.leg, unit.glimpse) = (Leg::standing(place, now), None);
+        (unit.leg, unit.last_seen) = (Leg::standing(place, now), None);
         (unit.detour, unit.corner) = Default::default();
         self.world.index(id, self.setup);
         self.make_way(id);
@@ -75,7 +75,7 @@ impl<W: Witness> Engine<'_, W> {
         let order = standing_order(self.setup, side);
         let unit = self.unit_mut(id);
         (unit.side, unit.group, unit.order, unit.lead) = (side, group, order, None);
-        self.camp_of(id).fighters += u32::from(self.world.records[id].is_fighter);
+        self.side_of(id).fighters += u32::from(self.world.records[id].is_fighter);
         self.world.index(id, self.setup);
         for other in self.world.units.ids() {
             self.unit_mut(other).lead.take_if(|lead| *lead == id);
@@ -89,14 +89,14 @@ impl<W: Witness> Engine<'_, W> {
         if holder != id && is_free(holder) && is_free(id) && self.has_room(holder) {
             self.world.records[holder].held.push(id);
             let status = Status::HELD | Status::PHASED;
-            self.wear(id, Worn { status, ..Worn::new(buff, holder, NEVER) });
+            self.wear(id, ActiveBuff { status, ..ActiveBuff::new(buff, holder, NEVER) });
             self.refresh(holder, Resize::Shift);
         }
     }
 
     pub(super) fn let_out(&mut self, holder: UnitId) {
         for id in self.world.records[holder].held.clone() {
-            self.take_off(id, |worn, _| worn.status.contains(Status::HELD));
+            self.take_off(id, |active, _| active.status.contains(Status::HELD));
         }
     }
 
@@ -109,16 +109,16 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
-    pub(super) fn bid(&mut self, id: UnitId, bidding: Bidding, bidder: UnitId) {
+    pub(super) fn force_order(&mut self, id: UnitId, forced: ForcedOrder, giver: UnitId) {
         let stats = self.stats(id);
-        match bidding {
+        match forced {
             _ if !self.unit(id).is_present() || stats.status.intersects(Status::HELPLESS) => {}
             _ if self.unit(id).side == self.setup.neutral() => {}
-            Bidding::Attack if self.weapon_against(id, bidder).is_some() => {
-                self.order(id, Order::Attack, Some(bidder))
+            ForcedOrder::Attack if self.weapon_against(id, giver).is_some() => {
+                self.order(id, Order::Attack, Some(giver))
             }
-            Bidding::Come if stats.speed > 0.0 => {
-                self.order(id, Order::Move(self.position(bidder)), None)
+            ForcedOrder::Come if stats.speed > 0.0 => {
+                self.order(id, Order::Move(self.position(giver)), None)
             }
             _ => {}
         }

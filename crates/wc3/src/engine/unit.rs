@@ -2,14 +2,14 @@ use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 use warmath_core::dice::Stream;
 
-use super::attack::Bout;
+use super::attack::SettledAttack;
 use super::facing::Facing;
 use super::steer::Detour;
 use super::walk::OVERRUN;
 use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::geometry::{Leg, Point, Rect};
-use crate::id::{KindId, PowerId, StatsId, UnitId};
+use crate::id::{BehaviourId, KindId, StatsId, UnitId};
 use crate::time::Time;
 
 /// What every decision and hit needs of a unit. The rest is in its `Record`.
@@ -56,15 +56,15 @@ pub(crate) struct Unit {
     /// The nearest enemy that it last knew of, while it has no target.
     pub lead: Option<UnitId>,
     /// Where its target stood when it last set off after it (W58).
-    pub glimpse: Option<Point>,
+    pub last_seen: Option<Point>,
     pub detour: Detour,
     /// The corner of an obstacle that it is walking to.
     pub corner: Option<Point>,
     /// For reactions and other choices.
-    pub whims: Stream,
+    pub choices: Stream,
 
     pub dice: Stream,
-    pub bout: Bout,
+    pub settled: SettledAttack,
     pub procs: Stream,
     /// The strikes that came up for the swing under way.
     pub strikes: super::strike::Strikes,
@@ -109,7 +109,7 @@ pub(crate) enum Order {
     AttackGround(Point),
     Follow(UnitId),
     Cast {
-        power: PowerId,
+        behaviour: BehaviourId,
         at: Aimed,
     },
 }

@@ -6,7 +6,7 @@ use warmath_core::Real;
 
 use super::bodies::Set;
 use super::steer::{Course, Way};
-use super::{Engine, Phase, Unit, Witness};
+use super::{Engine, Observer, Phase, Unit};
 use crate::event::What;
 use crate::geometry::{Leg, Point, Rect, meeting};
 use crate::id::UnitId;
@@ -31,7 +31,7 @@ const ROUSING: Time = SECOND / 2;
 
 const SHORTEST_LEG: Time = 30;
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// Sets the time of a free unit's next decision, or of its next look for a spell to cast if that is sooner.
     #[inline(always)]
     pub(super) fn decide_at(&mut self, id: UnitId, time: Time) {
@@ -145,7 +145,7 @@ impl<W: Witness> Engine<'_, W> {
         let was_hopeless = self.unit(attacker).detour.is_hopeless();
         self.unit_mut(attacker).detour.take_heart();
         let (now, unit) = (self.now(), self.unit(attacker));
-        match unit.glimpse {
+        match unit.last_seen {
             _ if unit.phase != Phase::Free => {}
             _ if was_hopeless => self.wake(attacker, now + ROUSING),
             Some(_) if unit.leg.end > now => {

@@ -25,7 +25,7 @@ pub(crate) struct World {
     pub records: Table<UnitId, Record>,
     /// One row for each squad, which its units share, then one for each unit whose figures have changed.
     pub stats: Table<StatsId, Stats>,
-    pub sides: Vec<Camp>,
+    pub sides: Vec<SideState>,
     /// One for each group of the cast, and a last one for obstacles.
     pub losses: Vec<Losses>,
     pub agenda: Agenda,
@@ -51,7 +51,7 @@ pub(crate) struct Course {
     pub is_night: bool,
     /// Weapon and spell missiles in flight.
     pub missiles: u32,
-    pub cues_done: usize,
+    pub script_done: usize,
     /// The last number given to a plan, a missile or a buff.
     pub serial: u32,
     /// How far from the middle of the field units are expected.
@@ -60,7 +60,7 @@ pub(crate) struct Course {
 
 /// One side's state.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Camp {
+pub(crate) struct SideState {
     pub research: Table<UpgradeId, u32>,
     /// Units that keep it in the battle, those yet to arrive included.
     pub fighters: u32,
@@ -68,7 +68,7 @@ pub(crate) struct Camp {
     pub summoned: u32,
 }
 
-impl Clone for Camp {
+impl Clone for SideState {
     fn clone(&self) -> Self {
         Self { research: self.research.clone(), ..*self }
     }
@@ -160,7 +160,7 @@ impl World {
             unit.phase = if actors.contains(&id) { Phase::Free } else { Phase::Gone };
         }
         self.agenda = Agenda::default();
-        self.sides.iter_mut().for_each(|camp| camp.fighters += 1);
+        self.sides.iter_mut().for_each(|state| state.fighters += 1);
         self.rebuild_bodies(setup);
     }
 

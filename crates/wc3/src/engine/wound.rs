@@ -3,11 +3,11 @@
 use warmath_core::Real;
 
 use super::effect::Cause;
-use super::{Engine, Order, Witness};
+use super::{Engine, Observer, Order};
 use crate::definition::{AttackType, DamageType, Targets, WeaponClass};
 use crate::event::What;
-use crate::id::{TalentId, UnitId};
-use crate::spellbook::{Book, Buff, Ends, Guard, Status};
+use crate::id::{AbilityId, UnitId};
+use crate::spellbook::{Buff, Ends, Guard, Spellbook, Status};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Damage {
@@ -17,19 +17,19 @@ pub(crate) struct Damage {
     pub damage_type: DamageType,
     /// Present if it is an attack.
     pub weapon: Option<WeaponClass>,
-    pub talent: TalentId,
+    pub ability: AbilityId,
     pub never_kills: bool,
 }
 
 impl Damage {
-    pub fn spell(source: UnitId, talent: TalentId, amount: f64, damage_type: DamageType) -> Self {
+    pub fn spell(source: UnitId, ability: AbilityId, amount: f64, damage_type: DamageType) -> Self {
         Self {
             source,
             amount,
             attack: AttackType::Spells,
             damage_type,
             weapon: None,
-            talent,
+            ability,
             never_kills: false,
         }
     }
@@ -39,7 +39,7 @@ impl Damage {
     }
 }
 
-impl<'a, W: Witness> Engine<'a, W> {
+impl<'a, W: Observer> Engine<'a, W> {
     /// Returns the damage that got through, overkill included.
     #[inline(always)]
     pub(super) fn hurt(&mut self, mut damage: Damage, target: UnitId) -> f64 {
@@ -53,7 +53,7 @@ impl<'a, W: Witness> Engine<'a, W> {
             damage.attack,
             damage.damage_type,
             protection,
-            &mut self.witness,
+            &mut self.observer,
         );
         self.wound(damage, target);
         damage.amount
@@ -62,10 +62,10 @@ impl<'a, W: Witness> Engine<'a, W> {
     /// The same for an instance with arithmetic of its own.
     pub(crate) fn hurt_by_ability(&mut self, damage: Damage, target: UnitId) -> f64 {
         self.aside(|engine| {
-            engine.witness.trace().into_iter().for_each(|trace| trace.steps.clear());
+            engine.observer.trace().into_iter().for_each(|trace| trace.steps.clear());
             engine
-                .witness
-                .note(|| engine.setup.book.talents[damage.talent].name.clone(), damage.amount);
+                .observer
+                .note(|| engine.setup.book.abilities[damage.ability].name.clone(), damage.amount);
             engine.hurt(damage, target)
         })
     }
@@ -116,7 +116,7 @@ impl<'a, W: Witness> Engine<'a, W> {
         if !settings.ethereal_damage_bonus_ally && !self.are_enemies(damage.source, target) {
             factor = factor.lesser(1.0);
         }
-        self.witness.note(|| "ethereal".into(), factor);
+        self.observer.note(|| "ethereal".into(), factor);
         (factor > 0.0 && (!damage.damage_type.is_physical() || damage.attack == AttackType::Magic))
             .then_some(factor)
     }
@@ -128,8 +128,8 @@ impl<'a, W: Witness> Engine<'a, W> {
         mut visit: impl FnMut(&mut Self, usize, &'a Buff, &'a Guard),
     ) {
         let mut slot = 0;
-        while let Some(worn) = self.world.records[id].buffs.get(slot) {
-            let buff = &self.setup.book.buffs[worn.buff];
+        while let Some(active) = self.world.records[id].buffs.get(slot) {
+            let buff = &self.setup.book.buffs[active.buff];
             buff.guard.iter().for_each(|guard| visit(self, slot, buff, guard));
             slot += 1;
         }
@@ -139,19 +139,20 @@ impl<'a, W: Witness> Engine<'a, W> {
     fn absorb_spell(&mut self, mut amount: f64, target: UnitId) -> f64 {
         let mut used_up = None;
         self.for_guards(target, |engine, slot, buff, guard| {
-            let worn = &mut engine.world.records[target].buffs[slot];
-            let absorbed = amount.lesser(guard.absorbs_spells - worn.spent);
+            let active = &mut engine.world.records[target].buffs[slot];
+            let absorbed = amount.lesser(guard.absorbs_spells - active.spent);
             if absorbed > 0.0 {
-                (amount, worn.spent) = (amount - absorbed, worn.spent + absorbed);
-                used_up = used_up.or((worn.spent >= guard.absorbs_spells).then_some(worn.serial));
-                engine.witness.note(
-                    || format!("{} absorbs", engine.setup.book.talents[buff.talent].name),
+                (amount, active.spent) = (amount - absorbed, active.spent + absorbed);
+                used_up =
+                    used_up.or((active.spent >= guard.absorbs_spells).then_some(active.serial));
+                engine.observer.note(
+                    || format!("{} absorbs", engine.setup.book.abilities[buff.ability].name),
                     absorbed,
                 );
             }
         });
         if let Some(serial) = used_up {
-            self.take_off(target, |worn, _| worn.serial == serial);
+            self.take_off(target, |active, _| active.serial == serial);
         }
         amount
     }
@@ -168,7 +169,7 @@ impl<'a, W: Witness> Engine<'a, W> {
             factors
                 .into_iter()
                 .flatten()
-                .for_each(|factor| engine.scale(&mut amount, buff.talent, factor));
+                .for_each(|factor| engine.scale(&mut amount, buff.ability, factor));
         });
         amount
     }
@@ -181,7 +182,7 @@ impl<'a, W: Witness> Engine<'a, W> {
         }
         let escapes = self.stats(attacker).is(Targets::SPELL_IMMUNE)
             && self.setup.settings.magic_immunes_resist_thorns;
-        let prick = |engine: &mut Self, talent, amount: f64, damage_type| {
+        let prick = |engine: &mut Self, ability, amount: f64, damage_type| {
             let damage_type = if engine.stats(attacker).is(Targets::SPELL_IMMUNE) {
                 DamageType::Universal
             } else {
@@ -189,21 +190,21 @@ impl<'a, W: Witness> Engine<'a, W> {
             };
             if amount > 0.0 && !escapes {
                 engine
-                    .hurt_by_ability(Damage::spell(target, talent, amount, damage_type), attacker);
+                    .hurt_by_ability(Damage::spell(target, ability, amount, damage_type), attacker);
             }
         };
         let stats = self.stats(target);
         let spikes = stats.spikes + self.setup.arithmetic.scale(damage.amount, stats.spike_share);
-        prick(self, Book::SPIKES, spikes, DamageType::Defensive);
+        prick(self, Spellbook::SPIKES, spikes, DamageType::Defensive);
         self.for_guards(target, |engine, _, buff, guard| {
             engine.run(
                 guard.on_melee,
-                Cause::new(target, buff.talent, Some(attacker), engine.position(attacker)),
+                Cause::new(target, buff.ability, Some(attacker), engine.position(attacker)),
             );
             if let Some(thorns) = guard.thorns {
                 prick(
                     engine,
-                    buff.talent,
+                    buff.ability,
                     engine.setup.arithmetic.scale(damage.amount, thorns.share) + thorns.flat,
                     thorns.damage_type,
                 );
@@ -219,13 +220,13 @@ impl<'a, W: Witness> Engine<'a, W> {
                 let linked = engine.fellow_wearers(target, slot);
                 let part = amount * guard.shared / (linked.len() + 1) as f64;
                 amount -= part * linked.len() as f64;
-                engine.witness.note(
-                    || format!("after {}", engine.setup.book.talents[buff.talent].name),
+                engine.observer.note(
+                    || format!("after {}", engine.setup.book.abilities[buff.ability].name),
                     amount,
                 );
                 let spread = Damage {
                     never_kills: true,
-                    ..Damage::spell(damage.source, buff.talent, part, DamageType::SpiritLink)
+                    ..Damage::spell(damage.source, buff.ability, part, DamageType::SpiritLink)
                 };
                 linked.into_iter().for_each(|other| _ = engine.hurt_by_ability(spread, other));
             }
@@ -236,8 +237,8 @@ impl<'a, W: Witness> Engine<'a, W> {
             {
                 amount += engine.add_mana(target, -amount * shield.share / shield.damage_per_mana)
                     * shield.damage_per_mana;
-                engine.witness.note(
-                    || format!("after {}", engine.setup.book.talents[buff.talent].name),
+                engine.observer.note(
+                    || format!("after {}", engine.setup.book.abilities[buff.ability].name),
                     amount,
                 );
             }
@@ -253,17 +254,17 @@ impl<'a, W: Witness> Engine<'a, W> {
                 damage.weapon.is_some() && if damage.is_melee() { skin.melee } else { skin.ranged }
             });
             if let Some(skin) = covering.filter(|skin| engine.procs(target, slot, skin.chance)) {
-                hardest = Some((buff.talent, skin));
+                hardest = Some((buff.ability, skin));
             }
         });
-        let Some((talent, skin)) = hardest else { return damage.amount };
+        let Some((ability, skin)) = hardest else { return damage.amount };
         let least = if self.setup.settings.armor_first {
             skin.least
         } else {
             skin.least.lesser(damage.amount)
         };
         let amount = (damage.amount - skin.ignored).greater(least);
-        self.witness.note(|| format!("after {}", self.setup.book.talents[talent].name), amount);
+        self.observer.note(|| format!("after {}", self.setup.book.abilities[ability].name), amount);
         amount
     }
 
@@ -288,7 +289,7 @@ impl<'a, W: Witness> Engine<'a, W> {
             self.world.losses[usize::from(group)].damage_dealt += amount.lesser(life);
         }
         self.world.course.last_hurt = now;
-        if self.witness.trace().is_some() {
+        if self.observer.trace().is_some() {
             self.tell_of_hit(&damage, target, amount, life);
         }
         if life - amount < self.setup.arithmetic.least_life {
@@ -303,9 +304,9 @@ impl<'a, W: Witness> Engine<'a, W> {
     }
 
     fn tell_of_hit(&mut self, damage: &Damage, target: UnitId, amount: f64, life: f64) {
-        let steps = self.witness.trace().map(|trace| trace.steps.clone()).unwrap_or_default();
+        let steps = self.observer.trace().map(|trace| trace.steps.clone()).unwrap_or_default();
         let ability =
-            damage.weapon.is_none().then(|| self.setup.book.talents[damage.talent].name.clone());
+            damage.weapon.is_none().then(|| self.setup.book.abilities[damage.ability].name.clone());
         self.tell(|_| What::Hit {
             unit: damage.source,
             target,

@@ -10,7 +10,7 @@ use crate::engine::{Engine, Trace, World};
 use crate::event::What;
 use crate::id::UnitId;
 use crate::scenario::RealTime;
-use crate::stats::Arm;
+use crate::stats::WeaponStats;
 use crate::time::seconds;
 
 #[derive(Default, Deserialize)]
@@ -73,10 +73,10 @@ pub(crate) fn hit(scenario: &RealTime, query: &HitQuery) -> Result<Hit, Problems
         enumerate(|dice| {
             engine.world.reset_to(&world);
             engine.world.rebuild_timers();
-            engine.witness = Trace { every_roll: Some(std::mem::take(dice)), ..Trace::default() };
+            engine.observer = Trace { every_roll: Some(std::mem::take(dice)), ..Trace::default() };
             engine.attack_now(attacker, defender, weapon, pips);
-            *dice = engine.witness.every_roll.take().unwrap_or_default();
-            harm_to(defender, &mut engine.witness)
+            *dice = engine.observer.every_roll.take().unwrap_or_default();
+            harm_to(defender, &mut engine.observer)
         })
     };
     let results: Vec<_> = totals
@@ -155,7 +155,7 @@ fn rarer_case(usual: &[Step], steps: &[Step], chance: f64) -> Option<Figure> {
 }
 
 /// The distribution of the sum of the dice.
-fn totals(arm: &Arm, notes: &mut Vec<String>) -> Vec<(f64, f64)> {
+fn totals(arm: &WeaponStats, notes: &mut Vec<String>) -> Vec<(f64, f64)> {
     let (dice, sides) = (arm.dice as usize, arm.sides.max(1) as usize);
     let spread = dice as f64 * (sides - 1) as f64;
     if spread * dice as f64 > 1e7 {

@@ -160,8 +160,9 @@ impl Replay {
                 self.tracks[unit.index()].buffs.push((name.clone(), time, None))
             }
             What::Buff { unit, ref name, is_gained: false } => {
-                let mut worn = self.tracks[unit.index()].buffs.iter_mut();
-                worn.find(|(known, _, until)| known == name && until.is_none())
+                let mut active = self.tracks[unit.index()].buffs.iter_mut();
+                active
+                    .find(|(known, _, until)| known == name && until.is_none())
                     .into_iter()
                     .for_each(|buff| buff.2 = Some(time));
             }

@@ -145,9 +145,9 @@ impl<'a> UnitView<'a> {
     pub fn buffs(self) -> Vec<&'a str> {
         let book = &self.battle.scenario.setup.book;
         self.record()
-            .worn(book)
-            .filter(|(worn, _)| !worn.is_passive)
-            .map(|(_, buff)| &*book.talents[buff.talent].name)
+            .active_buffs(book)
+            .filter(|(active, _)| !active.is_passive)
+            .map(|(_, buff)| &*book.abilities[buff.ability].name)
             .collect()
     }
 

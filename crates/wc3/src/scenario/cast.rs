@@ -6,7 +6,7 @@ use warmath_core::{Cast, Group, Metric, Unsimulated};
 
 use super::prepare::{Preparation, side_name};
 use crate::command::Command;
-use crate::id::{KindId, TalentId, UpgradeId};
+use crate::id::{AbilityId, KindId, UpgradeId};
 use crate::setup::{Measure, Squad};
 
 impl Preparation<'_> {
@@ -15,10 +15,10 @@ impl Preparation<'_> {
     }
 
     /// The abilities that a squad has or may learn.
-    fn talents_of(&self, squad: &Squad) -> Vec<TalentId> {
+    fn abilities_of(&self, squad: &Squad) -> Vec<AbilityId> {
         let kind = &self.catalog.kinds[squad.kind];
-        let carried = squad.items.iter().flat_map(|&item| &self.catalog.items[item].talents);
-        kind.talents.iter().chain(&kind.skills).chain(carried).copied().collect()
+        let carried = squad.items.iter().flat_map(|&item| &self.catalog.items[item].abilities);
+        kind.abilities.iter().chain(&kind.skills).chain(carried).copied().collect()
     }
 
     /// Each kind that a side has, or can summon or turn into, with the abilities that have their research,
@@ -27,41 +27,42 @@ impl Preparation<'_> {
         &self,
         side: usize,
         is_researched: impl Fn(UpgradeId, u32) -> bool,
-    ) -> Vec<(KindId, Vec<TalentId>, bool)> {
+    ) -> Vec<(KindId, Vec<AbilityId>, bool)> {
         let (book, kinds) = (&self.catalog.book, &self.catalog.kinds);
-        let is_usable = |talent: &TalentId| {
-            book.talents[*talent]
+        let is_usable = |ability: &AbilityId| {
+            book.abilities[*ability]
                 .requires
                 .iter()
                 .all(|&(upgrade, level)| is_researched(upgrade, level))
         };
-        let usable = |mut talents: Vec<TalentId>| {
-            talents.retain(is_usable);
+        let usable = |mut abilities: Vec<AbilityId>| {
+            abilities.retain(is_usable);
             let mut next = 0;
-            while let Some(&talent) = talents.get(next) {
-                let new = book.talents[talent]
+            while let Some(&ability) = abilities.get(next) {
+                let new = book.abilities[ability]
                     .invokes
                     .iter()
-                    .filter(|invoked| !talents.contains(invoked));
-                talents.extend(new.collect::<Vec<_>>());
+                    .filter(|invoked| !abilities.contains(invoked));
+                abilities.extend(new.collect::<Vec<_>>());
                 next += 1;
             }
-            talents
+            abilities
         };
         let own = self
             .armies()
             .filter(|squad| usize::from(squad.side) == side && !squad.places.is_empty());
         let mut found: Vec<_> =
-            own.map(|squad| (squad.kind, usable(self.talents_of(squad)), false)).collect();
+            own.map(|squad| (squad.kind, usable(self.abilities_of(squad)), false)).collect();
         let mut next = 0;
-        while let Some((_, talents, _)) = found.get(next) {
-            let brought = talents.iter().map(|&talent| &book.talents[talent]).flat_map(|talent| {
-                let forms = talent.forms.iter().map(|&kind| (kind, false));
-                forms.chain(talent.summons.iter().map(|&kind| (kind, true)))
-            });
+        while let Some((_, abilities, _)) = found.get(next) {
+            let brought =
+                abilities.iter().map(|&ability| &book.abilities[ability]).flat_map(|ability| {
+                    let forms = ability.forms.iter().map(|&kind| (kind, false));
+                    forms.chain(ability.summons.iter().map(|&kind| (kind, true)))
+                });
             for (kind, is_summoned) in brought.collect::<Vec<_>>() {
                 if !found.iter().any(|known| (known.0, known.2) == (kind, is_summoned)) {
-                    found.push((kind, usable(kinds[kind].talents.clone()), is_summoned));
+                    found.push((kind, usable(kinds[kind].abilities.clone()), is_summoned));
                 }
             }
             next += 1;
@@ -143,17 +144,17 @@ impl Preparation<'_> {
         (cast, measures)
     }
 
-    pub fn unsimulated(&self, script: &[crate::setup::Cue]) -> Vec<Unsimulated> {
+    pub fn unsimulated(&self, script: &[crate::setup::ScriptEntry]) -> Vec<Unsimulated> {
         let upgrades = &self.catalog.upgrades;
         let is_scripted = |upgrade: UpgradeId| {
-            script.iter().any(|cue| matches!(&cue.command, Command::Research { upgrade: id, .. } if *id == upgrades[upgrade].id))
+            script.iter().any(|entry| matches!(&entry.command, Command::Research { upgrade: id, .. } if *id == upgrades[upgrade].id))
         };
         let mut listed = BTreeSet::new();
         for side in 0..self.sides.len() {
             let is_researched =
                 |upgrade, level| self.has_researched(side, upgrade, level) || is_scripted(upgrade);
-            for (kind, talents, _) in self.reachable(side, is_researched) {
-                listed.extend(self.catalog.unsimulated(kind, talents));
+            for (kind, abilities, _) in self.reachable(side, is_researched) {
+                listed.extend(self.catalog.unsimulated(kind, abilities));
                 let kind = &self.catalog.kinds[kind];
                 let unknown = kind.upgrades.iter().filter(|&&upgrade| {
                     upgrades[upgrade].is_unsimulated && is_researched(upgrade, 1)
@@ -166,18 +167,18 @@ impl Preparation<'_> {
             }
         }
         let given = self.catalog.items.iter().filter(|(_, item)| {
-            script.iter().any(|cue| cue.command == Command::GiveItem(item.id.clone()))
+            script.iter().any(|entry| entry.command == Command::GiveItem(item.id.clone()))
         });
         for (_, item) in given {
-            let talents = item
-                .talents
+            let abilities = item
+                .abilities
                 .iter()
-                .map(|&talent| &self.catalog.book.talents[talent])
-                .filter(|talent| talent.is_unsimulated);
-            listed.extend(talents.map(|talent| Unsimulated {
+                .map(|&ability| &self.catalog.book.abilities[ability])
+                .filter(|ability| ability.is_unsimulated);
+            listed.extend(abilities.map(|ability| Unsimulated {
                 unit: item.name.clone(),
-                id: talent.id.clone(),
-                name: talent.name.clone(),
+                id: ability.id.clone(),
+                name: ability.name.clone(),
             }));
         }
         listed.into_iter().collect()

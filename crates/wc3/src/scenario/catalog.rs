@@ -8,11 +8,11 @@ use warmath_core::{Checker, Path, Problem, Problems, Unsimulated, read};
 
 use super::file::File;
 use crate::definition::{
-    Ability, AttackType, Constants, DefenseType, Improves, Profile, Settings, Stock, Targets, Unit,
+    self, AttackType, Constants, DefenseType, Improves, Profile, Settings, Stock, Targets, Unit,
 };
-use crate::id::{ItemId, KindId, Table, TalentId, UpgradeId};
-use crate::setup::{Gear, Kind, Research};
-use crate::spellbook::{Book, Names, Support, Talent, Template, support};
+use crate::id::{AbilityId, ItemId, KindId, Table, UpgradeId};
+use crate::setup::{Item, Kind, Upgrade};
+use crate::spellbook::{Ability, Names, Spellbook, Support, Template, support};
 
 /// The stock with a file's own definitions and settings laid over it.
 pub(super) fn extend(stock: &Stock, profile: Profile, file: &File) -> Result<Stock, Problems> {
@@ -61,10 +61,10 @@ fn respelt(settings: Value) -> Value {
 
 pub(super) struct Catalog<'a> {
     pub stock: &'a Stock,
-    pub book: Book,
+    pub book: Spellbook,
     pub kinds: Table<KindId, Kind>,
-    pub upgrades: Table<UpgradeId, Research>,
-    pub items: Table<ItemId, Gear>,
+    pub upgrades: Table<UpgradeId, Upgrade>,
+    pub items: Table<ItemId, Item>,
     /// Where to report a fault in a definition that the file has a table for.
     file: &'a File,
     /// Summons can name each other in long chains.
@@ -76,7 +76,7 @@ impl<'a> Catalog<'a> {
         Self {
             stock,
             file,
-            book: Book::new(),
+            book: Spellbook::new(),
             kinds: Table::default(),
             upgrades: Table::default(),
             items: Table::default(),
@@ -120,16 +120,16 @@ impl<'a> Catalog<'a> {
         self.depth += 1;
         let upgrades =
             self.each(&unit.upgrades, &path.join("upgrades"), &mut checker, Self::upgrade);
-        let talents =
+        let abilities =
             self.each(&unit.abilities, &path.join("abilities"), &mut checker, |catalog, name| {
-                catalog.add_talent(name, &upgrades)
+                catalog.add_ability(name, &upgrades)
             });
         let skills = unit.hero.as_ref().map_or(&[][..], |hero| &hero.skills);
         let skills =
-            self.each(skills, &path.join("hero").join("skills"), &mut checker, Self::talent);
+            self.each(skills, &path.join("hero").join("skills"), &mut checker, Self::ability);
         self.depth -= 1;
         let kind = &mut self.kinds[id];
-        (kind.upgrades, kind.talents, kind.skills) = (upgrades, talents, skills);
+        (kind.upgrades, kind.abilities, kind.skills) = (upgrades, abilities, skills);
         checker.verdict().map(|()| id)
     }
 
@@ -152,7 +152,7 @@ impl<'a> Catalog<'a> {
         Ok(self.upgrades.find(|known| known.id == *id).unwrap_or_else(|| {
             let (levels, effects, is_unsimulated) =
                 (definition.levels, definition.effects.clone(), !definition.unsimulated.is_empty());
-            self.upgrades.push(Research {
+            self.upgrades.push(Upgrade {
                 id: id.clone(),
                 name: name.clone(),
                 levels,
@@ -172,23 +172,23 @@ impl<'a> Catalog<'a> {
             stock.items.find(key).is_ok_and(|found| found.id == entry.id)
         });
         let (item, mut checker) = (&entry.definition, Checker::default());
-        let talents =
-            self.each(&item.abilities, &path.join("abilities"), &mut checker, Self::talent);
+        let abilities =
+            self.each(&item.abilities, &path.join("abilities"), &mut checker, Self::ability);
         checker.verdict()?;
-        Ok(self.items.push(Gear {
+        Ok(self.items.push(Item {
             id: entry.id.clone(),
             name: entry.name.clone(),
             gold: item.gold,
-            talents,
+            abilities,
             charges: item.charges,
         }))
     }
 
     /// `upgrades` are those of its owner, one of which may raise it.
-    fn add_talent(&mut self, name: &str, upgrades: &[UpgradeId]) -> Result<TalentId, Problems> {
+    fn add_ability(&mut self, name: &str, upgrades: &[UpgradeId]) -> Result<AbilityId, Problems> {
         let stock = self.stock;
         let entry = stock.abilities.find(name)?;
-        let ability = &entry.definition;
+        let definition = &entry.definition;
         let boost = upgrades.iter().filter(|_| stock.settings.full_research).find_map(|&upgrade| {
             let mut effects = self.upgrades[upgrade].effects.iter();
             let boost = effects.find(|effect| {
@@ -199,7 +199,7 @@ impl<'a> Catalog<'a> {
         });
         let boosted_by = boost.as_ref().map(|&(upgrade, _)| upgrade);
         if let Some(known) =
-            self.book.talents.find(|known| known.id == entry.id && known.boosted_by == boosted_by)
+            self.book.abilities.find(|known| known.id == entry.id && known.boosted_by == boosted_by)
         {
             return Ok(known);
         }
@@ -213,35 +213,37 @@ impl<'a> Catalog<'a> {
                 level,
             ))
         };
-        let requires = ability.requires.iter().map(requirement).collect::<Result<_, Problems>>()?;
-        let talent = self.book.talents.push(Talent {
+        let requires =
+            definition.requires.iter().map(requirement).collect::<Result<_, Problems>>()?;
+        let ability = self.book.abilities.push(Ability {
             id: entry.id.clone(),
             name: entry.name.clone(),
-            is_unsimulated: ability.enabled && support(ability) == Support::Unsimulated,
+            is_unsimulated: definition.enabled && support(definition) == Support::Unsimulated,
             requires,
             boosted_by,
-            levels: ability.levels,
-            hero_level: ability.hero_level,
-            level_skip: if ability.level_skip == 0 {
+            levels: definition.levels,
+            hero_level: definition.hero_level,
+            level_skip: if definition.level_skip == 0 {
                 stock.settings.hero_ability_level_skip
             } else {
-                ability.level_skip
+                definition.level_skip
             },
-            missile_art: ability.missile_art.clone(),
-            missile_arc: ability.missile_arc,
-            ..Talent::default()
+            missile_art: definition.missile_art.clone(),
+            missile_arc: definition.missile_arc,
+            ..Ability::default()
         });
         let is_recognised = stock.settings.critical_by_code
-            || ability.code != "AOcr"
+            || definition.code != "AOcr"
             || ["AOcr", "ACct"].contains(&&*entry.id);
-        let Some(template) = Template::of(ability).filter(|_| ability.enabled && is_recognised)
+        let Some(template) =
+            Template::of(definition).filter(|_| definition.enabled && is_recognised)
         else {
-            return Ok(talent);
+            return Ok(ability);
         };
 
         // Each rank is a level, and what research adds to `data_a`.
         let ranks: Vec<(u32, f64)> = match boost {
-            None => (1..=ability.levels).map(|level| (level, 0.0)).collect(),
+            None => (1..=definition.levels).map(|level| (level, 0.0)).collect(),
             Some((upgrade, boost)) => (0..=self.upgrades[upgrade].levels)
                 .map(|level| {
                     if boost.improves == Improves::Aura {
@@ -254,57 +256,59 @@ impl<'a> Catalog<'a> {
         };
         let row = row_of(entry);
         for (level, gain) in ranks {
-            match template.fill(&boosted(&row, gain), level, talent, &path.join("does"), self) {
-                Ok(power) => {
-                    self.book.talents[talent].powers.push(power);
-                    if let Some(spell) = &mut self.book.powers[power].cast {
+            match template.fill(&boosted(&row, gain), level, ability, &path.join("does"), self) {
+                Ok(behaviour) => {
+                    self.book.abilities[ability].behaviours.push(behaviour);
+                    if let Some(spell) = &mut self.book.behaviours[behaviour].cast {
                         let policy = spell
                             .auto
                             .take()
-                            .or((ability.autocast == Some(true)).then(Default::default));
+                            .or((definition.autocast == Some(true)).then(Default::default));
                         spell.auto = policy
-                            .filter(|_| stock.settings.casting && ability.autocast != Some(false))
+                            .filter(|_| {
+                                stock.settings.casting && definition.autocast != Some(false)
+                            })
                             .filter(|_| spell.trigger.is_none());
                         let disables = spell.auto.as_ref().is_some_and(|policy| policy.disables);
-                        let talent = &mut self.book.talents[talent];
-                        talent.disables = disables;
-                        talent.is_exclusive |= disables || spell.targets.contains(Targets::DEAD);
+                        let ability = &mut self.book.abilities[ability];
+                        ability.disables = disables;
+                        ability.is_exclusive |= disables || spell.targets.contains(Targets::DEAD);
                     }
                 }
                 Err(problems) if entry.origin == Origin::Scenario => return Err(problems),
                 // A map may put anything in a column, or name a unit that it has removed.
                 Err(_) => {
-                    let talent = &mut self.book.talents[talent];
-                    (talent.powers, talent.is_unsimulated) = (Vec::new(), true);
+                    let ability = &mut self.book.abilities[ability];
+                    (ability.behaviours, ability.is_unsimulated) = (Vec::new(), true);
                     break;
                 }
             }
         }
-        Ok(talent)
+        Ok(ability)
     }
 
-    /// Those of `talents` that could change a result and are not simulated.
+    /// Those of `abilities` that could change a result and are not simulated.
     pub fn unsimulated(
         &self,
         kind: KindId,
-        talents: impl IntoIterator<Item = TalentId>,
+        abilities: impl IntoIterator<Item = AbilityId>,
     ) -> Vec<Unsimulated> {
-        let talents = talents
+        let abilities = abilities
             .into_iter()
-            .map(|talent| &self.book.talents[talent])
-            .filter(|talent| talent.is_unsimulated);
-        talents
-            .map(|talent| Unsimulated {
+            .map(|ability| &self.book.abilities[ability])
+            .filter(|ability| ability.is_unsimulated);
+        abilities
+            .map(|ability| Unsimulated {
                 unit: self.kinds[kind].name.clone(),
-                id: talent.id.clone(),
-                name: talent.name.clone(),
+                id: ability.id.clone(),
+                name: ability.name.clone(),
             })
             .collect()
     }
 }
 
 /// The figures that an ability's formulas can name.
-fn row_of(entry: &Entry<Ability>) -> Map<String, Value> {
+fn row_of(entry: &Entry<definition::Ability>) -> Map<String, Value> {
     let mut row: Map<String, Value> =
         serde_json::from_value(json!(entry.definition)).unwrap_or_default();
     if entry.definition.buff.is_empty() {
@@ -327,7 +331,7 @@ fn boosted(row: &Map<String, Value>, gain: f64) -> std::borrow::Cow<'_, Map<Stri
 }
 
 impl Names for Catalog<'_> {
-    fn book(&mut self) -> &mut Book {
+    fn book(&mut self) -> &mut Spellbook {
         &mut self.book
     }
 
@@ -335,8 +339,8 @@ impl Names for Catalog<'_> {
         self.add_kind(self.stock.units.find(name)?)
     }
 
-    fn talent(&mut self, name: &str) -> Result<TalentId, Problems> {
-        self.add_talent(name, &[])
+    fn ability(&mut self, name: &str) -> Result<AbilityId, Problems> {
+        self.add_ability(name, &[])
     }
 
     fn setting(&self, key: &str) -> Option<Value> {

@@ -11,7 +11,7 @@ use warmath_core::roster::section_schema;
 use crate::definition::{Ability, Item, Settings, Unit, Upgrade};
 use crate::geometry::Point;
 use crate::setup::Tactics;
-use crate::spellbook::{Power, Status};
+use crate::spellbook::{Behaviour, Status};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -31,13 +31,13 @@ pub(super) struct File {
     #[schemars(schema_with = "section_schema::<Item>")]
     pub items: Map<String, Value>,
     pub sides: Vec<Side>,
-    pub script: Vec<Cue>,
+    pub script: Vec<ScriptEntry>,
 }
 
 /// Formulas may stand for any figure of `does`, so its shape is offered to editors and not enforced.
 fn abilities_schema(generator: &mut SchemaGenerator) -> Schema {
     let mut schema = section_schema::<Ability>(generator);
-    let shape = generator.subschema_for::<Power>();
+    let shape = generator.subschema_for::<Behaviour>();
     if let Some(does) = schema.pointer_mut("/additionalProperties/properties/does") {
         does["anyOf"] = serde_json::json!([shape, true]);
     }
@@ -193,7 +193,7 @@ pub(super) struct Entry {
 /// `research`, `give`, `drop` and `experience`.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Cue {
+pub(super) struct ScriptEntry {
     /// Seconds.
     pub time: f64,
     /// The name of the side whose units it concerns. Unless given, any.

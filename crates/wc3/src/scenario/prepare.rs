@@ -8,7 +8,7 @@ use super::file::{self, File, Levels, Places};
 use super::script::read_script;
 use crate::definition::{Stock, Targets};
 use crate::geometry::Point;
-use crate::id::{KindId, TalentId};
+use crate::id::{AbilityId, KindId};
 use crate::record::Record;
 use crate::setup::{Setup, Side, Squad, Tactics};
 use crate::spellbook::Names;
@@ -50,7 +50,7 @@ pub(super) fn prepare(stock: &Stock, file: &File) -> Result<(Setup, Vec<Problem>
         for key in keys.keys() {
             let added = match section {
                 "items" => work.catalog.item(key).map(drop),
-                "abilities" => work.catalog.talent(key).map(drop),
+                "abilities" => work.catalog.ability(key).map(drop),
                 _ => work.catalog.upgrade(key).map(drop),
             };
             work.checker
@@ -310,12 +310,12 @@ impl Preparation<'_> {
         kind: KindId,
         hero_level: u32,
         path: &Path,
-    ) -> Vec<TalentId> {
+    ) -> Vec<AbilityId> {
         let levels = self.count_levels(skills, path, |catalog, name| {
             let own = catalog.kinds[kind]
                 .skills
                 .iter()
-                .map(|&skill| (skill, &catalog.book.talents[skill]));
+                .map(|&skill| (skill, &catalog.book.abilities[skill]));
             // Creeps and items have abilities of the same names, so the hero's own come first.
             let id = catalog
                 .stock
@@ -323,18 +323,19 @@ impl Preparation<'_> {
                 .find(name)
                 .map(|entry| entry.id.as_str())
                 .unwrap_or_default();
-            let found = own.clone().find(|(_, talent)| {
-                talent.id == id || talent.name.eq_ignore_ascii_case(&name.replace(['_', '-'], " "))
+            let found = own.clone().find(|(_, ability)| {
+                ability.id == id
+                    || ability.name.eq_ignore_ascii_case(&name.replace(['_', '-'], " "))
             });
             let unknown = || {
                 Problem::unknown(
                     &format!("skill of {}", catalog.kinds[kind].name),
                     name,
-                    own.map(|(_, talent)| &*talent.name),
+                    own.map(|(_, ability)| &*ability.name),
                 )
             };
             Ok(found
-                .map(|(skill, talent)| (skill, talent.highest_level(hero_level)))
+                .map(|(skill, ability)| (skill, ability.highest_level(hero_level)))
                 .ok_or_else(unknown)?)
         });
         let points: Vec<_> = levels

@@ -6,46 +6,51 @@ use super::file::{self, Verb};
 use super::prepare::{Preparation, side_name};
 use crate::command::{Aimed, Command};
 use crate::id::{Id, KindId, UnitId};
-use crate::setup::{Cue, Squad};
+use crate::setup::{ScriptEntry, Squad};
 use crate::spellbook::Names;
 use crate::time::ticks;
 
-const MOST_CUES: usize = 10_000;
+const LONGEST_SCRIPT: usize = 10_000;
 
-pub(super) fn read_script(work: &mut Preparation) -> Vec<Cue> {
-    if work.file.script.len() > MOST_CUES {
+pub(super) fn read_script(work: &mut Preparation) -> Vec<ScriptEntry> {
+    if work.file.script.len() > LONGEST_SCRIPT {
         work.checker.report(
-            Problem::new(format!("the script has more than {MOST_CUES} entries")).at("script"),
+            Problem::new(format!("the script has more than {LONGEST_SCRIPT} entries")).at("script"),
         );
         return Vec::new();
     }
-    let mut cues = Vec::new();
-    for (index, cue) in work.file.script.iter().enumerate() {
+    let mut entries = Vec::new();
+    for (index, entry) in work.file.script.iter().enumerate() {
         let path = Path::from("script").join(index);
-        work.checker.within(&path, "time", cue.time, 0.0..=86_400.0);
-        work.check_points(&cue.point, path.join("point"));
-        let read = work.read_cue(cue, &path).map_err(|problems| problems.or_at(&path));
-        cues.extend(work.checker.keep(read));
+        work.checker.within(&path, "time", entry.time, 0.0..=86_400.0);
+        work.check_points(&entry.point, path.join("point"));
+        let read = work.read_script_entry(entry, &path).map_err(|problems| problems.or_at(&path));
+        entries.extend(work.checker.keep(read));
     }
-    cues.sort_by_key(|cue| cue.time);
-    cues
+    entries.sort_by_key(|entry| entry.time);
+    entries
 }
 
 impl Preparation<'_> {
-    fn read_cue(&mut self, cue: &file::Cue, path: &Path) -> Result<Cue, Problems> {
-        let side = self.find_side(cue.side.as_deref(), path.join("side"))?;
-        let mut actors = self.find_units(cue.unit.as_deref(), side, path.join("unit"))?;
-        actors
-            .retain(|(_, squad)| usize::from(squad.side) < self.sides.len() || cue.unit.is_some());
-        actors.truncate(cue.count.unwrap_or(u32::MAX) as usize);
+    fn read_script_entry(
+        &mut self,
+        entry: &file::ScriptEntry,
+        path: &Path,
+    ) -> Result<ScriptEntry, Problems> {
+        let side = self.find_side(entry.side.as_deref(), path.join("side"))?;
+        let mut actors = self.find_units(entry.unit.as_deref(), side, path.join("unit"))?;
+        actors.retain(|(_, squad)| {
+            usize::from(squad.side) < self.sides.len() || entry.unit.is_some()
+        });
+        actors.truncate(entry.count.unwrap_or(u32::MAX) as usize);
         let actor_sides: Vec<_> = actors.iter().map(|(_, squad)| squad.side).collect();
-        if cue.research.is_some() && actor_sides.iter().any(|&side| side != actor_sides[0]) {
+        if entry.research.is_some() && actor_sides.iter().any(|&side| side != actor_sides[0]) {
             return Err(Problem::new("`research` needs a `side`").into());
         }
         let mut targets = Vec::new();
-        if cue.target.is_some() {
-            let side = self.find_side(cue.target_side.as_deref(), path.join("target_side"))?;
-            targets = self.find_units(cue.target.as_deref(), side, path.join("target"))?;
+        if entry.target.is_some() {
+            let side = self.find_side(entry.target_side.as_deref(), path.join("target_side"))?;
+            targets = self.find_units(entry.target.as_deref(), side, path.join("target"))?;
             if targets.iter().any(|(_, squad)| !actor_sides.contains(&squad.side)) {
                 targets.retain(|(_, squad)| !actor_sides.contains(&squad.side));
             }
@@ -53,11 +58,11 @@ impl Preparation<'_> {
         let actor_kinds: Vec<_> = actors.iter().map(|(_, squad)| squad.kind).collect();
         let ids = |units: Vec<(UnitId, &Squad)>| units.into_iter().map(|(id, _)| id).collect();
         let (actors, targets) = (ids(actors), ids(targets));
-        Ok(Cue {
-            time: ticks(cue.time),
+        Ok(ScriptEntry {
+            time: ticks(entry.time),
             actors,
             targets,
-            command: self.read_command(cue, &actor_kinds, path)?,
+            command: self.read_command(entry, &actor_kinds, path)?,
         })
     }
 
@@ -110,42 +115,43 @@ impl Preparation<'_> {
         Ok(found)
     }
 
-    /// A target in the command is a placeholder for the nearest of the cue's targets.
+    /// A target in the command is a placeholder for the nearest of the entry's targets.
     fn read_command(
         &mut self,
-        cue: &file::Cue,
+        entry: &file::ScriptEntry,
         actors: &[KindId],
         path: &Path,
     ) -> Result<Command, Problems> {
-        let (level, at) = (cue.level.unwrap_or(1), cue.point.map_or(Aimed::Caster, Aimed::Point));
+        let (level, at) =
+            (entry.level.unwrap_or(1), entry.point.map_or(Aimed::Caster, Aimed::Point));
         let at_key = |key: &str| {
             let path = path.join(key);
             move |problems: Problems| problems.or_at(&path)
         };
         let mut commands = Vec::new();
-        if let Some(verb) = cue.order {
-            commands.push(read_order(verb, cue)?);
+        if let Some(verb) = entry.order {
+            commands.push(read_order(verb, entry)?);
         }
-        if let Some(name) = &cue.cast {
+        if let Some(name) = &entry.cast {
             commands.push(Command::Cast {
                 ability: self.find_ability(name, actors).map_err(at_key("cast"))?,
                 at,
             });
         }
-        if let Some(name) = &cue.apply {
+        if let Some(name) = &entry.apply {
             commands.push(Command::Invoke {
                 ability: self.find_ability(name, actors).map_err(at_key("apply"))?,
                 level,
                 at,
             });
         }
-        if let Some(status) = cue.status {
-            let seconds = cue
+        if let Some(status) = entry.status {
+            let seconds = entry
                 .duration
                 .ok_or_else(|| Problem::new("`status` needs a `duration` in seconds"))?;
             commands.push(Command::Afflict { status, seconds });
         }
-        if let Some(name) = &cue.research {
+        if let Some(name) = &entry.research {
             let upgrade = self.catalog.upgrade(name).map_err(at_key("research"))?;
             self.checker.within(path, "level", level, 0..=self.catalog.upgrades[upgrade].levels);
             commands.push(Command::Research {
@@ -154,8 +160,8 @@ impl Preparation<'_> {
             });
         }
         for (key, name, command) in [
-            ("give", &cue.give, Command::GiveItem as fn(_) -> _),
-            ("drop", &cue.drop, Command::DropItem),
+            ("give", &entry.give, Command::GiveItem as fn(_) -> _),
+            ("drop", &entry.drop, Command::DropItem),
         ] {
             if let Some(name) = name {
                 let item = self.catalog.item(name).map_err(at_key(key))?;
@@ -163,14 +169,17 @@ impl Preparation<'_> {
             }
         }
         commands.extend(
-            cue.damage
+            entry
+                .damage
                 .map(Command::Damage)
                 .into_iter()
-                .chain(cue.experience.map(Command::GainExperience)),
+                .chain(entry.experience.map(Command::GainExperience)),
         );
-        for (key, figure) in
-            [("duration", cue.duration), ("damage", cue.damage), ("experience", cue.experience)]
-        {
+        for (key, figure) in [
+            ("duration", entry.duration),
+            ("damage", entry.damage),
+            ("experience", entry.experience),
+        ] {
             self.checker.within(
                 path,
                 key,
@@ -190,24 +199,24 @@ impl Preparation<'_> {
     fn find_ability(&mut self, name: &str, actors: &[KindId]) -> Result<String, Problems> {
         let catalog = &mut self.catalog;
         let mut own = actors.iter().flat_map(|&kind| {
-            catalog.kinds[kind].talents.iter().chain(&catalog.kinds[kind].skills)
+            catalog.kinds[kind].abilities.iter().chain(&catalog.kinds[kind].skills)
         });
         let own = own
-            .find(|&&talent| catalog.book.talents[talent].name.eq_ignore_ascii_case(name))
+            .find(|&&ability| catalog.book.abilities[ability].name.eq_ignore_ascii_case(name))
             .copied();
-        let talent = own.map_or_else(|| catalog.talent(name), Ok)?;
-        match &catalog.book.talents[talent] {
-            talent if talent.powers.is_empty() => {
-                Err(Problem::new(format!("{} is not simulated, or is switched off", talent.name))
+        let ability = own.map_or_else(|| catalog.ability(name), Ok)?;
+        match &catalog.book.abilities[ability] {
+            ability if ability.behaviours.is_empty() => {
+                Err(Problem::new(format!("{} is not simulated, or is switched off", ability.name))
                     .into())
             }
-            talent => Ok(talent.id.clone()),
+            ability => Ok(ability.id.clone()),
         }
     }
 }
 
-fn read_order(verb: Verb, cue: &file::Cue) -> Result<Command, Problem> {
-    Ok(match (verb, cue.point, cue.target.is_some()) {
+fn read_order(verb: Verb, entry: &file::ScriptEntry) -> Result<Command, Problem> {
+    Ok(match (verb, entry.point, entry.target.is_some()) {
         (Verb::Stop, None, false) => Command::Stop,
         (Verb::Hold, None, false) => Command::Hold,
         (Verb::Resume, None, false) => Command::Resume,

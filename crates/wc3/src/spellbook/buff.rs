@@ -7,17 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Condition, Ends, Status};
 use crate::definition::{AttackType, DamageType, DefenseType, Targets};
-use crate::id::{BuffId, KindId, ScriptId, TalentId};
+use crate::id::{AbilityId, BuffId, EffectsId, KindId};
 
 /// Shares are fractions: 0.25 is 25% more, and -0.25 is 25% less.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Buff {
-    /// Of two buffs with one key, only the stronger is worn (W17). Passives always add up.
+    /// Of two buffs with one key, only the stronger is active (W17). Passives always add up.
     pub key: String,
     /// The ability that it belongs to.
     #[schemars(skip)]
-    pub talent: TalentId,
+    #[serde(rename = "talent")]
+    pub ability: AbilityId,
     /// A passive works only while its owner is this kind of unit.
     pub only_as: Option<KindId>,
     /// States that the bearer is in.
@@ -91,13 +92,13 @@ pub(crate) struct Buff {
     /// Effects at a steady beat.
     pub pulse: Option<Pulse>,
     /// Effects on the bearer when it casts a spell, with the mana spent as the scale.
-    pub on_cast: Option<ScriptId>,
+    pub on_cast: Option<EffectsId>,
     /// Effects on the bearer when it dies.
-    pub on_death: Option<ScriptId>,
+    pub on_death: Option<EffectsId>,
     /// Effects on the bearer when the buff's time runs out.
-    pub on_end: Option<ScriptId>,
+    pub on_end: Option<EffectsId>,
     /// Effects on the bearer when it loses the buff, in whatever way.
-    pub on_loss: Option<ScriptId>,
+    pub on_loss: Option<EffectsId>,
 }
 
 impl Buff {
@@ -181,9 +182,9 @@ pub(crate) struct Strike {
     /// Destroys mana.
     pub burn: Option<Burn>,
     /// On the target, once the hit has landed.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
     /// On the target, just before the hit.
-    pub before: Option<ScriptId>,
+    pub before: Option<EffectsId>,
 }
 
 impl Default for Strike {
@@ -259,7 +260,7 @@ pub(crate) struct Guard {
     /// The share of damage that is spread over all who wear this buff.
     pub shared: f64,
     /// Effects from the bearer on an enemy whose melee hit lands.
-    pub on_melee: Option<ScriptId>,
+    pub on_melee: Option<EffectsId>,
 }
 
 /// W84.
@@ -327,5 +328,5 @@ pub(crate) struct Pulse {
     #[serde(rename = "while")]
     pub condition: Option<Box<Condition>>,
     /// Done at each beat.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Condition, Pick};
 use crate::definition::{DamageType, Targets};
-use crate::id::{BuffId, KindId, ScriptId, TalentId};
+use crate::id::{AbilityId, BuffId, EffectsId, KindId};
 
 /// Amounts of damage, healing and mana are multiplied by the current scale, which starts at 1.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -16,14 +16,14 @@ pub(crate) enum Effect {
     /// Gives the target life.
     Heal { amount: f64 },
     /// Gives or takes mana, then does `effects` with the mana that moved as the scale.
-    Mana { amount: f64, effects: Option<ScriptId> },
+    Mana { amount: f64, effects: Option<EffectsId> },
     /// Kills the target and leaves no corpse, or uses up a corpse.
     Destroy,
     /// Gives the target a buff.
-    Apply(Lasting),
+    Apply(TimedBuff),
     /// The caster stands and wears the buff, whose effects fall on the current target or point.
     /// An order, a stun or a silence ends it.
-    Channel(Lasting),
+    Channel(TimedBuff),
     /// Removes the target's buffs that end by `dispel`.
     Dispel(Dispel),
     /// Moves a buff that an enemy gave from the target to the nearest unit of another side within `radius`.
@@ -43,29 +43,29 @@ pub(crate) enum Effect {
     /// Lets out all that the caster holds.
     Release,
     /// Gives the target an order.
-    Order(Bidding),
+    Order(ForcedOrder),
     /// Does `effects` to each unit in a circle or on a line.
     Area(Area),
     /// Does `effects` to the target, then to each next unit near the last.
     Chain(Chain),
     /// Does `effects` when a missile from the caster arrives.
-    Missile { speed: f64, effects: ScriptId },
+    Missile { speed: f64, effects: EffectsId },
     /// Does `effects` later, or at a steady beat, whatever becomes of the caster.
     Repeat(Repeat),
     /// Does `effects` with a figure of the target as the scale.
-    Measure { of: Figure, effects: ScriptId },
+    Measure { of: Figure, effects: EffectsId },
     /// Does `effects` if `target` holds for the target, and else `otherwise`.
-    If { target: Box<Condition>, effects: Option<ScriptId>, otherwise: Option<ScriptId> },
+    If { target: Box<Condition>, effects: Option<EffectsId>, otherwise: Option<EffectsId> },
     /// Does `effects` with the caster as the target.
-    OnCaster { effects: ScriptId },
+    OnCaster { effects: EffectsId },
     /// Does `effects` with whoever summoned the caster as the target.
-    OnSummoner { effects: ScriptId },
+    OnSummoner { effects: EffectsId },
     /// Does `effects` to each unit that the caster holds.
-    OnHeld { effects: ScriptId },
+    OnHeld { effects: EffectsId },
     /// Does `effects` with the caster and the target in each other's roles.
-    Swap { effects: ScriptId },
+    Swap { effects: EffectsId },
     /// Does what casting another ability does, at no cost.
-    Invoke { ability: Option<TalentId> },
+    Invoke { ability: Option<AbilityId> },
 }
 
 /// Damage to the target.
@@ -92,7 +92,7 @@ pub(crate) struct Harm {
 /// A buff and its seconds.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Lasting {
+pub(crate) struct TimedBuff {
     pub buff: BuffId,
     pub duration: f64,
     /// On heroes and the resistant. Unless given, the same as a `duration` that is.
@@ -107,7 +107,7 @@ pub(crate) struct Dispel {
     /// Dealt if the target is a summoned enemy.
     pub summon_damage: f64,
     /// Done if it removed anything.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -128,7 +128,7 @@ pub(crate) struct Summon {
     /// They die with the caster.
     pub bound: bool,
     /// Done to each.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -143,12 +143,12 @@ pub(crate) struct Revive {
     /// Unless given, it has the mana that it died with.
     pub mana_share: Option<f64>,
     /// Done to it once it is back.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Bidding {
+pub(crate) enum ForcedOrder {
     /// Attack the caster.
     Attack,
     /// Walk to where the caster is.
@@ -183,7 +183,7 @@ pub(crate) struct Area {
     /// More units than this share what this many would take. 0 for no limit.
     pub full_for: f64,
     /// Done to each.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -211,7 +211,7 @@ pub(crate) struct Chain {
     /// Whom it prefers.
     pub pick: Pick,
     /// Done to each.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -224,7 +224,7 @@ pub(crate) struct Repeat {
     /// No beat comes later than this many seconds from now.
     pub until: f64,
     /// Done at each beat.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Condition, Pick};
 use crate::definition::Targets;
-use crate::id::{BuffId, ScriptId};
+use crate::id::{BuffId, EffectsId};
 
 /// An ability that is cast.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ pub(crate) struct Spell {
     /// It takes no order, and goes off by itself on this occasion.
     pub trigger: Option<Trigger>,
     /// What it does.
-    pub effects: Option<ScriptId>,
+    pub effects: Option<EffectsId>,
     /// A buff on the caster that one cast puts on and the next takes off.
     pub toggle: Option<BuffId>,
     /// Without it, the spell is cast only on an order.

@@ -8,9 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use warmath_core::{Path, Problem, Problems, read};
 
-use super::{Book, Buff, Power, formula};
-use crate::definition::{Ability, LARGEST, Targets};
-use crate::id::{KindId, PowerId, TalentId};
+use super::{Behaviour, Buff, Spellbook, formula};
+use crate::definition::{self, LARGEST, Targets};
+use crate::id::{AbilityId, BehaviourId, KindId};
 
 /// Behaviours by base code.
 static BEHAVIOURS: LazyLock<Map<String, Value>> = LazyLock::new(|| {
@@ -47,7 +47,7 @@ static INERT: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
 /// Keys whose value is a buff.
 const BUFF_KEYS: [&str; 3] = ["buff", "passive", "toggle"];
 /// Keys whose value is a list of effects.
-const SCRIPT_KEYS: [&str; 8] =
+const EFFECTS_KEYS: [&str; 8] =
     ["effects", "otherwise", "before", "on_cast", "on_death", "on_end", "on_loss", "on_melee"];
 /// Keys whose value names a kind of unit.
 const KIND_KEYS: [&str; 4] = ["unit", "back", "only_as", "becomes"];
@@ -65,7 +65,7 @@ pub enum Support {
     Unsimulated,
 }
 
-pub fn support(ability: &Ability) -> Support {
+pub fn support(ability: &definition::Ability) -> Support {
     match Template::of(ability) {
         Some(_) => Support::Simulated,
         None if INERT.contains(&ability.code) => Support::Inert,
@@ -75,9 +75,9 @@ pub fn support(ability: &Ability) -> Support {
 
 /// Finds what a behaviour names, adding it to the scenario.
 pub(crate) trait Names {
-    fn book(&mut self) -> &mut Book;
+    fn book(&mut self) -> &mut Spellbook;
     fn kind(&mut self, name: &str) -> Result<KindId, Problems>;
-    fn talent(&mut self, name: &str) -> Result<TalentId, Problems>;
+    fn ability(&mut self, name: &str) -> Result<AbilityId, Problems>;
     /// A setting of the scenario, by its key.
     fn setting(&self, key: &str) -> Option<Value>;
 }
@@ -88,7 +88,7 @@ pub(crate) struct Template<'a>(&'a Value);
 
 impl<'a> Template<'a> {
     /// A spellbook entry may just name the code that it is the same as.
-    pub fn of(ability: &'a Ability) -> Option<Self> {
+    pub fn of(ability: &'a definition::Ability) -> Option<Self> {
         let entry = ability.does.as_ref().or(BEHAVIOURS.get(&ability.code))?;
         entry.as_str().map_or(Some(entry), |code| BEHAVIOURS.get(code)).map(Self)
     }
@@ -98,21 +98,21 @@ impl<'a> Template<'a> {
         self,
         row: &Map<String, Value>,
         level: u32,
-        talent: TalentId,
+        ability: AbilityId,
         path: &Path,
         names: &mut dyn Names,
-    ) -> Result<PowerId, Problems> {
-        let mut filler = Filler { row, level, talent, names };
+    ) -> Result<BehaviourId, Problems> {
+        let mut filler = Filler { row, level, ability, names };
         let filled = filler.fill("", self.0, path)?;
-        let power: Power = filler.part(&filled, path)?;
-        Ok(filler.names.book().powers.push(Power { talent, ..power }))
+        let behaviour: Behaviour = filler.part(&filled, path)?;
+        Ok(filler.names.book().behaviours.push(Behaviour { ability, ..behaviour }))
     }
 }
 
 struct Filler<'a> {
     row: &'a Map<String, Value>,
     level: u32,
-    talent: TalentId,
+    ability: AbilityId,
     names: &'a mut dyn Names,
 }
 
@@ -174,15 +174,17 @@ impl Filler<'_> {
         let book = self.names.book();
         let targets = table.get("targets").and_then(|words| Targets::deserialize(words).ok());
         book.uses_corpses |= targets.is_some_and(|targets| targets.contains(Targets::DEAD));
-        let talent = &mut book.talents[self.talent];
-        talent.forms.extend(id("becomes").map(KindId));
+        let ability = &mut book.abilities[self.ability];
+        ability.forms.extend(id("becomes").map(KindId));
         match key {
             "summon" if table.get("dead") != Some(&Value::Bool(true)) => {
-                talent.summons.extend(id("unit").map(KindId))
+                ability.summons.extend(id("unit").map(KindId))
             }
-            "morph" => talent.forms.extend(["unit", "back"].into_iter().filter_map(id).map(KindId)),
-            "invoke" => talent.invokes.extend(id("ability").map(TalentId)),
-            "apply" | "dispel" | "steal" | "hold" => talent.is_exclusive = true,
+            "morph" => {
+                ability.forms.extend(["unit", "back"].into_iter().filter_map(id).map(KindId))
+            }
+            "invoke" => ability.invokes.extend(id("ability").map(AbilityId)),
+            "apply" | "dispel" | "steal" | "hold" => ability.is_exclusive = true,
             _ => {}
         }
     }
@@ -201,15 +203,15 @@ impl Filler<'_> {
                 json!(name.map(|name| self.names.kind(name)).transpose().map_err(placed)?)
             }
             "ability" => {
-                json!(name.map(|name| self.names.talent(name)).transpose().map_err(placed)?)
+                json!(name.map(|name| self.names.ability(name)).transpose().map_err(placed)?)
             }
             _ if BUFF_KEYS.contains(&key) => {
-                let buff = Buff { talent: self.talent, ..self.part(&value, path)? };
+                let buff = Buff { ability: self.ability, ..self.part(&value, path)? };
                 json!(self.names.book().buffs.push(buff))
             }
-            _ if SCRIPT_KEYS.contains(&key) => {
+            _ if EFFECTS_KEYS.contains(&key) => {
                 let effects = self.part(&value, path)?;
-                json!(self.names.book().scripts.push(effects))
+                json!(self.names.book().effect_lists.push(effects))
             }
             _ => value,
         })
@@ -217,7 +219,7 @@ impl Filler<'_> {
 
     fn part<T: DeserializeOwned>(&mut self, value: &Value, path: &Path) -> Result<T, Problems> {
         let book = self.names.book();
-        if book.buffs.is_full() || book.scripts.is_full() || book.powers.is_full() {
+        if book.buffs.is_full() || book.effect_lists.is_full() || book.behaviours.is_full() {
             return Err(Problem::new("the abilities in this scenario have too many parts")
                 .at(path.clone())
                 .into());

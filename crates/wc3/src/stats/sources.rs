@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use warmath_core::Real;
 
-use super::{Arm, Stats};
+use super::{Stats, WeaponStats};
 use crate::angle::span;
 use crate::damage::{Protection, whole};
 use crate::definition::{AttackType, DefenseType, Improves, RegenWhen, Settings, Targets, Weapon};
@@ -60,16 +60,18 @@ struct Tally<'a> {
 impl Tally<'_> {
     fn stats(self) -> Stats {
         let (settings, unit) = (self.settings(), &self.kind.unit);
-        let status =
-            self.worn().fold(Status::empty(), |all, (worn, buff)| all | worn.status | buff.status);
+        let status = self
+            .active_buffs()
+            .fold(Status::empty(), |all, (active, buff)| all | active.status | buff.status);
         let [str, agi, int] = self.attributes(true);
         let haste = settings.agi_attack_speed_bonus * agi
             + self.researched(Improves::AttackSpeed)
             + self.total(|buff| buff.crew_speed.unwrap_or(0.0) * self.record.held.len() as f64)
             + self.fading(|buff| buff.attack_speed);
         let haste = 1.0 + haste.clamp(-0.9, 4.0);
-        let arms = [0, 1]
-            .map(|slot| self.weapon(slot).map_or(Arm::default(), |weapon| self.arm(weapon, haste)));
+        let arms = [0, 1].map(|slot| {
+            self.weapon(slot).map_or(WeaponStats::default(), |weapon| self.arm(weapon, haste))
+        });
         let reach = arms[0].range.greater(arms[1].range);
 
         let life =
@@ -90,7 +92,7 @@ impl Tally<'_> {
         let (lifesteal, spikes) =
             (self.total(|buff| buff.lifesteal), self.researched(Improves::Spikes));
         let spike_share = self.researched(Improves::SpikeShare);
-        let shapes_attacks = self.worn().any(|(_, buff)| {
+        let shapes_attacks = self.active_buffs().any(|(_, buff)| {
             buff.strike.is_some()
                 || buff
                     .guard
@@ -99,13 +101,17 @@ impl Tally<'_> {
                 || buff.ends.contains(Ends::ATTACK)
                 || buff.attacks > 0.0
         });
-        let shapes_wounds =
-            self.worn().any(|(_, buff)| buff.guard.is_some() || buff.ends.contains(Ends::DAMAGE));
+        let shapes_wounds = self
+            .active_buffs()
+            .any(|(_, buff)| buff.guard.is_some() || buff.ends.contains(Ends::DAMAGE));
         let has_late_share =
-            settings.armor_first && self.worn().any(|(_, buff)| buff.damage_share != 0.0);
+            settings.armor_first && self.active_buffs().any(|(_, buff)| buff.damage_share != 0.0);
         let speed = (self.speed(agi) / f64::from(SECOND)) as f32;
-        let is_autocast = |power| {
-            self.setup.book.powers[power].cast.as_ref().is_some_and(|spell| spell.auto.is_some())
+        let is_autocast = |behaviour| {
+            self.setup.book.behaviours[behaviour]
+                .cast
+                .as_ref()
+                .is_some_and(|spell| spell.auto.is_some())
         };
         Stats {
             arms,
@@ -146,7 +152,7 @@ impl Tally<'_> {
                 || regen < 0.0
                 || status.intersects(Status::UNHURT | Status::ETHEREAL | Status::SPELL_IMMUNE),
             worth: 0,
-            has_autocast: self.record.spells.iter().any(|spell| is_autocast(spell.power)),
+            has_autocast: self.record.spells.iter().any(|spell| is_autocast(spell.behaviour)),
         }
     }
 
@@ -154,23 +160,24 @@ impl Tally<'_> {
         &self.setup.settings
     }
 
-    fn worn(&self) -> impl DoubleEndedIterator<Item = (&crate::record::Worn, &Buff)> {
-        self.record.worn(&self.setup.book)
+    fn active_buffs(&self) -> impl DoubleEndedIterator<Item = (&crate::record::ActiveBuff, &Buff)> {
+        self.record.active_buffs(&self.setup.book)
     }
 
     fn total(self, figure: impl Fn(&Buff) -> f64) -> f64 {
-        self.worn().fold(0.0, |sum, (_, buff)| sum + figure(buff))
+        self.active_buffs().fold(0.0, |sum, (_, buff)| sum + figure(buff))
     }
 
     fn highest(self, figure: impl Fn(&Buff) -> f64) -> f64 {
-        self.worn().fold(0.0, |highest, (_, buff)| highest.greater(figure(buff)))
+        self.active_buffs().fold(0.0, |highest, (_, buff)| highest.greater(figure(buff)))
     }
 
     fn fading(self, figure: impl Fn(&Buff) -> f64) -> f64 {
         let left =
             |faded: f64, steps: u32| if steps == 0 { 1.0 } else { 1.0 - faded / f64::from(steps) };
-        self.worn()
-            .fold(0.0, |sum, (worn, buff)| sum + figure(buff) * left(worn.spent, buff.fade_steps))
+        self.active_buffs().fold(0.0, |sum, (active, buff)| {
+            sum + figure(buff) * left(active.spent, buff.fade_steps)
+        })
     }
 
     fn researched(self, improves: Improves) -> f64 {
@@ -217,10 +224,11 @@ impl Tally<'_> {
         let own =
             unit.armor + from_agility + unit.armor_per_upgrade * self.researched(Improves::Armor);
         let researched = self.improved[Improves::Defense as usize].and_then(|column| {
-            let given = self.worn().find_map(|(_, buff)| buff.researched_defense);
+            let given = self.active_buffs().find_map(|(_, buff)| buff.researched_defense);
             given.or(DefenseType::ALL.get(column as usize).copied())
         });
-        let researched = self.worn().rev().find_map(|(_, buff)| buff.defense).or(researched);
+        let researched =
+            self.active_buffs().rev().find_map(|(_, buff)| buff.defense).or(researched);
         Protection::new(
             researched.unwrap_or(unit.defense),
             own + self.total(|buff| buff.armor + buff.armor_share * own),
@@ -287,16 +295,18 @@ impl Tally<'_> {
     fn weapon(&self, slot: usize) -> Option<&Weapon> {
         let weapon = self.kind.unit.weapons()[slot]
             .filter(|weapon| weapon.targets.intersects(Targets::CATEGORIES))?;
-        if self.record.held.is_empty() && self.worn().any(|(_, buff)| buff.crew_speed.is_some()) {
+        if self.record.held.is_empty()
+            && self.active_buffs().any(|(_, buff)| buff.crew_speed.is_some())
+        {
             return None;
         }
         let researched = self.improved[Improves::Weapons as usize].map(|mask| mask as u32);
-        let mask = self.worn().rev().find_map(|(_, buff)| buff.weapons).or(researched);
-        let by_orb = self.worn().any(|(_, buff)| buff.enables_weapon as usize == slot + 1);
+        let mask = self.active_buffs().rev().find_map(|(_, buff)| buff.weapons).or(researched);
+        let by_orb = self.active_buffs().any(|(_, buff)| buff.enables_weapon as usize == slot + 1);
         (by_orb || mask.map_or(weapon.enabled, |mask| mask >> slot & 1 == 1)).then_some(weapon)
     }
 
-    fn arm(self, weapon: &Weapon, haste: f64) -> Arm {
+    fn arm(self, weapon: &Weapon, haste: f64) -> WeaponStats {
         /// Closer than this, a unit could not get into range without touching its target.
         const SHORTEST_RANGE: f32 = 2.0;
         let settings = self.settings();
@@ -304,7 +314,7 @@ impl Tally<'_> {
             as u32;
         let (base, bonus) = self.damage(weapon, dice);
         let ensnared = self
-            .worn()
+            .active_buffs()
             .find_map(|(_, buff)| buff.ensnared_range)
             .filter(|_| settings.ensnare_shortens_range);
         let range = weapon.range + self.researched(Improves::Range);
@@ -322,7 +332,7 @@ impl Tally<'_> {
         let mut barred = Targets::SELF | Targets::UNSEEN;
         barred.set(Targets::ETHEREAL, !settings.touches_ethereal(weapon.attack));
         barred.set(Targets::SPELL_IMMUNE, settings.immunity_stops(weapon.attack));
-        Arm {
+        WeaponStats {
             filter: (weapon.targets - Targets::INVULNERABLE - Targets::DEAD)
                 .filter()
                 .barring(barred),

@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::damage::Factors;
 use crate::engine::timers::Turn;
-use crate::engine::{Engine, Order, Phase, Unit, Witness, World};
+use crate::engine::{Engine, Observer, Order, Phase, Unit, World};
 use crate::id::{Id, UnitId};
 use crate::stats::{Stats, roll};
 use crate::time::Time;
 
 /// What a settled unit is doing. Only its timer keeps up with its swings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Bout {
+pub(crate) struct SettledAttack {
     target: UnitId,
     first_swing: Time,
     pub interval: Time,
@@ -38,16 +38,16 @@ impl Unit {
         let next_swing = self.timer.wrapping_sub(arm.damage_point);
         let has_swung = next_swing <= now;
         let is_behind =
-            (self.phase == Phase::Settled) & (has_swung | (next_swing > self.bout.first_swing));
+            (self.phase == Phase::Settled) & (has_swung | (next_swing > self.settled.first_swing));
         if is_behind { next_swing + arm.interval * Time::from(has_swung) } else { self.ready_at }
     }
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// For a unit that stands in range of a target that stands.
     #[inline(always)]
     pub(super) fn can_settle(&mut self, id: UnitId, target: UnitId) -> bool {
-        let is_watched = self.witness.trace().is_some();
+        let is_watched = self.observer.trace().is_some();
         let stats = self.stats(id);
         self.takes_shortcuts
             && !is_watched
@@ -69,12 +69,12 @@ impl<W: Witness> Engine<'_, W> {
             regen: defense.regen,
             max_life: defense.max_life,
         });
-        let (bout, damage_point) = (
-            Bout { target, first_swing, interval: arm.interval, plain },
+        let (settled, damage_point) = (
+            SettledAttack { target, first_swing, interval: arm.interval, plain },
             first_swing + arm.damage_point,
         );
         let unit = self.unit_mut(id);
-        (unit.phase, unit.bout) = (Phase::Settled, bout);
+        (unit.phase, unit.settled) = (Phase::Settled, settled);
         self.set_timer(id, damage_point);
     }
 
@@ -87,10 +87,10 @@ impl<W: Witness> Engine<'_, W> {
         let limit = Turn::opening(agenda.next_time()).min(Turn::closing(course.deadline));
         loop {
             let (now, unit) = (course.turn.time(), &mut units[id.index()]);
-            unit.timer = now + unit.bout.interval;
-            let next = timers.repeat(course.turn.later_by(unit.bout.interval));
-            let (target, group) = (unit.bout.target, unit.group);
-            let Some(hit) = &unit.bout.plain else { return self.attack_in_full(id, target) };
+            unit.timer = now + unit.settled.interval;
+            let next = timers.repeat(course.turn.later_by(unit.settled.interval));
+            let (target, group) = (unit.settled.target, unit.group);
+            let Some(hit) = &unit.settled.plain else { return self.attack_in_full(id, target) };
             let (dice, regen, max_life) = (unit.dice.clone(), hit.regen, hit.max_life);
             let damage =
                 hit.factors.apply(hit.bonus + roll(hit.dice, hit.sides, &mut unit.dice), &mut ());
@@ -122,7 +122,7 @@ impl<W: Witness> Engine<'_, W> {
         }
     }
 
-    /// A witness who has just come misses no swing from now on, and is told who is walking.
+    /// An observer who has just come misses no swing from now on, and is told who is walking.
     pub fn unsettle_all(&mut self) {
         for id in self.world.units.ids() {
             self.unsettle(id);
@@ -141,7 +141,7 @@ impl<W: Witness> Engine<'_, W> {
         }
         let arm = self.world.stats[unit.stats].arm(unit.weapon);
         let next_swing = unit.timer - arm.damage_point;
-        if next_swing > unit.bout.first_swing {
+        if next_swing > unit.settled.first_swing {
             let last_damage_point = unit.start_swing(arm, next_swing - arm.interval);
             unit.busy_until = unit.backswing_end(arm, last_damage_point);
         }

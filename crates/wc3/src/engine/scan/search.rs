@@ -10,7 +10,7 @@ use super::{
 use crate::definition::Targets;
 use crate::engine::bodies::{Least, NOBODY, ROUNDING, Set};
 use crate::engine::walk::MARGIN;
-use crate::engine::{Engine, Witness};
+use crate::engine::{Engine, Observer};
 use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
 
@@ -20,7 +20,7 @@ const FEW: u32 = 64;
 /// A quick pass cannot tell who leads.
 struct Unclear;
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// Looks ever further out from `first_gap`, and stops once nobody further could be a better choice.
     pub(super) fn search(&self, mut scan: Scan, first_gap: f32) -> Option<UnitId> {
         let Scan { scanner, stats, here, radius, .. } = scan;
@@ -100,7 +100,8 @@ impl<W: Witness> Engine<'_, W> {
 
     #[inline(always)]
     fn has_few_foes(&self, side: u8) -> bool {
-        let fighters = self.world.sides[..self.setup.sides.len()].iter().map(|camp| camp.fighters);
+        let fighters =
+            self.world.sides[..self.setup.sides.len()].iter().map(|state| state.fighters);
         !self.world.bodies.narrows()
             || fighters.sum::<u32>() <= FEW + self.world.sides[usize::from(side)].fighters
     }

@@ -8,7 +8,7 @@ use super::compass::{COSINES, HEADINGS, SINES, heading};
 use super::{HORIZON, STEP};
 use crate::engine::bodies::{Found, Least, Set};
 use crate::engine::walk::{MARGIN, OVERRUN};
-use crate::engine::{Engine, Unit, Witness};
+use crate::engine::{Engine, Observer, Unit};
 use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
 
@@ -22,7 +22,7 @@ pub(super) struct Outlook {
     pub shortest_way_into_range: Option<(i32, f32)>,
 }
 
-impl<W: Witness> Engine<'_, W> {
+impl<W: Observer> Engine<'_, W> {
     /// When, within `ticks`, a unit that goes from `here` to `end` at `velocity` would touch something, and which
     /// unit if it is one.
     #[inline(always)]

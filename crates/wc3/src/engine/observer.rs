@@ -7,11 +7,11 @@ use warmath_core::ledger::{Ledger, Step};
 
 use crate::event::Event;
 
-pub(crate) trait Witness: Ledger {
+pub(crate) trait Observer: Ledger {
     fn trace(&mut self) -> Option<&mut Trace>;
 }
 
-impl Witness for () {
+impl Observer for () {
     #[inline(always)]
     fn trace(&mut self) -> Option<&mut Trace> {
         None
@@ -36,7 +36,7 @@ impl Ledger for Trace {
     }
 }
 
-impl Witness for Trace {
+impl Observer for Trace {
     fn trace(&mut self) -> Option<&mut Trace> {
         Some(self)
     }
