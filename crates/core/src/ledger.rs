@@ -1,9 +1,10 @@
 //! Explanations come from the arithmetic that is played: it writes each step to a ledger.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One line of an explanation.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     pub label: String,
     pub value: f64,

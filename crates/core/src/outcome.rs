@@ -1,5 +1,6 @@
 //! Who takes part in a scenario, and how one of its battles ends.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// With a scenario, this is all that a battle depends on.
@@ -10,7 +11,7 @@ pub struct BattleId {
 }
 
 /// Names everything that an [`Outcome`] counts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Cast {
     pub sides: Vec<Side>,
     /// Each side's army entries in the scenario's order, then any kinds of unit that join later.
@@ -30,14 +31,14 @@ impl Cast {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Side {
     pub name: String,
     pub tactics: String,
 }
 
 /// Units of one kind on one side.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Group {
     pub side: usize,
     pub id: String,
@@ -49,7 +50,7 @@ pub struct Group {
 }
 
 /// A figure that only one ruleset measures, such as experience per kill.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Metric {
     pub key: String,
     pub label: String,
@@ -59,7 +60,7 @@ pub struct Metric {
 }
 
 /// The unit of a battle's duration.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Clock {
     #[default]
@@ -68,7 +69,7 @@ pub enum Clock {
 }
 
 /// Something that could change the result and is not simulated.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Unsimulated {
     /// The name of the unit that has it.
     pub unit: String,
@@ -77,7 +78,7 @@ pub struct Unsimulated {
 }
 
 /// How one battle went. Every number is finite.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Outcome {
     pub ending: Ending,
     pub duration: f64,
@@ -103,7 +104,7 @@ impl Outcome {
 }
 
 /// What one group lost and inflicted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Losses {
     pub survivors: u32,
     /// The survivors' shares of their full life or strength, summed.
@@ -113,7 +114,7 @@ pub struct Losses {
     pub kills: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     /// The index of the side that won.
@@ -121,7 +122,9 @@ pub enum Ending {
     Draw(Draw),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Draw {
     AllFell,

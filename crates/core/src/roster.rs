@@ -22,7 +22,9 @@ pub trait Definition: Serialize + DeserializeOwned + Default {
 }
 
 /// Where a definition comes from. Where names repeat, the earliest of these wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     Scenario,

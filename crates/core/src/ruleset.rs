@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
-use schemars::{Schema, SchemaGenerator};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -90,7 +90,7 @@ pub struct Exact {
 }
 
 /// A unit's definition as `units` shows it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sheet {
     pub id: String,
     pub name: String,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath_core::{Cast, Problem, Problems, Scenario, Sheet, Unsimulated};
@@ -23,7 +24,7 @@ pub struct Diff {
     pub unpaired: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     pub changes: Vec<Change>,
     /// Every figure compared, those that moved first.
@@ -32,7 +33,7 @@ pub struct Difference {
     pub unsimulated: Vec<Unsimulated>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
     /// The name of the unit, if the change is to one.
     pub unit: Option<String>,
@@ -43,7 +44,7 @@ pub struct Change {
     pub after: Value,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Shift {
     /// As in "11 Footman against 8 Grunt", unless the versions have sides of their own.
     pub fight: Option<String>,

@@ -1,5 +1,6 @@
 //! Whether a figure lies in the range that a scenario expects.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Problem, Problems, Unsimulated};
 
@@ -19,7 +20,7 @@ pub struct Expectation {
     max: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Judgement {
     pub verdict: Verdict,
     pub measured: Measured,
@@ -31,7 +32,7 @@ pub struct Judgement {
     pub unsimulated: Vec<Unsimulated>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Passed,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Problem, Problems, Sheet, Unsimulated};
 
@@ -16,7 +17,7 @@ const MOST_UNITS: usize = 1000;
 /// A unit whose score is surely above this is too strong, and one as far below a half is too weak.
 pub const OUTLYING_SCORE: f64 = 0.7;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
 #[serde(default, deny_unknown_fields)]
 pub struct Matrix {
@@ -38,7 +39,7 @@ pub struct Matrix {
 }
 
 /// What the two armies of a cell have the same of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Equal {
     Gold,
@@ -46,7 +47,7 @@ pub enum Equal {
     Count,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ranking {
     pub equal: Equal,
     pub amount: f64,
@@ -66,7 +67,7 @@ pub struct Ranking {
     pub unsimulated: Vec<Unsimulated>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ranked {
     pub id: String,
     pub name: String,
@@ -81,7 +82,7 @@ pub struct Ranked {
     pub countered_by: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Flag {
     Strong,
@@ -90,7 +91,7 @@ pub enum Flag {
     Unjudged,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Matchup {
     pub unit: String,
     pub against: String,

@@ -1,5 +1,6 @@
 //! The figure that a study follows.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Cast, Clock, Problem};
 
@@ -19,7 +20,7 @@ pub struct Aim {
 }
 
 /// Says which figure a result is about.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Measured {
     pub metric: String,
     /// Missing if the figure belongs to the whole battle.

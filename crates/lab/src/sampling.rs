@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Checker, Exact, Path, Problem, Problems, Scenario, Unsimulated};
 
@@ -10,7 +11,7 @@ use crate::sim::exact_digest;
 use crate::{Estimate, Job, Runner, Tally, Watch};
 
 /// The options that every study shares.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(next_help_heading = "Sampling"))]
 #[serde(default, deny_unknown_fields)]
 pub struct Sampling {
@@ -39,7 +40,7 @@ impl Default for Sampling {
 }
 
 /// Part `number` of a study cut into `of` parts, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Shard {
     pub number: u32,
     pub of: u32,

@@ -1,5 +1,6 @@
 //! Many battles of one scenario: who wins, how surely, and at what cost.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{
     BattleId, Cast, Clock, Draw, Exact, Metric, Problem, Problems, Scenario, Unsimulated,
@@ -10,14 +11,14 @@ use crate::sampling::Trial;
 use crate::tally::Totals;
 use crate::{Base, Estimate, Job, Lab, Shard, Tally};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sim {
     /// Also trace the armies' strength over time, through the first few battles.
     pub strength: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Odds {
     /// 0 if the odds are exact.
     pub battles: u64,
@@ -37,7 +38,7 @@ pub struct Odds {
     pub digest: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SideOdds {
     pub name: String,
     pub tactics: String,
@@ -55,7 +56,7 @@ pub struct SideOdds {
     pub units: Vec<UnitOdds>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UnitOdds {
     pub id: String,
     pub name: String,
@@ -68,7 +69,7 @@ pub struct UnitOdds {
     pub kills: Option<Estimate>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DrawOdds {
     pub reason: Draw,
     pub rate: Estimate,
@@ -77,7 +78,7 @@ pub struct DrawOdds {
 }
 
 /// Exact odds give only the mean.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Duration {
     pub mean: f64,
     pub interval: [f64; 2],
@@ -88,7 +89,7 @@ pub struct Duration {
     pub histogram: Vec<[f64; 3]>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MetricOdds {
     #[serde(flatten)]
     pub metric: Metric,
@@ -99,7 +100,7 @@ pub struct MetricOdds {
 }
 
 /// The battles of one case, such as one spawn level.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Stratum {
     pub label: String,
     pub battles: u64,
@@ -109,7 +110,7 @@ pub struct Stratum {
 }
 
 /// The mean share of each side's life or strength as time passes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Strength {
     pub battles: u64,
     pub times: Vec<f64>,

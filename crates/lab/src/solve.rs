@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Problem, Problems, Unsimulated};
 
@@ -14,7 +15,7 @@ use crate::measure::Measure;
 use crate::sampling::Trial;
 use crate::{Aim, Base, Estimate, Lab, Measured};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
 #[serde(default, deny_unknown_fields)]
 pub struct Solve {
@@ -38,7 +39,7 @@ impl Default for Solve {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Solution {
     pub status: Status,
     /// Missing if the range holds no answer.
@@ -63,7 +64,7 @@ pub struct Solution {
     pub unsimulated: Vec<Unsimulated>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Found,
@@ -77,7 +78,7 @@ pub enum Status {
     Unaffected,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Probe {
     pub at: f64,
     pub estimate: Estimate,

@@ -1,5 +1,6 @@
 //! A figure over a range of one value or two.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use warmath_core::{Problem, Problems, Unsimulated};
@@ -10,7 +11,7 @@ use crate::{Aim, Base, Estimate, Lab, Measured};
 
 const MOST_POINTS: usize = 100_000;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
 #[serde(default, deny_unknown_fields)]
 pub struct Sweep {
@@ -25,7 +26,7 @@ pub struct Sweep {
     pub side: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Curve {
     pub measured: Measured,
     pub axes: Vec<Axis>,
@@ -37,13 +38,13 @@ pub struct Curve {
     pub unsimulated: Vec<Unsimulated>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Axis {
     pub path: String,
     pub values: Vec<Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Point {
     /// A value for each axis.
     pub at: Vec<Value>,

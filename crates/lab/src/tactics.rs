@@ -1,5 +1,6 @@
 //! The same fight under every pairing of tactics.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Path, Problem, Problems, Unsimulated};
 
@@ -9,7 +10,7 @@ use crate::{Base, Estimate, Lab};
 
 const MOST_PAIRINGS: f64 = 4096.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Crossed {
     pub sides: Vec<String>,
     pub tactics: Vec<String>,
@@ -21,7 +22,7 @@ pub struct Crossed {
     pub unsimulated: Vec<Unsimulated>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Pairing {
     /// One for each side.
     pub tactics: Vec<String>,

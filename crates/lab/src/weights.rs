@@ -1,5 +1,6 @@
 //! What a point of each stat is worth.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use warmath_core::{Cast, Group, Path, Problem, Problems, Unsimulated};
@@ -12,7 +13,7 @@ use crate::paired::Pair;
 use crate::sampling::Trial;
 use crate::{Aim, Base, Estimate, Lab, flatten};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
 #[serde(default, deny_unknown_fields)]
 pub struct Weights {
@@ -27,7 +28,7 @@ pub struct Weights {
     pub stats: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Worth {
     pub side: String,
     /// As the scenario stands. Weights in win rate mean most when it is near a half.
@@ -41,7 +42,7 @@ pub struct Worth {
 }
 
 /// The figures are for one point of the stat, measured over a `step` to each side.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Weight {
     pub unit: String,
     /// A field, or `count` for one more unit.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::roster::Origin;
 use warmath_core::{BattleId, Cast, Fight, Hit, Problem, Sheet, Unsimulated};
@@ -19,7 +20,7 @@ use crate::document::Spot;
 use crate::{Ask, Error, Fault, HitOptions, Loaded, Request, Tested, Warmath};
 
 /// Holds no timings, so equal requests give equal bytes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
     pub rules: String,
     /// Says which definitions were used.
@@ -36,7 +37,7 @@ pub struct Answer {
 }
 
 /// One kind for each kind of [`Ask`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "command", rename_all = "snake_case")]
 pub enum Finding {
     Sim(Odds),
@@ -60,7 +61,7 @@ pub enum Finding {
 }
 
 /// One battle, with the names of those who took part.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Told {
     pub battle: u64,
     pub cast: Cast,
@@ -69,7 +70,7 @@ pub struct Told {
 }
 
 /// What a valid subject holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Checked {
     /// Missing if it only defines units.
     pub cast: Option<Cast>,

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Problem, Problems};
 
@@ -11,7 +12,7 @@ use warmath_core::{Problem, Problems};
 pub struct Error(pub Vec<Fault>);
 
 /// One error or warning.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Fault {
     pub message: String,
     pub help: Option<String>,
@@ -21,7 +22,7 @@ pub struct Fault {
 }
 
 /// A stretch of one line.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Place {
     /// A file, or an option such as `--set`.
     pub source: String,

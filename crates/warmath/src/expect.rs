@@ -35,7 +35,7 @@ pub(crate) struct Expect {
     set: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Tested {
     pub passed: usize,
     pub failed: usize,
@@ -44,7 +44,7 @@ pub struct Tested {
     pub tests: Vec<Expected>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Expected {
     pub name: String,
     pub file: Option<String>,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath_core::{Cast, HitQuery, Path, Problem, Problems};
@@ -16,7 +17,7 @@ use crate::document::assignment;
 use crate::{Error, Subject};
 
 /// In JSON: `{ "subject": { "armies": ["12 footmen", "8 grunts"] }, "ask": { "sim": {} } }`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Request {
     #[serde(default)]
@@ -26,7 +27,7 @@ pub struct Request {
     pub ask: Ask,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Ask {
     /// The odds, from many battles.
@@ -85,7 +86,7 @@ impl Request {
 }
 
 /// Which attack to explain.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct HitOptions {
     /// By default, the first unit of the first side.

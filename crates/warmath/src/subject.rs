@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -9,7 +10,7 @@ pub(crate) const MAP_EXTENSIONS: [&str; 8] =
     ["w3x", "w3m", "w3o", "w3u", "w3a", "w3t", "w3q", "w3b"];
 
 /// What fights. Every part is optional, and later parts override earlier ones.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(next_help_heading = "Scenario"))]
 #[serde(default, deny_unknown_fields)]
 pub struct Subject {
