@@ -8,6 +8,7 @@ mod distribution;
 mod fight;
 mod hit;
 pub mod ledger;
+pub mod live;
 mod outcome;
 mod problem;
 mod read;

@@ -7,6 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::live::Live;
 use crate::roster::Origin;
 use crate::{BattleId, Cast, Fight, Hit, HitQuery, Outcome, Problem, Problems, Unsimulated};
 
@@ -58,6 +59,11 @@ pub trait Scenario: Any + Send + Sync {
     }
 
     fn hit(&self, query: &HitQuery) -> Result<Hit, Problems>;
+
+    /// That battle, for a host to drive. It may run faster if it need not record events.
+    fn start(&self, _battle: BattleId, _records_events: bool) -> Result<Box<dyn Live>, Problems> {
+        Err(Problem::new("these rules have no live battles").into())
+    }
 
     /// Bytes from which [`Ruleset::unpack`] rebuilds this scenario on any machine.
     fn pack(&self) -> Vec<u8>;

@@ -67,6 +67,11 @@ impl Format {
         Some(self.open(bytes)?).filter(is_sound).ok_or(SaveError::Damaged(self.kind))
     }
 
+    /// Whether the bytes say that they are of this kind, in any version.
+    pub fn is_kind_of(self, bytes: &[u8]) -> bool {
+        bytes.starts_with(self.magic().as_bytes())
+    }
+
     fn magic(self) -> String {
         format!("warmath {}\n", self.kind)
     }

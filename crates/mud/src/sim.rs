@@ -16,10 +16,12 @@ use std::sync::Arc;
 
 pub use battle::Battle;
 use document::{Document, Series, Tactics};
-pub use live::{Arrival, LiveBattle};
+pub use live::{Arrival, LiveBattle, RESTORE};
 use metrics::Measure;
 use serde::{Deserialize, Serialize};
 use strata::Strata;
+pub use transcript::Replay;
+use warmath_core::live::Live;
 use warmath_core::roster::{Entry, Origin};
 use warmath_core::save::Format;
 use warmath_core::{
@@ -224,6 +226,10 @@ impl Scenario for Skirmish {
 
     fn hit(&self, query: &HitQuery) -> Result<Hit, Problems> {
         explain::hit(self, query)
+    }
+
+    fn start(&self, battle: BattleId, _: bool) -> Result<Box<dyn Live>, Problems> {
+        Ok(Box::new(self.live(battle)))
     }
 
     fn pack(&self) -> Vec<u8> {

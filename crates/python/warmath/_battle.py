@@ -135,7 +135,7 @@ class Referee:
 
     def act(self, do: str, **keys: Any) -> None:
         """As in `act("die", face=17)` or `act("undo")`."""
-        self._ask({"act": {"do": do, **keys}})
+        self._battle._changing().act(to_json({"do": do, **keys}))
 
     def view(self) -> Fields:
         """The round, the phase, whose turn it is, the map, the units and the log."""
@@ -153,5 +153,5 @@ class Referee:
         """The odds of these orders, after the move if there is one, and of the enemy's replies."""
         return Fields(self._ask({"preview": {"unit": unit, "move": move, "orders": orders}}))
 
-    def _ask(self, request: object) -> Any:
-        return json.loads(self._battle._changing().referee(to_json(request)))
+    def _ask(self, question: object) -> Any:
+        return json.loads(self._battle._live.query(to_json(question)))

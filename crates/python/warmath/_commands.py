@@ -161,13 +161,13 @@ def diff(
     return ask(results.Diff, before, {"diff": question})
 
 
-def test(*scenarios: File | Mapping[str, Any], **options: Unpack[Study]) -> results.Tested:
+def test(*scenarios: File | Mapping[str, Any], **options: Unpack[Study]) -> results.Test:
     """Checks the `expect` tables of one dict, or of files and folders."""
     documents = [it for it in scenarios[:1] if isinstance(it, Mapping)]
     if documents and scenarios[1:]:
         raise Error("error: test one dict at a time")
     files = [] if documents else scenarios or ["."]
-    return ask(results.Tested, subject_of(documents, options, Study), {"test": {"files": files}})
+    return ask(results.Test, subject_of(documents, options, Study), {"test": {"files": files}})
 
 
 # Pytest would collect it from a module that imports it.

@@ -119,9 +119,10 @@ def _typed(hint: Any, value: Any) -> Any:
             return {key: _typed(inner[1], item) for key, item in value.items()}
         case dict():
             return (hint if isinstance(hint, type) and issubclass(hint, Record) else Fields)(value)
+        case list() if origin is tuple:
+            return tuple(map(_typed, inner, value))
         case list():
-            items = [_typed(inner[0] if inner else None, item) for item in value]
-            return tuple(items) if origin is tuple else items
+            return [_typed(inner[0] if inner else None, item) for item in value]
     return value
 
 

@@ -21,6 +21,7 @@ pub use movement::Activation;
 pub use moves::Move;
 pub use orders::{Orders, Ranged};
 pub use reach::{Reach, Stop};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::dice::Stream;
 use warmath_core::ledger::Ledger;
@@ -36,7 +37,7 @@ use crate::troops::Troops;
 use crate::{CasualtyState, Direction, Formation, Morale, Pace, Posture};
 
 /// The part of the round that comes next (L31).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     Initiative,
@@ -49,6 +50,7 @@ pub enum Phase {
 
 words! {
     /// Whether a unit is still on the map.
+    #[schemars(rename = "Presence")]
     Status { Present, Fled, Eliminated }
 }
 

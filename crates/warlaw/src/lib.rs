@@ -13,6 +13,7 @@ mod document;
 mod duel;
 mod feat;
 mod hit;
+mod live;
 mod map;
 mod morale;
 mod odds;
@@ -28,6 +29,7 @@ mod unit;
 
 pub use attack::{Mode, Posture};
 pub use battle::{Die, Event, Move, Orders, Phase, Ranged, Status};
+pub use live::RESTORE;
 pub use map::{Direction, GroundView, MapView, Place, WaterView};
 pub use odds::Odds;
 pub use replay::{Frame, Marker, Replay, UnitLabel};

@@ -1,5 +1,6 @@
 //! The exact odds of an attack, from the arithmetic that the dice drive.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::Distribution;
 use warmath_core::ledger::Ledger;
@@ -10,7 +11,7 @@ use crate::morale::{Pressure, chance_of_at_least, check_after};
 use crate::settings::Rules;
 
 /// What one attack may do, with the morale roll that would follow it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Odds {
     /// Over all its rolls.
     pub casualties: Distribution,

@@ -41,9 +41,10 @@ use warmath_core::{BattleId, Cast, Outcome, Problem, Problems};
 
 use crate::Phase;
 use crate::battle::{Battle, Chronicle};
+pub use crate::live::{Options, Question};
 use crate::setup::Setup;
 
-const SAVED: Format = Format { kind: "War Law battle", version: 1 };
+pub(crate) const SAVED: Format = Format { kind: "War Law battle", version: 1 };
 
 /// An action, with what the tactics decided in the course of it. With those kept, a saved battle does not
 /// depend on how a later commander would play.
@@ -88,7 +89,7 @@ impl Referee {
         Ok(Self::set_out(crate::ruleset::unpack(packed)?, battle))
     }
 
-    fn set_out(start: Arc<Setup>, id: BattleId) -> Self {
+    pub(crate) fn set_out(start: Arc<Setup>, id: BattleId) -> Self {
         let table = Table::new(Battle::new(start.clone(), id));
         Self { start, table, chronicle: Chronicle::default(), done: Vec::new(), undone: Vec::new() }
     }

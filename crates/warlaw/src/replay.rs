@@ -1,5 +1,6 @@
 //! One battle told in full, with what a viewer needs to draw it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use warmath_core::{Fight, Outcome};
@@ -9,7 +10,8 @@ use crate::tactics::Staff;
 use crate::{CasualtyState, Direction, Event, Formation, MapView, Morale, Phase, Place, Status};
 
 /// The shape of [`Fight::replay`] in War Law.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "HexReplay")]
 pub struct Replay {
     pub map: MapView,
     /// Everything else names a unit by its index here.
@@ -21,7 +23,7 @@ pub struct Replay {
 }
 
 /// What never changes about a unit's counter.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UnitLabel {
     pub name: String,
     pub side: usize,
@@ -34,7 +36,7 @@ pub struct UnitLabel {
 }
 
 /// The field at one moment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Frame {
     /// 0 at the start.
     pub round: u32,
@@ -46,7 +48,7 @@ pub struct Frame {
 }
 
 /// Where a unit is and what state it is in.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Marker {
     /// Its last hex, if it has left the field.
     pub at: Place,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
+use warmath_core::live::Live;
 use warmath_core::save::{Format, SaveError};
 use warmath_core::{
     BattleId, Cast, Exact, Fight, Hit, HitQuery, Outcome, Path, Problem, Problems, Ruleset,
@@ -13,6 +14,8 @@ use warmath_core::{
 
 use crate::battle::{Battle, Phase};
 use crate::document::{Document, Library};
+use crate::live::Hosted;
+use crate::referee::Referee;
 use crate::setup::Setup;
 use crate::tactics::Staff;
 use crate::{duel, hit, replay};
@@ -93,6 +96,10 @@ impl Scenario for Prepared {
 
     fn hit(&self, query: &HitQuery) -> Result<Hit, Problems> {
         hit::explain(&self.0, query)
+    }
+
+    fn start(&self, battle: BattleId, _: bool) -> Result<Box<dyn Live>, Problems> {
+        Ok(Box::new(Hosted::start(Referee::set_out(self.0.clone(), battle))?))
     }
 
     fn pack(&self) -> Vec<u8> {

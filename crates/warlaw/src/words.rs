@@ -3,12 +3,12 @@
 /// An enumeration that is typed in scenarios, indexes charts and is shown in logs.
 macro_rules! words {
     ($(#[$about:meta])* $name:ident { $($(#[$word_about:meta])* $word:ident),* $(,)? }) => {
-        $(#[$about])*
         #[derive(
             Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord,
             enum_map::Enum, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
         )]
         #[serde(rename_all = "snake_case")]
+        $(#[$about])*
         pub enum $name { $($(#[$word_about])* $word),* }
 
         impl $name {

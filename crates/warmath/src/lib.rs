@@ -8,10 +8,13 @@
 
 mod answer;
 mod document;
+pub mod edit;
 mod error;
 mod expect;
 mod files;
+mod live;
 mod load;
+mod notable;
 mod request;
 mod rulesets;
 mod schema;
@@ -30,6 +33,7 @@ pub use error::{Error, Fault, Place, Severity, printable};
 pub use expect::{Expected, Tested};
 pub use files::{Files, exit_between_writes, extension, write_atomically};
 pub use load::Loaded;
+pub use notable::Notable;
 pub use request::{Ask, HitOptions, Request};
 pub use rulesets::{Stock, Warmath};
 pub use subject::Subject;

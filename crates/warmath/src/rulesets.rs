@@ -6,6 +6,7 @@ mod wc3;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use warmath_core::live::Restore;
 use warmath_core::{Problem, Ruleset};
 
 use crate::document::Spots;
@@ -14,10 +15,17 @@ use crate::{Error, Fault, Files};
 /// The first is the default.
 fn built_in() -> Vec<Rules> {
     vec![
-        Rules { takes_game: true, ..Rules::new("wc3", wc3::open) },
+        Rules { takes_game: true, restore: warmath_wc3::RESTORE, ..Rules::new("wc3", wc3::open) },
         Rules { takes_game: true, ..Rules::new("openrealm", wc3::open) },
-        Rules { extensions: &["lpml"], ..Rules::new("mud", mud::open) },
-        Rules::fixed("warlaw", warmath_warlaw::WarLaw::new()),
+        Rules {
+            extensions: &["lpml"],
+            restore: warmath_mud::sim::RESTORE,
+            ..Rules::new("mud", mud::open)
+        },
+        Rules {
+            restore: warmath_warlaw::RESTORE,
+            ..Rules::fixed("warlaw", warmath_warlaw::WarLaw::new())
+        },
     ]
 }
 
@@ -58,6 +66,7 @@ pub(crate) struct Rules {
     pub takes_game: bool,
     /// Of the files that it reads itself.
     pub extensions: &'static [&'static str],
+    pub restore: Restore,
     open: Box<Open>,
 }
 
@@ -67,7 +76,7 @@ impl Rules {
         open: impl Fn(&Stock, &mut Notes) -> Result<Opened, Error> + Send + Sync + 'static,
     ) -> Self {
         let open = Box::new(move |stock: &_, notes: &mut _| open(stock, notes).map(Into::into));
-        Self { name: name.into(), takes_game: false, extensions: &[], open }
+        Self { name: name.into(), takes_game: false, extensions: &[], restore: |_| None, open }
     }
 
     /// Rules whose stock never varies.

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use warmath_core::roster::merge;
 
 use crate::expect::Expect;
+use crate::rulesets::Rules;
 use crate::{Error, Warmath};
 
 #[derive(JsonSchema)]
@@ -46,36 +47,57 @@ enum OneOr<A, B> {
 impl Warmath {
     /// The schema of scenarios that play the `rules` named, or any rules.
     pub fn schema(&self, rules: Option<&str>) -> Result<Value, Error> {
-        let chosen = match rules {
-            Some(name) => vec![self.rules_named(name)?],
-            None => self.rules.iter().collect(),
-        };
         let mut generator = SchemaGenerator::new(SchemaSettings::draft2020_12());
-        let mut cases = Vec::new();
-        for rules in &chosen {
-            let mut schema = self.ruleset(&rules.name)?.schema(&mut generator).to_value();
-            if let Some(name) = schema["$ref"].as_str().and_then(|link| link.rsplit('/').next()) {
-                schema = generator.definitions()[name].clone();
-            }
-            let mut shared = vec![SharedKeys::json_schema(&mut generator)];
-            shared.extend(rules.takes_game.then(|| GameKeys::json_schema(&mut generator)));
-            for keys in shared {
-                merge(&mut schema["properties"], keys.to_value()["properties"].take());
-            }
-            schema["properties"]["rules"] = json!({ "const": rules.name });
-            // A file may only define units, or take its sides from an include.
-            schema["required"] = json!([]);
-            let is_chosen = json!({ "properties": { "rules": { "const": rules.name } }, "required": ["rules"] });
-            cases.push(json!({ "if": is_chosen, "then": schema }));
+        let mut schema = json!({ "$schema": generator.settings().meta_schema });
+        let body = match rules {
+            Some(name) => self.schema_of(self.rules_named(name)?, &mut generator)?,
+            None => self.schema_of_any(&mut generator)?,
+        };
+        merge(&mut schema, body);
+        merge(
+            &mut schema,
+            json!({ "title": "warmath scenario", "$defs": generator.take_definitions(true) }),
+        );
+        Ok(schema)
+    }
+
+    fn schema_of(&self, rules: &Rules, generator: &mut SchemaGenerator) -> Result<Value, Error> {
+        let mut schema = self.ruleset(&rules.name)?.schema(generator).to_value();
+        if let Some(name) = schema["$ref"].as_str().and_then(|link| link.rsplit('/').next()) {
+            schema = generator.definitions()[name].clone();
         }
-        let names: Vec<_> = chosen.iter().map(|rules| &rules.name).collect();
-        Ok(json!({
-            "$schema": "https://json-schema.org/draft/2020-12/schema",
-            "title": "warmath scenario",
-            "type": "object",
-            "properties": { "rules": { "description": "The rule system to play.", "enum": names } },
-            "allOf": cases,
-            "$defs": generator.take_definitions(true),
-        }))
+        let mut shared = vec![SharedKeys::json_schema(generator)];
+        shared.extend(rules.takes_game.then(|| GameKeys::json_schema(generator)));
+        for keys in shared {
+            merge(&mut schema["properties"], keys.to_value()["properties"].take());
+        }
+        schema["properties"]["rules"] = json!({ "description": ABOUT_RULES, "const": rules.name });
+        // A file may only define units, or take its sides from an include.
+        schema["required"] = json!([]);
+        Ok(schema)
+    }
+
+    /// `if` and `then` check a file against its own rules, and name the key that is wrong. Taplo never
+    /// looks in them for completion or hover, so the same keys are offered again in a choice that any
+    /// file satisfies.
+    fn schema_of_any(&self, generator: &mut SchemaGenerator) -> Result<Value, Error> {
+        let (mut checked, mut offered) = (Vec::new(), Vec::new());
+        for rules in &self.rules {
+            let (name, mut schema) =
+                (format!("{}-scenario", rules.name), self.schema_of(rules, generator)?);
+            schema["properties"]["rules"] = json!({});
+            generator.definitions_mut().insert(name.clone(), schema);
+            let link = json!({ "$ref": format!("#/$defs/{name}") });
+            let is_chosen = json!({ "properties": { "rules": { "const": rules.name } }, "required": ["rules"] });
+            checked.push(json!({ "if": is_chosen, "then": link }));
+            offered.push(link);
+        }
+        let names: Vec<_> = self.rule_names().collect();
+        offered.push(
+            json!({ "properties": { "rules": { "description": ABOUT_RULES, "enum": names } } }),
+        );
+        Ok(json!({ "type": "object", "allOf": checked, "anyOf": offered }))
     }
 }
+
+const ABOUT_RULES: &str = "The rule system to play.";

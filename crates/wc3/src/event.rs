@@ -1,5 +1,6 @@
 //! What a battle tells whoever watches it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::ledger::Step;
 
@@ -114,7 +115,7 @@ pub enum What {
 }
 
 /// All that a host needs to draw a missile (W72, W73). It cannot be selected and casts no shadow.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Flight {
     /// The same through every change of course.
     pub missile: u32,

@@ -6,4 +6,5 @@ mod replay;
 mod story;
 
 pub(crate) use hit::hit;
+pub use replay::Replay;
 pub(crate) use story::{fight, strength};

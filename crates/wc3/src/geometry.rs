@@ -11,6 +11,7 @@ use crate::time::Time;
 /// A point or an offset in world units, written `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "[f32; 2]", into = "[f32; 2]")]
+#[schemars(rename = "Position")]
 pub struct Point {
     pub x: f32,
     pub y: f32,
@@ -117,7 +118,7 @@ impl Mul<f32> for Point {
 }
 
 /// A rectangle along the axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Rect {
     pub low: Point,
     pub high: Point,

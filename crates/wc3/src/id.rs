@@ -31,6 +31,7 @@ macro_rules! ids {
 
 ids! {
     /// A unit of one battle. Ids count up in the scenario's order and are never used again (W88).
+    #[derive(schemars::JsonSchema)]
     pub UnitId,
     pub(crate) KindId,
     pub(crate) StatsId,

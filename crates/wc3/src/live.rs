@@ -1,9 +1,11 @@
 //! One battle, driven from a game loop.
 
+mod hosted;
 mod view;
 
 use std::mem::take;
 
+pub use hosted::RESTORE;
 pub use view::UnitView;
 use warmath_core::save::{self, Format, SaveError};
 use warmath_core::{Cast, Ending, Outcome, Problem, Scenario};

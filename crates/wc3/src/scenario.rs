@@ -14,6 +14,7 @@ use std::sync::Arc;
 use file::File;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
+use warmath_core::live::Live;
 use warmath_core::save::{Format, SaveError};
 use warmath_core::{
     BattleId, Cast, Fight, Hit, HitQuery, Outcome, Path, Problem, Problems, Ruleset, Scenario,
@@ -174,6 +175,12 @@ impl Scenario for RealTime {
 
     fn hit(&self, query: &HitQuery) -> Result<Hit, Problems> {
         explain::hit(self, query)
+    }
+
+    fn start(&self, id: BattleId, records_events: bool) -> Result<Box<dyn Live>, Problems> {
+        let mut battle = self.battle(id);
+        battle.record_events(records_events);
+        Ok(Box::new(battle))
     }
 
     /// As JSON inside the envelope, since definitions have forms that only a self-describing format reads.

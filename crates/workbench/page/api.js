@@ -1,12 +1,12 @@
 // Calls to the server. Each answers in lines of JSON: progress and interim results, then the result.
 
-/** @import { Fault, Progress } from "./shapes.js" */
+/** @import { Calls, Fault, Progress } from "./shapes.js" */
 
 export class Refusal extends Error {
-  /** @param {Fault[]} faults */
+  /** @param {(Partial<Fault> & { message: string })[]} faults */
   constructor(faults) {
     super(faults[0]?.message);
-    this.faults = faults;
+    this.faults = faults.map((it) => ({ help: null, path: "", place: null, ...it }));
   }
 }
 
@@ -24,12 +24,13 @@ function unreachable(error) {
 }
 
 /**
- * @template T
- * @param {string} route @param {unknown} input
+ * @template {keyof Calls} Route
+ * @template [T=Calls[Route]["output"]] What it gives, where the caller knows more than the route tells.
+ * @param {Route} route @param {Calls[Route]["input"]} input
  * @param {{ signal?: AbortSignal, interim?: (result: T) => void, progress?: (progress: Progress) => void }} listener
  * @returns {Promise<T>}
  */
-export async function call(route, input = {}, { signal, interim, progress } = {}) {
+export async function call(route, input, { signal, interim, progress } = {}) {
   const headers = { "Content-Type": "application/json" };
   const request = { method: "POST", headers, body: JSON.stringify(input), signal: signal ?? null };
   const response = await fetch(`api/${route}`, request).catch(unreachable);
@@ -72,7 +73,10 @@ export class Task {
     this.#changed = changed;
   }
 
-  /** Resolves to the result, or to null if there is none. @param {string} route @param {unknown} input */
+  /**
+   * Resolves to the result, or to null if there is none.
+   * @template {keyof Calls} Route @param {Route} route @param {Calls[Route]["input"]} input
+   */
   async start(route, input) {
     this.abandon();
     this.#abort = new AbortController();

@@ -11,7 +11,7 @@ export const RULE_TITLES = { wc3: "Warcraft III", openrealm: "OpenRealm", mud: "
 export const MAPS = /\.w3.$/i;
 
 /** @returns {Promise<{ files: string[], is_cut: boolean }>} */
-export const listFiles = () => call("files");
+export const listFiles = () => call("files", {});
 
 /** Resolves to the file that the user chooses. @param {string} title @param {RegExp} kinds */
 export async function chooseFile(title, kinds = /./) {

@@ -1,6 +1,7 @@
 // The War Law map, for replays and for the table. Hexes have a point at the top, and odd rows are shifted right.
 
-/** @import { Ground, Label, Marker, Pair } from "./shapes.js" */
+/** @import { MapView, Marker, UnitLabel } from "./shapes.js" */
+/** @import { Pair } from "./types.js" */
 /** @import { Attributes, Child } from "./dom.js" */
 import { h, render, s } from "./dom.js";
 import { team, words } from "./widgets.js";
@@ -53,7 +54,7 @@ function sign(terrain, [x, y]) {
   return d && s("path.sign", { d, class: terrain });
 }
 
-/** @param {Ground} map */
+/** @param {MapView} map */
 function ground({ columns, hexes, water }) {
   /** @returns {Pair} @param {number} index */
   const place = (index) => [index % columns, Math.floor(index / columns)];
@@ -91,13 +92,13 @@ function initials(name) {
   return (letters?.join("") ?? "") + number;
 }
 
-/** @param {Label & Marker} unit */
+/** @param {UnitLabel & Marker} unit */
 export const condition = (unit) =>
   unit.status === "present"
     ? `${unit.strength} of ${unit.size} · ${words(unit.formation).toLowerCase()} · ${unit.morale_state}`
     : words(unit.status);
 
-/** @param {Label & Marker} unit @param {Attributes} attributes */
+/** @param {UnitLabel & Marker} unit @param {Attributes} attributes */
 export function counter(unit, attributes = {}) {
   const [x, y] = centre(unit.at);
   const mark = MORALE_MARKS[unit.morale_state];
@@ -140,7 +141,7 @@ export class HexMap {
     s("svg.hexmap", { role: "img", "aria-label": "The map" }, this.#ground, this.#pieces)
   );
 
-  /** @param {Ground} map @param {Child[]} pieces */
+  /** @param {MapView} map @param {Child[]} pieces */
   draw(map, ...pieces) {
     const key = JSON.stringify(map);
     if (key !== this.#drawn) {

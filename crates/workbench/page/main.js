@@ -82,7 +82,7 @@ function shortcut(event) {
 
 async function start() {
   /** @type {{ folder: string, rules: string[], file: string | null }} */
-  const { folder, rules, file } = await call("start");
+  const { folder, rules, file } = await call("start", {});
   Object.assign(state, { folder, ruleNames: rules, view: wide.matches ? "odds" : "setup" });
   onChange(draw);
   const earlier = kept();

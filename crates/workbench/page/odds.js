@@ -1,6 +1,7 @@
 // The odds, which follow each edit.
 
-/** @import { Odds, Report } from "./shapes.js" */
+/** @import { Report, SimAnswer } from "./shapes.js" */
+/** @import { ReportOf } from "./types.js" */
 import { Task } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { reportBody } from "./report.js";
@@ -15,7 +16,7 @@ const PRECISIONS = {
   exact: ["Exact", { exact: true }],
 };
 
-/** @type {Task<Report<Odds>>} */
+/** @type {Task<ReportOf<SimAnswer>>} */
 const task = new Task(draw);
 let precision = "usual";
 let [asked, opened] = ["", 0];
@@ -42,7 +43,7 @@ export function drawOdds() {
   draw();
 }
 
-/** @param {Report<Odds>} report */
+/** @param {ReportOf<SimAnswer>} report */
 function rates({ answer, rates, verdict }) {
   const sides = answer.sides.map((side, index) =>
     h(".rate", { class: team(index) }, h("span.name", {}, side.name), h("strong", {}, rates[index])),

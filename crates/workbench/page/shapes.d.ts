@@ -1,351 +1,1591 @@
-// The JSON that the server sends, as far as the page reads it.
+// Generated from the Rust types by `WARMATH_REWRITE=1 cargo test --workspace --test shapes`.
 
 export type Json = null | boolean | number | string | Json[] | Fields;
 export type Fields = { [key: string]: Json | undefined };
-export type Pair = [number, number];
+type Without<Key extends string> = { [key in Key]?: never };
 
-export interface Fault {
-  message: string;
-  help?: string | null;
-  path?: string;
-  place?: { source: string; line: number; before: string; text: string } | null;
-}
-export interface Progress {
-  job: number;
-  share: number;
+/** One thing done at the table, as in `{"do": "move", "order": {"kind": "march", "to": [4, 5]}}`. A unit is named by its index in `View::units`, and a side by 0 or 1. */
+export type Action = ({
+  do: "next";
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "move";
+  /** If given, it must be that unit (L33). */
+  unit?: number | null;
+  order: Move;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
+  do: "order";
+  unit: number;
+  orders: Orders;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
+  do: "commander";
+  side?: number | null;
+  until?: Until;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "typed" | "unit" | "value" | "with">) | ({
+  do: "control";
+  side: number;
+  tactics?: Tactics | null;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "dice";
+  side?: number | null;
+  typed: boolean;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "unit" | "until" | "value" | "with">) | ({
+  do: "die";
+  face?: number | null;
+} & Without<"at" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "paint";
+  hexes: Hex[];
+  terrain?: Terrain | null;
+  height?: number | null;
+  road?: boolean | null;
+} & Without<"at" | "face" | "facing" | "hex" | "kind" | "order" | "orders" | "path" | "side" | "tactics" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "water";
+  hex: Hex;
+  side: Direction;
+  kind?: Water | null;
+} & Without<"at" | "face" | "facing" | "height" | "hexes" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "add";
+  side: number;
+  unit: string;
+  at?: Hex | null;
+  facing?: Direction | null;
+} & Without<"face" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
+  do: "remove";
+  unit: number;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
+  do: "override";
+  unit: number;
+  with: Changes;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "until" | "value">) | ({
+  do: "first";
+  side: number;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "set";
+  path: string;
+  value: Json;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "with">) | ({
+  do: "undo";
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "redo";
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">);
+
+/** Holds no timings, so equal requests give equal bytes. */
+export type Answer = {
+  command: string;
+  rules: string;
+  /** Says which definitions were used. */
+  data: string;
+  seed: number;
+  /** Whether it was stopped, and holds only what was known by then. */
+  interrupted: boolean;
+  /** Set if it covers only this part of the study. */
+  shard?: Shard | null;
+  warnings: Fault[];
+};
+
+export type Ask = ({
+  sim: Sim;
+} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+  fight: {
+    battle?: number;
+  };
+} & Without<"check" | "diff" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+  hit: HitOptions;
+} & Without<"check" | "diff" | "fight" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+  units: {
+    names?: string[];
+  };
+} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "weights">) | ({
+  check: Record<string, never>;
+} & Without<"diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+  tactics: Record<string, never>;
+} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "test" | "units" | "weights">) | ({
+  matrix: Matrix;
+} & Without<"check" | "diff" | "fight" | "hit" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+  sweep: Sweep;
+} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "tactics" | "test" | "units" | "weights">) | ({
+  solve: Solve;
+} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+  weights: Weights;
+} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units">) | ({
+  diff: {
+    after: Subject;
+    /** Where there are no sides, the opponents that test each unit: names or filters. */
+    against?: string[];
+    /** Gives each version luck of its own, which takes more battles. */
+    unpaired?: boolean;
+  };
+} & Without<"check" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+  test: {
+    files?: string[];
+  };
+} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "units" | "weights">);
+
+/** The side of a unit that another stands on (L29). */
+export type Aspect = "front" | "flank" | "rear";
+
+/** The odds of one attack, as if it were the only one on its target this round. */
+export type AttackOdds = {
+  attacker: number;
+  mode: Mode;
+  target: number;
+  /** The side of the target that melee strikes. */
+  arc: Aspect;
+  /** Over all its rolls. */
+  casualties: Distribution;
+  /** The chance that the defender, in good order before, ends disordered. */
+  disorder: number;
+  /** The chance that the defender, unrouted before, ends routed. */
+  rout: number;
+  /** The chance that the defender is destroyed. */
+  elimination: number;
+  /** Every modifier, and the chart cells. Only a `Preview` has them. */
+  steps?: Step[];
+};
+
+export type Axis = {
+  path: string;
+  values: Json[];
+};
+
+export type Battle = {
+  file: string;
+  revision: string;
+  view: View;
+};
+
+/** What each of the server's calls takes and gives. */
+export type Calls = {
+  start: {
+    input: Json;
+    output: Start;
+  };
+  rules: {
+    input: Named;
+    output: Rules;
+  };
+  edit: {
+    input: Edits;
+    output: Outline;
+  };
+  roster: {
+    input: Draft;
+    output: RosterEntry[];
+  };
+  unit: {
+    input: UnitQuery;
+    output: Unit;
+  };
+  open: {
+    input: Named;
+    output: Opened;
+  };
+  files: {
+    input: Json;
+    output: Listing;
+  };
+  save: {
+    input: Save;
+    output: Saved;
+  };
+  table: {
+    input: TableCommand;
+    output: TableReply;
+  };
+  stop: {
+    input: Stop;
+    output: boolean;
+  };
+  ask: {
+    input: Unread;
+    output: Report;
+  };
+  notable: {
+    input: Search;
+    output: Notable;
+  };
+};
+
+/** Names everything that an `Outcome` counts. */
+export type Cast = {
+  sides: Side[];
+  /** Each side's army entries in the scenario's order, then any kinds of unit that join later. */
+  groups: Group[];
+  metrics: Metric[];
+  /** Labels of the cases that results are split by, such as spawn levels. Often empty. */
+  strata: string[];
+  clock: Clock;
+  unsimulated: Unsimulated[];
+};
+
+/** A casualty state (L18, L26). */
+export type CasualtyState = "full" | "three_quarters" | "half" | "quarter";
+
+export type Change = {
+  /** The name of the unit, if the change is to one. */
+  unit: string | null;
+  /** Empty if the whole unit was added or removed. */
+  field: string;
+  /** Null where the version does not have it. */
+  before: Json;
+  after: Json;
+};
+
+/** New values for a unit's state. What is left out stays as it is. */
+export type Changes = {
+  at?: Hex | null;
+  facing?: Direction | null;
+  formation?: Formation | null;
+  morale_state?: Morale | null;
+  /** 0 eliminates it, and more than 0 brings an eliminated unit back. */
+  strength?: number | null;
+  status?: Presence | null;
+  /** Uses of rage left. */
+  rages?: number | null;
+  /** Uses of its spell left. */
+  spells?: number | null;
+  /** Whether it counts as having moved this round. */
+  has_moved?: boolean | null;
+  /** Whether its melee attack this round is a charge. */
+  is_charging?: boolean | null;
+};
+
+export type ChartBlock = {
+  title: string;
+  is_wide: boolean;
+  svg: string;
+};
+
+/** The answer of `check`. */
+export type CheckAnswer = Answer & Checked & {
+  command: "check";
+};
+
+/** What a valid subject holds. */
+export type Checked = {
+  /** Missing if it only defines units. */
+  cast: Cast | null;
+  /** How many units it defines or changes. */
+  own_units: number;
+  expectations: number;
+};
+
+/** The unit of a battle's duration. */
+export type Clock = "seconds" | "rounds";
+
+export type Crossed = {
+  sides: string[];
+  tactics: string[];
+  /** The last side's tactics change fastest. */
+  pairings: Pairing[];
+  /** Whether different pairings have different clear winners. */
+  winner_depends: boolean;
   battles: number;
-}
+  unsimulated: Unsimulated[];
+};
 
-export interface Draft {
+export type Curve = {
+  measured: Measured;
+  axes: Axis[];
+  /** One for each combination of values; the last axis changes fastest. */
+  points: Point[];
+  /** Whether every point's battles were the very same. */
+  unaffected: boolean;
+  battles: number;
+  unsimulated: Unsimulated[];
+};
+
+/** A hex that a unit can get to. */
+export type Destination = {
+  to: Hex;
+  /** The hexes on the way. */
+  via: Hex[];
+  /** In movement points. */
+  cost: number;
+  /** The one that it takes if none is given. */
+  facing: Direction;
+  is_engaged: boolean;
+  is_charge: boolean;
+  /** What it could attack from there, if it faces its target and nobody else moves. */
+  attacks: AttackOdds[];
+};
+
+/** A die that the user is to roll. */
+export type Die = {
+  sides: number;
+  /** The side that rolls it. */
+  side: number;
+  /** Such as "morale of Pikeman 2, holding on 6 or more". */
+  purpose: string;
+};
+
+/** The answer of `diff`. */
+export type DiffAnswer = Answer & Difference & {
+  command: "diff";
+};
+
+export type Difference = {
+  changes: Change[];
+  /** Every figure compared, those that moved first. */
+  outcomes: Shift[];
+  battles: number;
+  unsimulated: Unsimulated[];
+};
+
+/** A side of a hex, or a facing. North is the first row, the first side's home. */
+export type Direction = "east" | "north_east" | "north_west" | "west" | "south_west" | "south_east";
+
+/** An exact distribution over finitely many values. */
+export type Distribution = {
+  min: number;
+  mean: number;
+  max: number;
+  /** `[value, probability]`, by rising value. */
+  chances: [number, number][];
+};
+
+export type Draft = {
+  /** Where it is or would be saved, which is what its includes are relative to. */
   file: string;
   text: string;
-}
-/** `revision` is that of the file on disk, and `saved` its text, or a new scenario's first text. */
-export interface Work extends Draft {
-  revision: string | null;
-  saved: string;
-}
-export interface Edit {
+};
+
+export type Draw = "all_fell" | "cannot_hurt" | "cannot_reach" | "exhaustion" | "time_limit";
+
+export type DrawOdds = {
+  reason: Draw;
+  rate: Estimate;
+  /** The first battle that ended so. */
+  example: number | null;
+};
+
+/** Exact odds give only the mean. */
+export type Duration = {
+  mean: number;
+  interval: [number, number];
+  min: number | null;
+  median: number | null;
+  max: number | null;
+  /** `[from, to, share of battles]`, in steps of equal width. */
+  histogram: [number, number, number][];
+};
+
+/** Sets the value at `path`, or with no value removes it. The index past a list's end adds to the list. */
+export type Edit = {
   path: string[];
   value?: Json;
-  typed?: string;
-}
-export interface Cast {
-  sides: { name: string; tactics: string }[];
-  groups: { side: number; id: string; name: string; count: number; gold: number }[];
-  metrics: { key: string; label: string }[];
-  clock: "seconds" | "rounds";
-}
-export interface Outline {
+  /** In place of `value`: TOML, or else text, as `--set` takes it. */
+  typed?: string | null;
+};
+
+export type Edits = {
+  draft: Draft;
+  edits?: Edit[];
+};
+
+export type Ending = ({
+  victory: number;
+} & Without<"draw">) | ({
+  draw: Draw;
+} & Without<"victory">);
+
+/** What the two armies of a cell have the same of. */
+export type Equal = "gold" | "food" | "count";
+
+/** A figure and its 95% interval. */
+export type Estimate = {
+  mean: number;
+  interval: [number, number];
+};
+
+export type Expected = {
+  name: string;
+  file: string | null;
+  line: number | null;
+  verdict: Verdict;
+  measured: Measured;
+  min: number | null;
+  max: number | null;
+  /** Missing if no battle defined the figure, which fails. */
+  estimate: Estimate | null;
+  battles: number;
+  unsimulated: Unsimulated[];
+};
+
+/** One error or warning. */
+export type Fault = {
+  message: string;
+  help: string | null;
+  /** As in `sides.0.army`; empty if it is about no one value. */
+  path: string;
+  place: Place | null;
+};
+
+/** The answer of `fight`. */
+export type FightAnswer = Answer & Told & {
+  command: "fight";
+};
+
+/** A named number. */
+export type Figure = {
+  key: string;
+  label: string;
+  value: number;
+  /** Shown as a percentage. */
+  is_rate: boolean;
+};
+
+export type Flag = "strong" | "weak" | "unjudged";
+
+/** A formation or defense (L20). */
+export type Formation = "chequered" | "column" | "legion_battle" | "line" | "open_horde" | "phalanx" | "retreat" | "spear" | "square" | "wedge" | "shield_wall" | "tortoise";
+
+/** The field at one moment. */
+export type Frame = {
+  /** 0 at the start. */
+  round: number;
+  /** `start`, `movement`, `combat` or `morale`. */
+  after: string;
+  /** How many lines of the log have been told. */
+  lines: number;
+  units: Marker[];
+};
+
+/** One hex. */
+export type GroundView = {
+  terrain: Terrain;
+  height: number;
+  road: boolean;
+};
+
+/** Units of one kind on one side. */
+export type Group = {
+  side: number;
+  id: string;
+  name: string;
+  /** 0 for units that only join during a battle, which count as neither survivors nor losses. */
+  count: number;
+  /** The price of one unit; 0 if it has none. */
+  gold: number;
+};
+
+/** Raised ground. */
+export type Height = {
+  low: Position;
+  high: Position;
+  level: number;
+};
+
+/** A hex as `[column, row]`, each counted from 0 at the top left. */
+export type Hex = [number, number];
+
+/** What a line of the log is about, for drawing it. */
+export type HexEvent = {
+  /** The unit that acts. */
+  unit?: number | null;
+  /** The unit that it attacks. */
+  target?: number | null;
+  /** What the target loses. */
+  casualties?: number | null;
+  /** The hexes that it enters. */
+  path?: Hex[];
+};
+
+/** The shape of `Fight::replay` in War Law. */
+export type HexReplay = {
+  map: MapView;
+  /** Everything else names a unit by its index here. */
+  units: UnitLabel[];
+  /** The start, then the end of each phase that changed something. */
+  frames: Frame[];
+  /** One for each line of `Fight::log`. */
+  events: HexEvent[];
+};
+
+/** The answer of `hit`. */
+export type HitAnswer = Answer & {
+  command: "hit";
+  attacker: string;
+  defender: string;
+  hit_chance: number;
+  /** Life or strength lost to an attack that lands. */
+  damage: Distribution;
+  steps: Step[];
+  damage_per_second: number | null;
+  /** Attacks until the defender falls, where that is finite. */
+  hits_to_kill: Distribution | null;
+  /** Results that only this ruleset has, such as the chance of a rout. */
+  figures: Figure[];
+  notes: string[];
+  unsimulated: Unsimulated[];
+};
+
+/** Which attack to explain. */
+export type HitOptions = {
+  /** By default, the first unit of the first side. */
+  attacker?: string | null;
+  /** By default, the first unit of another side. */
+  defender?: string | null;
+  /** The ruleset's own options, such as `arc` or `roll`. */
+  situation?: Fields;
+};
+
+/** What a unit may do in the movement phase. It may always hold. */
+export type LegalMoves = {
+  /** If so, it reaches its `stops` by disengaging, and otherwise by marching. */
+  is_engaged: boolean;
+  /** Of passing the roll to reform or disengage. */
+  maneuver_chance: number;
+  /** Those that it may reform into. */
+  formations: Formation[];
+  /** Every other hex that it can end in. */
+  stops: Destination[];
+  /** What it could attack if it holds. */
+  attacks: AttackOdds[];
+};
+
+/** What a unit may be ordered to do from where it stands. */
+export type LegalOrders = {
+  /** It may make one melee attack and one of the others. */
+  attacks: AttackOdds[];
+  can_take_stance: boolean;
+  can_rage: boolean;
+  most_expertise: number;
+  most_power_attack: number;
+  /** What the commander would order. */
+  suggested: Orders;
+};
+
+/** One thing that happened. */
+export type Line = {
+  time: number;
+  /** The side that acted. */
+  side: number | null;
+  /** A word such as `hit`, `miss`, `death` or `cast`. A last line of kind `cut` says that the telling stops early. */
+  kind: string;
   text: string;
+  /** The arithmetic behind it. */
+  steps?: Step[];
+};
+
+export type Listing = {
+  files: string[];
+  /** The folder holds more than is listed. */
+  is_cut: boolean;
+};
+
+/** What one group lost and inflicted. */
+export type Losses = {
+  survivors: number;
+  /** The survivors' shares of their full life or strength, summed. */
+  health: number;
+  /** Life or strength taken from enemies, without overkill. */
+  damage_dealt: number;
+  kills: number;
+};
+
+/** A map for drawing. Hexes have a point at the top, and odd rows are shifted half a hex to the right. */
+export type MapView = {
+  columns: number;
+  rows: number;
+  /** Row by row. */
+  hexes: GroundView[];
+  /** Each wet side once. */
+  water: WaterView[];
+};
+
+/** Something to show at a unit or a place. `line` is its position in the log. */
+export type Mark = {
+  time: number;
+  line: number | null;
+  kind: string;
+  unit: UnitId;
+  target: UnitId | null;
+  at?: Position | null;
+  ability?: string | null;
+};
+
+/** Where a unit is and what state it is in. */
+export type Marker = {
+  /** Its last hex, if it has left the field. */
+  at: Hex;
+  facing: Direction;
+  formation: Formation;
+  strength: number;
+  casualty_state: CasualtyState;
+  morale_state: Morale;
+  status: Presence;
+};
+
+export type Matchup = {
+  unit: string;
+  against: string;
+  counts: [number, number];
+  /** The win rate, with a draw as half a win. */
+  score: Estimate;
+  /** The unit's lead in health left. */
+  margin: Estimate;
+  battles: number;
+};
+
+export type Matrix = {
+  /** The units to rank: names, or filters on any field, as in race=orc, level=1..3 or changed=true. */
+  only?: string[];
+  /** Their opponents, chosen in the same way [default: each other]. */
+  against?: string[];
+  /** Each army costs about this much gold [default: about eight of the middle unit]. */
+  gold?: number | null;
+  /** Each army takes about this much food. */
+  food?: number | null;
+  /** Each army has this many units [default: 1, if no unit has a price]. */
+  count?: number | null;
+};
+
+/** The answer of `matrix`. */
+export type MatrixAnswer = Answer & Ranking & {
+  command: "matrix";
+};
+
+/** Says which figure a result is about. */
+export type Measured = {
+  metric: string;
+  /** Missing if the figure belongs to the whole battle. */
+  side: number | null;
+  /** As in "Human win rate". */
+  label: string;
+  /** Shown as a percentage. */
+  is_rate: boolean;
+};
+
+/** A figure that only one ruleset measures, such as experience per kill. */
+export type Metric = {
+  key: string;
+  label: string;
+  side: number | null;
+  /** Shown as a percentage. */
+  is_rate: boolean;
+};
+
+/** A figure that only one ruleset measures, such as experience per kill. */
+export type MetricOdds = {
+  key: string;
+  label: string;
+  side: number | null;
+  /** Shown as a percentage. */
+  is_rate: boolean;
+  mean: number;
+  interval: [number, number];
+  /** The battles that define it. */
+  battles: number;
+};
+
+/** A way of attacking (L3). */
+export type Mode = "melee" | "missile" | "spell";
+
+/** A morale state (L18). */
+export type Morale = "routed" | "disordered" | "normal" | "prepared";
+
+/** What a unit does in the movement phase (L33). A routed unit flees by itself. */
+export type Move = ({
+  kind: "hold";
+} & Without<"facing" | "formation" | "to" | "via">) | ({
+  kind: "march";
+  /** The default is where it stands. */
+  to?: Hex | null;
+  /** Every hex entered before `to`. The default is the cheapest way, or one that makes a charge. */
+  via?: Hex[] | null;
+  /** The default is towards an adjacent enemy, else the way it went. */
+  facing?: Direction | null;
+} & Without<"formation">) | ({
+  kind: "reform";
+  formation?: Formation | null;
+  facing?: Direction | null;
+} & Without<"to" | "via">) | ({
+  kind: "disengage";
+  to?: Hex | null;
+  via?: Hex[] | null;
+  facing?: Direction | null;
+} & Without<"formation">);
+
+/** The shape of `Fight::replay` in the MUD. */
+export type MudReplay = {
+  rules: string;
+  duration: number;
+  fighters: MudTrack[];
+};
+
+/** One fighter, as the replay holds it. */
+export type MudTrack = {
+  name: string;
+  side: number;
+  group: number;
+  level: number;
+  max_hp: number;
+  max_sp: number;
+  max_mp: number;
+  /** `[time, hp, sp, mp]` from its arrival, each holding until the next. */
+  vitals: [number, number, number, number][];
+  /** When it fell. */
+  fell: number | null;
+};
+
+export type Named = {
+  name: string;
+};
+
+/** The battles most worth watching, by the numbers that `fight` takes. */
+export type Notable = {
+  /** It ends as most do, by the median lead. */
+  typical: number | null;
+  /** It has the smallest lead in health left. */
+  closest: number | null;
+  /** The widest win by a side that is not the favourite. */
+  upset: number | null;
+  /** How many were compared. */
+  among: number;
+};
+
+export type Odds = {
+  /** 0 if the odds are exact. */
+  battles: number;
+  exact: boolean;
+  sides: SideOdds[];
+  draw_rate: number;
+  draw_interval: [number, number];
+  draws: DrawOdds[];
+  clock: Clock;
+  duration: Duration;
+  /** The ruleset's own figures, where any battle defined them. */
+  metrics: MetricOdds[];
+  strata: Stratum[];
+  strength?: Strength | null;
+  unsimulated: Unsimulated[];
+  digest: string;
+};
+
+export type Opened = {
+  file: string;
+  text: string;
+  /** Missing for a scenario that is not on disk yet. */
+  revision: string | null;
+};
+
+/** What a unit may do. Moves or orders that it cannot have now are missing. */
+export type Options = {
+  moves: LegalMoves | null;
+  orders: LegalOrders | null;
+};
+
+/** What a unit does in the combat phase (L37). Targets are units' indices. */
+export type Orders = {
+  /** A shot or a spell. */
+  ranged?: Ranged | null;
+  /** The enemy to attack in melee. */
+  melee?: number | null;
+  /** Stance, Expertise, Power Attack and rage. */
+  posture?: Posture;
+};
+
+/** Where a definition comes from. Where names repeat, the earliest of these wins. */
+export type Origin = "scenario" | "map" | "stock" | "other";
+
+/** How one battle went. Every number is finite. */
+export type Outcome = {
+  ending: Ending;
+  duration: number;
+  /** One for each of `Cast::groups`. */
+  groups: Losses[];
+  /** One for each of `Cast::metrics`; `None` where this battle does not define it. */
+  metrics: (number | null)[];
+  /** Index into `Cast::strata`, if there are any. */
+  stratum: number;
+};
+
+/** What the forms show. */
+export type Outline = {
+  text: string;
+  /** Missing if the text is not TOML. */
   document: Fields | null;
+  /** These three are missing if there are faults. */
   rules: string | null;
   data: string | null;
   cast: Cast | null;
   faults: Fault[];
   warnings: Fault[];
-}
-export interface Schema {
-  $ref?: string;
-  type?: string | string[];
-  description?: string;
-  default?: Json;
-  const?: Json;
-  enum?: Json[];
-  anyOf?: Schema[];
-  oneOf?: Schema[];
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  additionalProperties?: Schema | boolean;
-}
-export interface Rules {
-  name: string;
-  starter: string;
-  tactics: string[];
-  schema: Schema;
-  definitions: Record<string, Schema>;
-}
-export interface Recruit {
-  id: string;
-  name: string;
-  word: string;
-  origin: string;
-  facts: Fields;
-}
-export type Sheet = Fields & {
-  id: string;
-  name: string;
-  derived: Fields;
-  unsimulated: { name: string }[];
 };
 
-export interface Odds {
+export type Pairing = {
+  /** One for each side. */
+  tactics: string[];
+  /** One for each side. */
+  win_rates: Estimate[];
+  draw_rate: Estimate;
+  /** The side that wins most often, if that is clear. */
+  winner: number | null;
   battles: number;
-  draw_rate: number;
-  sides: { name: string; win_rate: number; interval: Pair; example: number | null }[];
-}
-export interface Ranking {
-  units: { id: string; name: string }[];
-  opponents: string[];
-  names: Record<string, string>;
-  cells: { unit: string; against: string; counts: Pair }[];
-}
-export interface TableBlock {
-  kind: "table";
-  title: string;
-  header: string[];
-  numeric: boolean[];
-  rows: string[][];
-  rows_left_out: number;
-  is_folded: boolean;
-}
-export interface ChartBlock {
-  kind: "chart";
-  title: string;
-  is_wide: boolean;
-  svg: string;
-}
-export interface Report<Finding = unknown> {
-  answer: Finding & { command: string; interrupted: boolean; warnings: Fault[] };
-  title: string;
-  verdict: string;
-  basis: string;
-  unsimulated: string[];
-  blocks: (TableBlock | ChartBlock | { kind: "note"; text: string })[];
-  rates: string[];
-  html: string | null;
-}
+};
 
-export interface Step {
-  label: string;
-  value: number;
-}
-export interface Line {
-  time: number;
-  side: number | null;
-  kind: string;
+/** The part of the round that comes next (L31). */
+export type Phase = "initiative" | "movement" | "orders" | "combat" | "morale" | {
+  over: Ending;
+};
+
+/** A stretch of one line. */
+export type Place = {
+  /** A file, or an option such as `--set`. */
+  source: string;
+  /** Counted from 1. */
+  line: number;
+  /** The line's text before the stretch. */
+  before: string;
   text: string;
-  steps?: Step[];
-}
-export interface Told<Replay = RealTime | Skirmish | HexReplay> {
-  battle: number;
-  cast: Cast;
-  outcome: { duration: number };
-  log: Line[];
-  strength: [number, number[]][];
-  replay: Replay;
-}
-export interface Notable {
-  typical: number | null;
-  closest: number | null;
-  upset: number | null;
-  among: number;
-}
-/** Draws one kind of battle. Its clock runs from 0 to `length`, in seconds of play at normal speed. */
-export interface Stage {
-  element: HTMLElement;
-  length: number;
-  draw(now: number, selected: number | null): void;
-  /** When a line of the log happens. */
-  when(line: number): number;
-  clock(now: number): string;
-  /** Takes up a change of theme, if CSS does not. */
-  restyle?(): void;
-  /** Where a time of the battle's own clock lies on this one. */
-  moment(time: number): number;
-}
-/** Shows one line's arithmetic, or narrows the log to some lines. */
-export interface Picker {
-  line(index: number): void;
-  unit(name: string | null, lines: number[]): void;
-}
+  after: string;
+};
 
-export interface Track {
+export type Point = {
+  /** A value for each axis. */
+  at: Json[];
+  /** Missing if it was not played, or if no battle defined the figure. */
+  estimate: Estimate | null;
+  battles: number;
+};
+
+/** A point or an offset in world units, written `[x, y]`. */
+export type Position = [number, number];
+
+/** How a unit fights for one round (L37). */
+export type Posture = {
+  /** Defensive stance. */
+  stance?: boolean;
+  /** Attack traded for defense. */
+  expertise?: number;
+  /** Melee attack traded for casualties. */
+  power_attack?: number;
+  /** Spends one use of rage. */
+  raging?: boolean;
+};
+
+/** Whether a unit is still on the map. */
+export type Presence = "present" | "fled" | "eliminated";
+
+/** The odds of a move and the orders that follow it, if nobody else moves. */
+export type Preview = {
+  /** Of passing the move's maneuver roll, if it has one. The rest assumes that it does. */
+  maneuver_chance: number | null;
+  attacks: AttackOdds[];
+  /** The attacks that enemies could make on the unit, each without orders of its own. */
+  replies: AttackOdds[];
+};
+
+export type Probe = {
+  at: number;
+  estimate: Estimate;
+  battles: number;
+};
+
+/** How far a call has got. */
+export type Progress = {
+  /** The number by which it can be stopped. */
+  job: number;
+  share: number;
+  battles: number;
+};
+
+/** What `Live::query` answers in War Law. Each is the `Referee`'s method of that name. */
+export type Question = "view" | "sheets" | "scenario" | ({
+  moves: number;
+} & Without<"options" | "orders" | "preview">) | ({
+  orders: number;
+} & Without<"moves" | "options" | "preview">) | ({
+  options: number;
+} & Without<"moves" | "orders" | "preview">) | ({
+  preview: {
+    unit: number;
+    move?: Move | null;
+    orders: Orders;
+  };
+} & Without<"moves" | "options" | "orders">);
+
+/** A ranged attack on a unit. */
+export type Ranged = ({
+  shoot: number;
+} & Without<"cast">) | ({
+  cast: number;
+} & Without<"shoot">);
+
+export type Ranked = {
+  id: string;
   name: string;
-  side: number | null;
-  radius: number;
-  extent: Pair | null;
-  flies: boolean;
-  is_hero: boolean;
-  is_ranged: boolean;
-  max_life: number;
-  enters: number | null;
-  leaves: number | null;
-  died: boolean;
-  path: [number, number, number][];
-  life: Pair[];
-  forms: [number, string][];
-  sides: Pair[];
-  absences: Pair[];
-  buffs: [string, number, number | null][];
-}
-export interface Missile {
-  owner: number;
-  from: [number, number, number];
-  to: [number, number, number];
-  started: number;
-  arrives: number;
-  arc: number | null;
-  splash: number;
-}
-export interface Mark {
-  time: number;
-  line: number | null;
-  kind: string;
-  unit: number;
-  target: number | null;
-  at?: Pair;
-  ability?: string;
-}
-export interface RealTime {
-  duration: number;
-  walls: { low: Pair; high: Pair }[];
-  heights: { low: Pair; high: Pair; level: number }[];
-  routes: Pair[][];
-  units: Track[];
-  missiles: Missile[];
-  marks: Mark[];
-}
-export interface Skirmish {
-  duration: number;
-  fighters: {
-    name: string;
-    side: number;
-    level: number;
-    max_hp: number;
-    max_sp: number;
-    max_mp: number;
-    vitals: [number, number, number, number][];
-    fell: number | null;
-  }[];
-}
+  /** In gold or food; 1 at equal counts. */
+  price: number;
+  /** The mean of its matchups' scores. */
+  score: Estimate;
+  flag: Flag | null;
+  /** The ids of those it surely beats, the most heavily first. */
+  beats: string[];
+  /** The ids of those that surely beat it, the most heavily first. */
+  countered_by: string[];
+};
 
-export interface Ground {
-  columns: number;
-  rows: number;
-  hexes: { terrain: string; height: number; road: boolean }[];
-  water: { kind: string; hex: Pair; side: string }[];
-}
-export interface Label {
+export type Ranking = {
+  equal: Equal;
+  amount: number;
+  /** The strongest first. */
+  units: Ranked[];
+  /** Their opponents' ids, those that are ranked in the same order. */
+  opponents: string[];
+  /** The name of each unit and opponent, by id. */
+  names: Record<string, string>;
+  /** Each ranked unit against each opponent that it has played. */
+  cells: Matchup[];
+  /** The names of units left out because they cost nothing. */
+  unpriced: string[];
+  /** Pairs left out because their prices are too far apart. */
+  unmatched: number;
+  battles: number;
+  unsimulated: Unsimulated[];
+};
+
+/** The shape of `Fight::replay` in real time. */
+export type RealTimeReplay = {
+  kind: string;
+  duration: number;
+  walls: Rect[];
+  heights: Height[];
+  /** One for each side. */
+  routes: Position[][];
+  units: Track[];
+  missiles: Shot[];
+  marks: Mark[];
+};
+
+/** A unit's record sheet, with its totals as it stands and before any situation or order. */
+export type RecordSheet = {
   name: string;
   side: number;
+  /** The id of its definition. */
+  id: string;
   size: number;
   mounted: boolean;
+  /** How far it shoots or casts, or 0. */
   range: number;
-}
-export interface Marker {
-  at: Pair;
-  facing: string;
-  formation: string;
+  /** Its last hex, if it has left the field. */
+  at: Hex;
+  facing: Direction;
+  formation: Formation;
   strength: number;
-  casualty_state: string;
-  morale_state: string;
-  status: string;
-}
-export interface HexEvent {
-  unit?: number;
-  target?: number;
-  casualties?: number;
-  path?: Pair[];
-}
-export interface HexReplay {
-  map: Ground;
-  units: Label[];
-  frames: { round: number; after: string; lines: number; units: Marker[] }[];
-  events: HexEvent[];
-}
-export interface Orders {
-  melee?: number | null;
-  ranged?: { shoot?: number; cast?: number } | null;
-  posture?: { stance?: boolean; expertise?: number; power_attack?: number; raging?: boolean };
-}
-export interface Move {
-  kind: string;
-  to?: Pair;
-  via?: Pair[];
-  facing?: string;
-  formation?: string;
-}
-export interface TableUnit extends Label, Marker {
+  casualty_state: CasualtyState;
+  morale_state: Morale;
+  status: Presence;
+  /** Uses of rage left. */
   rages: number;
+  /** Uses of its spell left. */
   spells: number;
   is_engaged: boolean;
   has_moved: boolean;
   is_charging: boolean;
+  /** Those given this round, until it ends. */
   orders: Orders | null;
+  /** It is the user's, it could attack, and it has no orders yet. */
   needs_orders: boolean;
-}
-export interface View {
-  round: number;
-  phase: string | { over: { victory?: number; draw?: string } };
-  first: number;
-  turn: number | null;
-  die: { sides: number; side: number; purpose: string } | null;
-  sides: { name: string; tactics: string | null; typed_dice: boolean }[];
-  units: TableUnit[];
-  map: Ground;
-  log: Line[];
-  can_undo: boolean;
-  can_redo: boolean;
-}
-export interface Battle {
-  file: string;
-  revision: string;
-  view: View;
-}
-export interface Attack {
-  attacker: number;
-  mode: string;
-  target: number;
-  arc: string;
-  casualties: { min: number; mean: number; max: number };
-  disorder: number;
-  rout: number;
-  elimination: number;
-  steps?: Step[];
-}
-export interface Stop {
-  to: Pair;
-  via: Pair[];
-  cost: number;
-  facing: string;
-  is_charge: boolean;
-  attacks: Attack[];
-}
-export interface Options {
-  moves: {
-    is_engaged: boolean;
-    maneuver_chance: number;
-    formations: string[];
-    stops: Stop[];
-    attacks: Attack[];
-  } | null;
-  orders: {
-    attacks: Attack[];
-    can_take_stance: boolean;
-    can_rage: boolean;
-    most_expertise: number;
-    most_power_attack: number;
-    suggested: Orders;
-  } | null;
-}
-export interface Preview {
-  maneuver_chance: number | null;
-  attacks: Attack[];
-  replies: Attack[];
-}
-export interface RecordSheet extends TableUnit {
+  /** Its definition, as a scenario writes it. */
   fields: Fields;
+  /** Base attack, magic save, ranks and the like. */
   derived: Fields;
+  /** By their printed names. */
   feats: string[];
+  /** Before the match-up, and when not charging. */
   melee_attack: number;
-  match_ups: Record<string, number>;
+  /** What its formation adds against each other one (L5). */
+  match_ups: {
+    chequered?: number;
+    column?: number;
+    legion_battle?: number;
+    line?: number;
+    open_horde?: number;
+    phalanx?: number;
+    retreat?: number;
+    shield_wall?: number;
+    spear?: number;
+    square?: number;
+    tortoise?: number;
+    wedge?: number;
+  };
   against_polearm_phalanx: number;
+  /** The attack total at 1 hex, 2 hexes and so on. */
   missile_attack: (number | null)[];
   spell_attack: number | null;
+  /** Without the feats that cover one roll a round. */
   melee_defense: number;
   missile_defense: number;
+  /** Before the round's casualties and attackers. */
   morale: number;
+  /** The least d20 that passes a maneuver roll. */
   maneuver_needs: number;
-  strength_track: string[];
-}
+  /** For each strength from its size down to 1, as boxes to cross off. */
+  strength_track: CasualtyState[];
+};
+
+/** A rectangle along the axes. */
+export type Rect = {
+  low: Position;
+  high: Position;
+};
+
+export type Report = {
+  /** What `--json` prints. */
+  answer: Answer;
+  title: string;
+  verdict: string;
+  basis: string;
+  unsimulated: string[];
+  blocks: Section[];
+  /** For odds, each side's win rate as the report writes it. */
+  rates: string[];
+  /** What `--html` writes. */
+  html: string | null;
+};
+
+/** In JSON: `{ "subject": { "armies": ["12 footmen", "8 grunts"] }, "ask": { "sim": {} } }`. */
+export type Request = {
+  subject?: Subject;
+  sampling?: Sampling;
+  ask: Ask;
+};
+
+/** A unit in brief. */
+export type RosterEntry = {
+  id: string;
+  name: string;
+  /** What to call it in an army. */
+  word: string;
+  origin: Origin;
+  facts: Fields;
+};
+
+/** What the forms need to know about a rule system. */
+export type Rules = {
+  name: string;
+  starter: string;
+  tactics: string[];
+  /** The JSON Schema of its scenarios. */
+  schema: Json;
+};
+
+/** The options that every study shares. */
+export type Sampling = {
+  /** The same seed gives the same battles. */
+  seed?: number;
+  /** Play this many battles of each fight. */
+  battles?: number | null;
+  /** Play until the 95% interval is within this many percentage points [default: from 0.5 for sim to 5 for matrix]. */
+  error?: number | null;
+  /** Work out the odds without sampling, where the rules allow it. */
+  exact?: boolean;
+  /** Play only this share of the work, as in 2/8. */
+  shard?: Shard | null;
+};
+
+export type Save = {
+  file: string;
+  text: string;
+  /** Of the file as the page last saw it; missing for a new one. */
+  revision?: string | null;
+};
+
+export type Saved = ({
+  written: string;
+} & Without<"conflict">) | ({
+  conflict: string;
+} & Without<"written">);
+
+export type Search = {
+  subject: Subject;
+  seed: number;
+  /** Later battles to consider as well. */
+  also?: number[];
+};
+
+export type Section = TableBlock & {
+  kind: "table";
+} | ChartBlock & {
+  kind: "chart";
+} | {
+  kind: "note";
+  text: string;
+};
+
+/** Part `number` of a study cut into `of` parts, counted from 1. */
+export type Shard = {
+  number: number;
+  of: number;
+};
+
+/** A unit's definition as `units` shows it. */
+export type Sheet = Fields & {
+  id: string;
+  name: string;
+  origin: Origin;
+  /** Figures worked out from the fields. */
+  derived: Fields;
+  unsimulated: Unsimulated[];
+};
+
+export type Shift = {
+  /** As in "11 Footman against 8 Grunt", unless the versions have sides of their own. */
+  fight: string | null;
+  measured: Measured;
+  before: Estimate;
+  after: Estimate;
+  /** The intervals of all the changes hold together 95% of the time. */
+  change: Estimate;
+  moved: boolean;
+};
+
+/** A missile's whole flight to one target. */
+export type Shot = {
+  /** The same through every change of course. */
+  missile: number;
+  source: UnitId;
+  /** The side whose team colour it shows. */
+  owner: number;
+  target: UnitId | null;
+  model: string;
+  /** x, y and height. */
+  from: [number, number, number];
+  to: [number, number, number];
+  /** The times, in seconds, at which it left `from` and at which it will reach `to` unless its course changes. */
+  started: number;
+  arrives: number;
+  /** The height of the arc as a share of the distance. Absent where missiles have neither arc nor pitch. */
+  arc: number | null;
+  /** The radius of its splash. */
+  splash: number;
+};
+
+export type Side = {
+  name: string;
+  tactics: string;
+};
+
+export type SideOdds = {
+  name: string;
+  tactics: string;
+  win_rate: number;
+  interval: [number, number];
+  /** The first battle that this side won. */
+  example: number | null;
+  survivors: Estimate;
+  /** The chance of ending with 0 survivors, with 1, and so on. */
+  survivor_chances: number[];
+  /** The share of its life or strength that is left. */
+  health: Estimate;
+  gold_lost: Estimate;
+  damage: Estimate;
+  units: UnitOdds[];
+};
+
+/** Who plays a side and who rolls for it. */
+export type SideView = {
+  name: string;
+  /** `None` if the user plays it. */
+  tactics: Tactics | null;
+  /** The user rolls its dice. */
+  typed_dice: boolean;
+};
+
+export type Sim = {
+  /** Also trace the armies' strength over time, through the first few battles. */
+  strength?: boolean;
+};
+
+/** The answer of `sim`. */
+export type SimAnswer = Answer & Odds & {
+  command: "sim";
+};
+
+export type Solution = {
+  status: Status;
+  /** Missing if the range holds no answer. */
+  value: number | null;
+  /** Holds the value at which the figure passes the target, with at least 95% confidence. */
+  interval: [number, number] | null;
+  battles: number;
+  path: string;
+  /** The value as the scenario has it now. */
+  current: number | null;
+  is_whole: boolean;
+  measured: Measured;
+  target: number;
+  /** False if the figure clearly both rises and falls over the range. */
+  monotonic: boolean;
+  /** Further stretches in which the figure passes the target. */
+  other_crossings: [number, number][];
+  /** Neighbouring values between which the figure jumps. */
+  breakpoints: [Probe, Probe][];
+  /** Every value tried, in rising order. */
+  probes: Probe[];
+  unsimulated: Unsimulated[];
+};
+
+export type Solve = {
+  /** The value to find and the range to search, as in units.footman.hp=300..600. */
+  vary?: string;
+  /** What the figure should be. Rates are fractions. */
+  target?: number;
+  /** The figure to follow, as for `sweep` [default: win_rate]. */
+  metric?: string | null;
+  /** Whose figure: a side's name, or its number from 0 [default: the first]. */
+  side?: string | null;
+};
+
+/** The answer of `solve`. */
+export type SolveAnswer = Answer & Solution & {
+  command: "solve";
+};
+
+export type Start = {
+  folder: string;
+  rules: string[];
+  /** The file to open first. */
+  file: string | null;
+};
+
+export type Status = "found" | "jumps" | "touches" | "out_of_range" | "unaffected";
+
+/** One line of an explanation. */
+export type Step = {
+  label: string;
+  value: number;
+};
+
+export type Stop = {
+  job: number;
+};
+
+/** The battles of one case, such as one spawn level. */
+export type Stratum = {
+  label: string;
+  battles: number;
+  win_rates: Estimate[];
+  duration: Estimate;
+  metrics: MetricOdds[];
+};
+
+/** The mean share of each side's life or strength as time passes. */
+export type Strength = {
+  battles: number;
+  times: number[];
+  /** For each side, a figure for each time. */
+  sides: Estimate[][];
+};
+
+/** What fights. Every part is optional, and later parts override earlier ones. */
+export type Subject = {
+  /** A scenario file, or a map, mob file or sheet that only defines units. */
+  file?: string | null;
+  /** A scenario in TOML. It is read in place of `file`, which then only says where it stands. */
+  text?: string | null;
+  /** A scenario as plain data, read in place of `file` and `text`. */
+  document?: Json;
+  /** The rules to play: wc3 (the default for typed armies), openrealm, mud or warlaw. */
+  rules?: string | null;
+  /** More definitions: a TOML file, a CSV or XLSX sheet, a mob file or a folder of them. */
+  include?: string[];
+  /** The patch of the built-in Warcraft III roster: 1.27 (the default) or 2.0. */
+  patch?: string | null;
+  /** A folder of Warcraft III's own tables [env: WARMATH_GAME]. */
+  game?: string | null;
+  /** A Warcraft III map whose units to use. */
+  map?: string | null;
+  /** The tables that the map starts from, in place of its own choice: melee or custom. */
+  data_set?: string | null;
+  /** One for each side, as in "8 footmen, 4 riflemen". They replace the scenario's sides. */
+  armies?: string[];
+  /** Each side's tactics, or one for them all. `sim --tactics all` tries every pairing. */
+  tactics?: string[];
+  /** Field as many of each army as this much gold buys. */
+  budget?: number | null;
+  /** Change any value of the scenario, as in units.footman.hp=500. */
+  set?: string[];
+};
+
+export type Sweep = {
+  /** A value and its range, as in units.footman.hp=300..600, with :STEP if you like; or a list, as in PATH=A,B,C. Give it twice for a heat map. */
+  vary?: string[];
+  /** The figure to follow: win_rate (the default), loss_rate, draw_rate, survivors, health, margin, gold_lost, damage, duration, or one of the ruleset's own. */
+  metric?: string | null;
+  /** Whose figure: a side's name, or its number from 0 [default: the first]. */
+  side?: string | null;
+};
+
+/** The answer of `sweep`. */
+export type SweepAnswer = Answer & Curve & {
+  command: "sweep";
+};
+
+export type TableAsk = ({
+  view: Record<string, never>;
+} & Without<"act" | "query" | "scenario">) | ({
+  act: Action;
+} & Without<"query" | "scenario" | "view">) | ({
+  query: Question;
+} & Without<"act" | "scenario" | "view">) | ({
+  scenario: Record<string, never>;
+} & Without<"act" | "query" | "view">);
+
+export type TableBlock = {
+  title: string;
+  header: string[];
+  /** For each column. */
+  numeric: boolean[];
+  rows: string[][];
+  rows_left_out: number;
+  is_folded: boolean;
+};
+
+export type TableCommand = ({
+  list: Record<string, never>;
+} & Without<"at" | "begin">) | ({
+  begin: {
+    draft: Draft;
+    seed: number;
+  };
+} & Without<"at" | "list">) | ({
+  at: {
+    file: string;
+    revision?: string | null;
+    ask: TableAsk;
+  };
+} & Without<"begin" | "list">);
+
+export type TableReply = Battle | Json;
+
+/** How a side is led. */
+export type Tactics = "commander" | "plain" | "hold";
+
+/** The answer of `tactics`. */
+export type TacticsAnswer = Answer & Crossed & {
+  command: "tactics";
+};
+
+/** The ground of a hex (L28). */
+export type Terrain = "clear" | "brush" | "light_woods" | "medium_woods" | "heavy_woods" | "urban";
+
+/** The answer of `test`. */
+export type TestAnswer = Answer & Tested & {
+  command: "test";
+};
+
+export type Tested = {
+  passed: number;
+  failed: number;
+  too_close: number;
+  battles: number;
+  tests: Expected[];
+};
+
+/** One battle, with the names of those who took part. */
+export type Told = {
+  battle: number;
+  cast: Cast;
+  outcome: Outcome;
+  log: Line[];
+  /** `[time, share of each side's starting life or strength]`, from the start to the end. */
+  strength: [number, number[]][];
+  /** What a viewer needs to draw the battle, in the ruleset's own shape. */
+  replay: Json;
+};
+
+export type Track = {
+  name: string;
+  side: number | null;
+  radius: number;
+  /** Half its width and depth, if it is a building or a tree. */
+  extent: Position | null;
+  flies: boolean;
+  is_hero: boolean;
+  is_ranged: boolean;
+  max_life: number;
+  /** `None` if it never came. */
+  enters: number | null;
+  leaves: number | null;
+  died: boolean;
+  /** `[time, x, y]`. */
+  path: [number, number, number][];
+  /** `[time, life]`; a hit or a heal has two keyframes at one time. */
+  life: [number, number][];
+  /** `[name, from, until]`. */
+  buffs: [string, number, (number | null)][];
+  summoner: UnitId | null;
+  /** `[time, name]` for each change of form. */
+  forms: [number, string][];
+  /** `[time, side]` for each change of side. `side` is the first. */
+  sides: [number, number][];
+  /** `[from, until]` for each time that it lay dead and rose again. */
+  absences: [number, number][];
+};
+
+/** A unit's whole definition, and the key under `units` that changes it. */
+export type Unit = {
+  key: string;
+  sheet: Sheet;
+};
+
+/** A unit of one battle. Ids count up in the scenario's order and are never used again (W88). */
+export type UnitId = number;
+
+/** What never changes about a unit's counter. */
+export type UnitLabel = {
+  name: string;
+  side: number;
+  /** The id of its definition. */
+  id: string;
+  size: number;
+  mounted: boolean;
+  /** How far it shoots or casts, or 0. */
+  range: number;
+};
+
+export type UnitOdds = {
+  id: string;
+  name: string;
+  count: number;
+  /** The price of one. */
+  gold: number;
+  survivors: Estimate;
+  damage: Estimate;
+  /** Exact odds do not count kills. */
+  kills: Estimate | null;
+};
+
+export type UnitQuery = {
+  draft: Draft;
+  name: string;
+};
+
+/** A unit as it stands. */
+export type UnitView = {
+  name: string;
+  side: number;
+  /** The id of its definition. */
+  id: string;
+  size: number;
+  mounted: boolean;
+  /** How far it shoots or casts, or 0. */
+  range: number;
+  /** Its last hex, if it has left the field. */
+  at: Hex;
+  facing: Direction;
+  formation: Formation;
+  strength: number;
+  casualty_state: CasualtyState;
+  morale_state: Morale;
+  status: Presence;
+  /** Uses of rage left. */
+  rages: number;
+  /** Uses of its spell left. */
+  spells: number;
+  is_engaged: boolean;
+  has_moved: boolean;
+  is_charging: boolean;
+  /** Those given this round, until it ends. */
+  orders: Orders | null;
+  /** It is the user's, it could attack, and it has no orders yet. */
+  needs_orders: boolean;
+};
+
+/** The answer of `units`. */
+export type UnitsAnswer = Answer & {
+  command: "units";
+  units: Sheet[];
+};
+
+/** Read only here, so that a slip in it is refused in the library's words. */
+export type Unread = Request;
+
+/** Something that could change the result and is not simulated. */
+export type Unsimulated = {
+  /** The name of the unit that has it. */
+  unit: string;
+  id: string;
+  name: string;
+};
+
+/** How long the commander decides for. It stops sooner for a die, or when the other side must decide. */
+export type Until = "turn" | "phase" | "round" | "end";
+
+export type Verdict = "passed" | "failed" | "too_close";
+
+/** Everything about a refereed battle as it stands. */
+export type View = {
+  /** 0 while the table is being set. */
+  round: number;
+  /** `initiative` between rounds. `combat` and `morale` are seen only while a die is due. */
+  phase: Phase;
+  /** The side that moves first this round. */
+  first: number;
+  /** The unit whose turn it is, in the movement phase. */
+  turn: number | null;
+  /** While there is one, nothing else can be done but undo. */
+  die: Die | null;
+  sides: SideView[];
+  units: UnitView[];
+  map: MapView;
+  is_duel: boolean;
+  poor_visibility: boolean;
+  log: Line[];
+  /** One for each line of the log. */
+  events: HexEvent[];
+  can_undo: boolean;
+  can_redo: boolean;
+};
+
+/** What may lie on the side of a hex (L28). */
+export type Water = "stream" | "river" | "coast";
+
+/** Water on one side of a hex. */
+export type WaterView = {
+  kind: Water;
+  hex: Hex;
+  side: Direction;
+};
+
+/** The figures are for one point of the stat, measured over a `step` to each side. */
+export type Weight = {
+  unit: string;
+  /** A field, or `count` for one more unit. */
+  stat: string;
+  value: number;
+  step: number;
+  win_rate: Estimate;
+  /** The side's lead in health left, which still moves when a fight is lopsided. */
+  margin: Estimate;
+  /** The rise in the unit's price that would cancel it, if the unit has one. */
+  gold: Estimate | null;
+};
+
+export type Weights = {
+  /** Whose units to weigh: a side's name, or its number from 0 [default: the first]. */
+  side?: string | null;
+  /** Only this unit of the side. */
+  unit?: string | null;
+  /** Only these stats, each with its own step if you like, as in hp,armor,weapon.range=50. */
+  stats?: string[];
+};
+
+/** The answer of `weights`. */
+export type WeightsAnswer = Answer & Worth & {
+  command: "weights";
+};
+
+export type Worth = {
+  side: string;
+  /** As the scenario stands. Weights in win rate mean most when it is near a half. */
+  win_rate: Estimate;
+  /** The strongest effect first. */
+  weights: Weight[];
+  /** The stats whose step changed no battle, as in "Footman mana". */
+  no_effect: string[];
+  battles: number;
+  unsimulated: Unsimulated[];
+};

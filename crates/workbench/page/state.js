@@ -1,6 +1,7 @@
 // The scenario being worked on. Its text is the truth; the server reads it into an outline for the forms.
 
-/** @import { Edit, Fields, Json, Outline, Rules, Work } from "./shapes.js" */
+/** @import { Ask, Edit, Fields, Json, Outline, Rules, Sampling } from "./shapes.js" */
+/** @import { Schema, Work } from "./types.js" */
 import { call } from "./api.js";
 import { attempt } from "./widgets.js";
 
@@ -47,7 +48,7 @@ export const isPlayable = () => Boolean(state.outline?.cast);
 /** The same for as long as the battles are. */
 export const fightKey = () => JSON.stringify([state.work.file, state.outline?.text, state.seed]);
 
-/** The request that the command line would send. @param {object} ask @param {object} sampling */
+/** The request that the command line would send. @param {Ask} ask @param {Sampling} sampling */
 export const request = (ask, sampling = {}) => ({
   subject: draft(),
   sampling: { seed: state.seed, ...sampling },
@@ -73,6 +74,9 @@ export function valueAt(root, path) {
 
 /** What the scenario's own text says at a path. @param {string[]} path */
 export const written = (...path) => valueAt(state.outline?.document, path);
+
+/** @param {Rules | null} rules */
+export const schemaOf = (rules) => /** @type {Schema | undefined} */ (rules?.schema);
 
 /** @type {Map<string, Promise<Rules>>} */
 const knownRules = new Map();
@@ -106,7 +110,6 @@ function remember(work, name = "") {
 /** @param {Edit[]} edits */
 async function read(edits = []) {
   const before = state.work.text;
-  /** @type {Outline} */
   const outline = await call("edit", { draft: draft(), edits });
   const name = outline.rules ?? String(outline.document?.rules).toLowerCase();
   if (state.ruleNames.includes(name)) state.rules = await rulesNamed(name);
@@ -134,7 +137,6 @@ export function type(text) {
 export function adopt(work, edits = []) {
   return inTurn(async () => {
     if (edits.length) {
-      /** @type {Outline} */
       const { text } = await call("edit", { draft: work, edits });
       work = { ...work, text, saved: text };
     }

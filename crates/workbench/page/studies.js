@@ -1,6 +1,7 @@
 // Matrix, sweep, solve, weights and diff.
 
-/** @import { Draft, Ranking, Report } from "./shapes.js" */
+/** @import { Ask, Draft, MatrixAnswer, Report } from "./shapes.js" */
+/** @import { ReportOf } from "./types.js" */
 import { Task } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { chooseFile, MAPS } from "./files.js";
@@ -173,7 +174,9 @@ function asked() {
     weights: () => ({ side: given.side, unit: given.unit || undefined, stats: given.stats?.match(/[^,\s]+/g) ?? [] }),
     diff: () => ({ after: draft() }),
   };
-  const whole = request({ [kind]: asks[kind]() }, { error: number("error") });
+  const whole = request(/** @type {Ask} */ (/** @type {object} */ ({ [kind]: asks[kind]() })), {
+    error: number("error"),
+  });
   if (kind !== "diff") return whole;
   const file = given.earlier;
   if (!file) return { ...whole, subject: { ...draft(), text: state.work.saved } };
@@ -194,7 +197,7 @@ function run() {
 
 /** Opens a cell as a new scenario, on the definitions that the matrix was played with. @param {Study} study @param {string | undefined} unit @param {string | undefined} against */
 async function openFight({ task, draft }, unit, against) {
-  const { cells, names } = /** @type {Report<Ranking>} */ (task.result).answer;
+  const { cells, names } = /** @type {ReportOf<MatrixAnswer>} */ (task.result).answer;
   const cell = cells.find((it) => it.unit === unit && it.against === against);
   if (!cell) return toast("Those two did not fight");
   const sides = [cell.unit, cell.against].map((unit, side) => ({
@@ -212,7 +215,7 @@ async function openFight({ task, draft }, unit, against) {
 /** A heat map of more than 80 rows or columns shows the first and last 40. @template T @param {T[]} all @param {string | null} shown */
 const shownAt = (all, shown) => all[Number(shown) < 40 ? Number(shown) : Number(shown) + Math.max(0, all.length - 80)];
 
-/** @param {Study} study @param {Ranking} ranking */
+/** @param {Study} study @param {MatrixAnswer} ranking */
 function fightOpener(study, { units, opponents, names }) {
   study.body.onclick = ({ target }) => {
     const cell = target instanceof Element && target.closest("[data-row]");
@@ -281,7 +284,7 @@ export function drawStudies() {
       report && [
         h("h2.verdict", { "aria-label": `${words(kind)} result` }, report.verdict),
         study.key !== fightKey() && h("p.muted", {}, "The scenario or the seed has changed since this was run."),
-        kind === "matrix" && fightOpener(study, /** @type {Report<Ranking>} */ (report).answer),
+        kind === "matrix" && fightOpener(study, /** @type {ReportOf<MatrixAnswer>} */ (report).answer),
       ],
   );
   if (study && report && study.drawn !== report) {

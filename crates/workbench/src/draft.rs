@@ -1,22 +1,22 @@
 //! The scenario being edited. The page holds its text; everything that the forms show is read from it here.
 
-mod edit;
 mod opening;
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use warmath::core::army::{self, Term};
+use warmath::core::roster::Origin;
 use warmath::core::{Cast, Sheet};
+use warmath::edit::{self, Edit};
 use warmath::{Ask, Error, Fault, Finding, Loaded, Request, Subject};
 
-use self::edit::Edit;
-pub use self::edit::written;
 pub use self::opening::{open, start};
 use crate::Workbench;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Draft {
     /// Where it is or would be saved, which is what its includes are relative to.
     pub file: String,
@@ -36,7 +36,7 @@ impl Draft {
 
     /// The text as plain data, with its armies as lists.
     fn document(&self) -> Option<Value> {
-        let mut document: Value = toml_edit::de::from_str(&self.text).ok()?;
+        let mut document: Value = toml::from_str(&self.text).ok()?;
         for side in document.get_mut("sides").and_then(Value::as_array_mut).into_iter().flatten() {
             if let Some(Ok(terms)) = side["army"].as_str().map(army::parse) {
                 side["army"] = terms.iter().map(Term::to_value).collect();
@@ -52,7 +52,7 @@ impl Draft {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Edits {
     draft: Draft,
     #[serde(default)]
@@ -60,10 +60,11 @@ pub struct Edits {
 }
 
 /// What the forms show.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Outline {
     text: String,
     /// Missing if the text is not TOML.
+    #[schemars(with = "Option<Map<String, Value>>")]
     document: Option<Value>,
     /// These three are missing if there are faults.
     rules: Option<String>,
@@ -78,7 +79,7 @@ pub fn edit(bench: &Workbench, Edits { mut draft, mut edits }: Edits) -> Result<
     if edits.iter().any(|edit| edit.path.first().is_some_and(|key| key == "sides"))
         && let Some(sides) = draft.inherited_sides(bench)
     {
-        edits.insert(0, Edit::new(&["sides"], sides));
+        edits.insert(0, Edit::set("sides", sides));
     }
     if !edits.is_empty() {
         draft.text = edit::apply(&draft.text, edits)?;
@@ -100,25 +101,39 @@ pub fn edit(bench: &Workbench, Edits { mut draft, mut edits }: Edits) -> Result<
     Ok(Outline { text: draft.text, ..outline })
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Named {
     name: String,
 }
 
 /// What the forms need to know about a rule system.
-pub fn rules(bench: &Workbench, Named { name }: Named) -> Result<Value, Error> {
-    let (ruleset, mut schema) = (bench.warmath.ruleset(&name)?, bench.warmath.schema(Some(&name))?);
-    Ok(json!({
-        "name": name,
-        "starter": ruleset.starter(),
-        "tactics": ruleset.tactics(),
-        "schema": schema["allOf"][0]["then"].take(),
-        "definitions": schema["$defs"].take(),
-    }))
+#[derive(Serialize, JsonSchema)]
+pub struct Rules {
+    name: String,
+    starter: String,
+    tactics: &'static [&'static str],
+    /// The JSON Schema of its scenarios.
+    schema: Value,
 }
 
-/// Every unit that the draft could field, in brief.
-pub fn roster(bench: &Workbench, draft: Draft) -> Result<Vec<Value>, Error> {
+pub fn rules(bench: &Workbench, Named { name }: Named) -> Result<Rules, Error> {
+    let (ruleset, schema) = (bench.warmath.ruleset(&name)?, bench.warmath.schema(Some(&name))?);
+    Ok(Rules { name, starter: ruleset.starter(), tactics: ruleset.tactics(), schema })
+}
+
+/// A unit in brief.
+#[derive(Serialize, JsonSchema)]
+pub struct RosterEntry {
+    id: String,
+    name: String,
+    /// What to call it in an army.
+    word: String,
+    origin: Origin,
+    facts: Map<String, Value>,
+}
+
+/// Every unit that the draft could field.
+pub fn roster(bench: &Workbench, draft: Draft) -> Result<Vec<RosterEntry>, Error> {
     const BRIEF: [&str; 10] =
         ["race", "kind", "class", "level", "gold", "cost", "life", "max_hp", "damage", "hero"];
     let loaded = draft.load(bench)?;
@@ -128,8 +143,9 @@ pub fn roster(bench: &Workbench, draft: Draft) -> Result<Vec<Value>, Error> {
             let value = sheet.derived.get(*key).or(sheet.fields.get(*key))?;
             Some((key.to_string(), value.clone()))
         };
-        let facts: Map<_, _> = BRIEF.iter().filter_map(fact).collect();
-        json!({ "id": sheet.id, "name": sheet.name, "word": word, "origin": sheet.origin, "facts": facts })
+        let facts = BRIEF.iter().filter_map(fact).collect();
+        let (id, name) = (sheet.id.clone(), sheet.name.clone());
+        RosterEntry { id, name, word: word.into(), origin: sheet.origin, facts }
     };
     Ok(sheets.iter().zip(words(&sheets)).map(entry).collect())
 }
@@ -148,16 +164,22 @@ fn words(sheets: &[Sheet]) -> Vec<&str> {
     sheets.iter().map(|sheet| if is_clear(sheet) { &*sheet.name } else { &*sheet.id }).collect()
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct UnitQuery {
     draft: Draft,
     name: String,
 }
 
 /// A unit's whole definition, and the key under `units` that changes it.
-pub fn unit(bench: &Workbench, UnitQuery { draft, name }: UnitQuery) -> Result<Value, Error> {
+#[derive(Serialize, JsonSchema)]
+pub struct Unit {
+    key: String,
+    sheet: Sheet,
+}
+
+pub fn unit(bench: &Workbench, UnitQuery { draft, name }: UnitQuery) -> Result<Unit, Error> {
     let loaded = draft.load(bench)?;
     let found = loaded.base.unit(&name).and_then(|sheet| Ok((loaded.base.unit_key(&name)?, sheet)));
     let (key, sheet) = found.map_err(|problems| loaded.locate(problems))?;
-    Ok(json!({ "key": key, "sheet": sheet }))
+    Ok(Unit { key, sheet })
 }

@@ -3,8 +3,9 @@
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Mutex;
 
-use serde::de::IgnoredAny;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use warmath::core::Problem;
 use warmath::{Error, Fault, Files, Subject, write_atomically};
 
@@ -25,7 +26,7 @@ pub fn revision(bytes: &[u8]) -> Revision {
     format!("{:016x}", warmath::core::save::hash(&bytes))
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Saved {
     Written(Revision),
@@ -108,7 +109,7 @@ impl Folder {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Listing {
     files: Vec<String>,
     /// The folder holds more than is listed.
@@ -116,7 +117,7 @@ pub struct Listing {
 }
 
 /// The files that a scenario can be, or be made from.
-pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Listing, Error> {
+pub fn list(bench: &Workbench, _: Value) -> Result<Listing, Error> {
     const KINDS: [&str; 11] =
         ["toml", "csv", "tsv", "xlsx", "lpml", "w3x", "w3m", "w3o", "w3u", "w3a", "w3t"];
     const MOST_VISITED: usize = 50_000;
@@ -139,7 +140,7 @@ pub fn list(bench: &Workbench, _: IgnoredAny) -> Result<Listing, Error> {
     Ok(Listing { files, is_cut: entries.next().is_some() })
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Save {
     file: String,
     text: String,

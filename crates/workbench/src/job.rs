@@ -9,6 +9,7 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Semaphore, mpsc};
 use tokio::time::timeout;
@@ -53,10 +54,19 @@ impl Jobs {
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Message<T> {
-    Progress { job: u64, share: f64, battles: u64 },
+    Progress(Progress),
     Interim(T),
     Result(T),
     Faults(Vec<Fault>),
+}
+
+/// How far a call has got.
+#[derive(Serialize, JsonSchema)]
+pub struct Progress {
+    /// The number by which it can be stopped.
+    job: u64,
+    share: f64,
+    battles: u64,
 }
 
 impl<T: Serialize> Message<T> {
@@ -90,7 +100,7 @@ impl Listener {
     async fn next_line(&mut self) -> Option<String> {
         timeout(BETWEEN_REPORTS, self.lines.recv()).await.unwrap_or_else(|_| {
             let (share, battles) = (self.watch.progress(), self.watch.played());
-            Some(Message::<()>::Progress { job: self.job, share, battles }.line())
+            Some(Message::<()>::Progress(Progress { job: self.job, share, battles }).line())
         })
     }
 }
@@ -133,7 +143,7 @@ pub async fn run<Out: Serialize>(
     ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Stop {
     job: u64,
 }

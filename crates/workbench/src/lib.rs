@@ -7,7 +7,6 @@ mod draft;
 mod folder;
 mod gate;
 mod job;
-mod notable;
 mod report;
 mod routes;
 mod study;
@@ -25,6 +24,8 @@ use warmath::{Error, Files, Warmath, printable};
 
 use crate::folder::Folder;
 use crate::gate::Gate;
+pub use crate::job::Progress;
+pub use crate::routes::{Call, calls};
 
 const USUAL_PORT: u16 = 8750;
 

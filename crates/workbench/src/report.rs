@@ -1,12 +1,12 @@
 //! An answer as the page shows it: the reports' own sentences, tables and charts.
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Value, json};
 use warmath::lab::Estimate;
 use warmath::{Answer, Finding};
 use warmath_report::{Block, Cell, Page, Style, Table};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Report {
     /// What `--json` prints.
     answer: Answer,
@@ -14,11 +14,37 @@ pub struct Report {
     verdict: String,
     basis: String,
     unsimulated: Vec<String>,
-    blocks: Vec<Value>,
+    blocks: Vec<Section>,
     /// For odds, each side's win rate as the report writes it.
     rates: Vec<String>,
     /// What `--html` writes.
     html: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Section {
+    Table(TableBlock),
+    Chart(ChartBlock),
+    Note { text: String },
+}
+
+#[derive(Serialize, JsonSchema)]
+struct TableBlock {
+    title: String,
+    header: Vec<String>,
+    /// For each column.
+    numeric: Vec<bool>,
+    rows: Vec<Vec<String>>,
+    rows_left_out: usize,
+    is_folded: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ChartBlock {
+    title: String,
+    is_wide: bool,
+    svg: String,
 }
 
 /// How much of a report to draw.
@@ -36,12 +62,11 @@ impl Report {
         let block = |block: &Block| match block {
             Block::Table(it) => Some(table(it, false)),
             Block::Details(it) => Some(table(it, true)),
-            Block::Note(text) => Some(json!({ "kind": "note", "text": text })),
-            Block::Chart(chart) if detail >= Detail::Charts => Some(json!({
-                "kind": "chart",
-                "title": chart.title,
-                "is_wide": chart.is_wide(),
-                "svg": chart.to_svg(),
+            Block::Note(text) => Some(Section::Note { text: text.clone() }),
+            Block::Chart(chart) if detail >= Detail::Charts => Some(Section::Chart(ChartBlock {
+                title: chart.title.clone(),
+                is_wide: chart.is_wide(),
+                svg: chart.to_svg(),
             })),
             _ => None,
         };
@@ -62,18 +87,17 @@ impl Report {
     }
 }
 
-fn table(table: &Table, is_folded: bool) -> Value {
+fn table(table: &Table, is_folded: bool) -> Section {
     const MOST_ROWS: usize = 2000;
     let is_numeric =
         |column: usize| !table.rows.iter().any(|row| matches!(row[column], Cell::Text(_)));
     let rows = table.rows.iter().take(MOST_ROWS);
-    json!({
-        "kind": "table",
-        "title": table.title,
-        "header": table.header,
-        "numeric": (0..table.header.len()).map(is_numeric).collect::<Vec<_>>(),
-        "rows": rows.map(|row| row.iter().map(Cell::to_string).collect()).collect::<Vec<Vec<_>>>(),
-        "rows_left_out": table.rows.len().saturating_sub(MOST_ROWS),
-        "is_folded": is_folded,
+    Section::Table(TableBlock {
+        title: table.title.clone(),
+        header: table.header.clone(),
+        numeric: (0..table.header.len()).map(is_numeric).collect(),
+        rows: rows.map(|row| row.iter().map(Cell::to_string).collect()).collect(),
+        rows_left_out: table.rows.len().saturating_sub(MOST_ROWS),
+        is_folded,
     })
 }

@@ -9,13 +9,14 @@ use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use warmath::Error;
 
 use crate::gate::{self, Gate};
 use crate::job::{self, Job, Lane};
-use crate::{Workbench, draft, folder, notable, study, table};
+use crate::{Workbench, draft, folder, study, table};
 
 const MOST_REQUEST_BYTES: usize = 4 << 20;
 
@@ -23,39 +24,65 @@ const MOST_REQUEST_BYTES: usize = 4 << 20;
 #[folder = "page"]
 struct Page;
 
+/// One thing that the page can ask for, at `/api/NAME`.
+pub struct Call {
+    pub name: &'static str,
+    pub input: fn(&mut SchemaGenerator) -> Schema,
+    pub output: fn(&mut SchemaGenerator) -> Schema,
+    route: MethodRouter<Arc<Workbench>>,
+}
+
+/// Every call. The page's types are generated from this list.
+pub fn calls() -> Vec<Call> {
+    vec![
+        quick("start", draft::start),
+        quick("rules", draft::rules),
+        quick("edit", draft::edit),
+        quick("roster", draft::roster),
+        quick("unit", draft::unit),
+        quick("open", draft::open),
+        quick("files", folder::list),
+        quick("save", folder::save),
+        quick("table", table::command),
+        quick("stop", job::stop),
+        call("ask", Lane::Long, study::ask),
+        call("notable", Lane::Long, study::notable),
+    ]
+}
+
 pub fn router(bench: Arc<Workbench>, gate: Arc<Gate>) -> Router {
-    Router::new()
-        .route("/api/start", quick(draft::start))
-        .route("/api/rules", quick(draft::rules))
-        .route("/api/edit", quick(draft::edit))
-        .route("/api/roster", quick(draft::roster))
-        .route("/api/unit", quick(draft::unit))
-        .route("/api/open", quick(draft::open))
-        .route("/api/files", quick(folder::list))
-        .route("/api/save", quick(folder::save))
-        .route("/api/table", quick(table::command))
-        .route("/api/stop", quick(job::stop))
-        .route("/api/ask", call(Lane::Long, study::ask))
-        .route("/api/notable", call(Lane::Long, notable::find))
+    let add =
+        |router: Router<_>, call: Call| router.route(&format!("/api/{}", call.name), call.route);
+    (calls().into_iter().fold(Router::new(), add))
         .fallback_service(get(page))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
         .layer(axum::middleware::from_fn_with_state(gate, gate::guard))
         .with_state(bench)
 }
 
-fn quick<In: DeserializeOwned + Send + 'static, Out: Serialize + 'static>(
-    work: fn(&Workbench, In) -> Result<Out, Error>,
-) -> MethodRouter<Arc<Workbench>> {
-    call(Lane::Quick, move |bench, input, _| work(bench, input))
+fn quick<In, Out>(name: &'static str, work: fn(&Workbench, In) -> Result<Out, Error>) -> Call
+where
+    In: DeserializeOwned + JsonSchema + Send + 'static,
+    Out: Serialize + JsonSchema + 'static,
+{
+    call(name, Lane::Quick, move |bench, input, _| work(bench, input))
 }
 
-fn call<In: DeserializeOwned + Send + 'static, Out: Serialize + 'static>(
+fn call<In, Out>(
+    name: &'static str,
     lane: Lane,
     work: impl Fn(&Workbench, In, &Job) -> Result<Out, Error> + Copy + Send + Sync + 'static,
-) -> MethodRouter<Arc<Workbench>> {
-    post(move |State(bench), Json(input)| {
+) -> Call
+where
+    In: DeserializeOwned + JsonSchema + Send + 'static,
+    Out: Serialize + JsonSchema + 'static,
+{
+    let route = post(move |State(bench), Json(input)| {
         job::run(bench, lane, move |bench, job| work(bench, input, job))
-    })
+    });
+    let (input, output) =
+        (SchemaGenerator::subschema_for::<In>, SchemaGenerator::subschema_for::<Out>);
+    Call { name, input, output, route }
 }
 
 async fn page(uri: Uri) -> Response {

@@ -3,17 +3,39 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::Value;
 use warmath::core::Cast;
 use warmath::lab::sim::Odds;
 use warmath::lab::{self, Runner, Tally, Threads, Watch};
-use warmath::{Answer, Ask, Error, Finding, Request};
+use warmath::{Answer, Ask, Error, Finding, Notable, Request, Subject};
 
 use crate::Workbench;
 use crate::job::Job;
 use crate::report::{Detail, Report};
 
-pub fn ask(bench: &Workbench, request: Value, job: &Job) -> Result<Report, Error> {
+/// Read only here, so that a slip in it is refused in the library's words.
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Unread(#[schemars(with = "Request")] Value);
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Search {
+    subject: Subject,
+    seed: u64,
+    /// Later battles to consider as well.
+    #[serde(default)]
+    also: Vec<u64>,
+}
+
+pub fn notable(bench: &Workbench, mut search: Search, job: &Job) -> Result<Notable, Error> {
+    bench.folder.anchor(&mut search.subject);
+    let scenario = bench.warmath.load(&search.subject)?.prepare()?;
+    Ok(Notable::find(&*scenario, search.seed, &search.also, &job.watch))
+}
+
+pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Report, Error> {
     let (Workbench { warmath, folder, threads, .. }, mut request) =
         (bench, Request::from_json(&request)?);
     folder.anchor(&mut request.subject);

@@ -3,57 +3,66 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use warmath::Error;
-use warmath::core::Problem;
-use warmath::warlaw::referee::{Action, Referee};
-use warmath::warlaw::{Move, Orders};
+use warmath::core::live::Live;
+use warmath::core::{BattleId, Problem};
+use warmath::warlaw::referee::{Action, Question, Referee, View};
+use warmath::{Error, edit};
 
 use crate::Workbench;
-use crate::draft::{self, Draft};
+use crate::draft::Draft;
 use crate::folder::{Folder, Revision, Saved, revision};
 
 const EXTENSION: &str = "battle";
 
 /// The battle last used, so that it need not be replayed from its file for each request.
 #[derive(Default)]
-pub struct Table(Mutex<Option<(Revision, Referee)>>);
+pub struct Table(Mutex<Option<(Revision, Box<dyn Live>)>>);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "TableCommand")]
 pub enum Command {
     /// The folder's battles, the latest first.
     List {},
     /// Sets out a scenario, in a file that is named after it.
     Begin { draft: Draft, seed: u64 },
     /// `revision` is that of the battle as the page shows it.
-    At { file: String, revision: Option<Revision>, ask: Ask },
+    At { file: String, revision: Option<Revision>, ask: TableAsk },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Ask {
-    /// Null if the page is up to date.
+pub enum TableAsk {
+    /// The battle, or null if the page is up to date.
     View {},
-    Act(Action),
-    /// What a unit may do. Moves or orders that it cannot have now are null.
-    Options {
-        unit: usize,
-    },
-    Preview {
-        unit: usize,
-        step: Option<Move>,
-        orders: Orders,
-    },
-    Sheets {},
+    Act(#[schemars(with = "Action")] Value),
+    Query(#[schemars(with = "Question")] Value),
     /// The ground and the units' places, in TOML.
     Scenario {},
 }
 
-pub fn command(bench: &Workbench, command: Command) -> Result<Value, Error> {
+#[derive(Serialize, JsonSchema)]
+pub struct Battle {
+    file: String,
+    revision: Revision,
+    #[schemars(with = "View")]
+    view: Value,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum TableReply {
+    Battle(Battle),
+    Other(Value),
+}
+
+pub fn command(bench: &Workbench, command: Command) -> Result<TableReply, Error> {
+    use TableReply::Other;
     match command {
-        Command::List {} => Ok(json!(battles(&bench.folder))),
+        Command::List {} => Ok(Other(json!(battles(&bench.folder)))),
         Command::Begin { draft, seed } => begin(bench, &draft, seed),
         Command::At { file, revision: shown, ask } => {
             let path = bench.folder.writable(&file, EXTENSION)?;
@@ -61,60 +70,60 @@ pub fn command(bench: &Workbench, command: Command) -> Result<Value, Error> {
             let mut kept = bench.table.0.lock().unwrap_or_else(PoisonError::into_inner);
             let bytes = bench.folder.files.read(&path)?;
             let mut current = revision(&bytes);
-            let mut referee = match kept.take() {
-                Some((revision, referee)) if revision == current => referee,
-                _ => Referee::open(&bytes).map_err(|it| Problem::new(format!("`{file}`: {it}")))?,
+            let named = |problem| Problem::new(format!("`{file}`: {problem}"));
+            let mut battle = match kept.take() {
+                Some((revision, battle)) if revision == current => battle,
+                _ => bench.warmath.restore(&bytes).map_err(named)?,
             };
             let is_shown = shown.as_ref() == Some(&current);
             let answer = match ask {
-                Ask::View {} if is_shown => Ok(Value::Null),
-                Ask::View {} => Ok(view(&file, &current, &referee)),
-                Ask::Act(_) if !is_shown => Err(moved_on().into()),
-                Ask::Act(action) => match referee.act(action) {
+                TableAsk::View {} if is_shown => Ok(Other(Value::Null)),
+                TableAsk::View {} => view(&file, &current, &*battle),
+                TableAsk::Act(_) if !is_shown => Err(moved_on().into()),
+                TableAsk::Act(action) => match battle.act(&action) {
                     Ok(()) => {
-                        current = store(&bench.folder, &path, Some(&current), &referee)?;
-                        Ok(view(&file, &current, &referee))
+                        current = store(&bench.folder, &path, Some(&current), battle.save())?;
+                        view(&file, &current, &*battle)
                     }
                     Err(problems) => Err(problems.into()),
                 },
-                Ask::Options { unit } => Ok(
-                    json!({ "moves": referee.moves(unit).ok(), "orders": referee.orders(unit).ok() }),
-                ),
-                Ask::Preview { unit, step, orders } => referee
-                    .preview(unit, step.as_ref(), orders)
-                    .map(|it| json!(it))
-                    .map_err(Error::from),
-                Ask::Sheets {} => Ok(json!(referee.sheets())),
-                Ask::Scenario {} => draft::written("warlaw", referee.scenario()).map(Value::from),
+                TableAsk::Query(question) => {
+                    battle.query(&question).map(Other).map_err(Error::from)
+                }
+                TableAsk::Scenario {} => {
+                    let scenario = battle.query(&json!("scenario"))?;
+                    edit::written("warlaw", &scenario).map(|text| Other(text.into()))
+                }
             };
-            *kept = Some((current, referee));
+            *kept = Some((current, battle));
             answer
         }
     }
 }
 
-fn begin(bench: &Workbench, draft: &Draft, seed: u64) -> Result<Value, Error> {
+fn begin(bench: &Workbench, draft: &Draft, seed: u64) -> Result<TableReply, Error> {
     let loaded = draft.load(bench)?;
     if loaded.rules != "warlaw" {
         return Err(Problem::new("the table referees only the `warlaw` rules").into());
     }
-    let document = loaded.base.settled().map_err(|problems| loaded.locate(problems))?.document;
-    let referee = Referee::new(&document, seed).map_err(|problems| loaded.locate(problems))?;
+    // Both sides start in the user's hands, whatever tactics the scenario gives them.
+    let saved = Referee::start(&loaded.prepare()?.pack(), BattleId { seed, index: 0 })?.save();
+    let battle = bench.warmath.restore(&saved)?;
     let stem = Path::new(&draft.file).file_stem().unwrap_or("table".as_ref()).to_string_lossy();
     let mut names = (1..).map(|number| format!("{stem}-{number}.{EXTENSION}"));
     let file = names.find(|name| bench.folder.root().join(name).symlink_metadata().is_err());
     let file = file.expect("numbers do not run out");
     let path = bench.folder.writable(&file, EXTENSION)?;
-    Ok(view(&file, &store(&bench.folder, &path, None, &referee)?, &referee))
+    view(&file, &store(&bench.folder, &path, None, saved)?, &*battle)
 }
 
 fn store(
     folder: &Folder,
     path: &Path,
     expected: Option<&str>,
-    referee: &Referee,
+    saved: Vec<u8>,
 ) -> Result<Revision, Problem> {
-    match folder.write(path, expected, |_| referee.save())? {
+    match folder.write(path, expected, |_| saved)? {
         Saved::Written(revision) => Ok(revision),
         Saved::Conflict(_) => Err(moved_on()),
     }
@@ -124,8 +133,9 @@ fn moved_on() -> Problem {
     Problem::new("the battle has moved on in another window, so nothing was done")
 }
 
-fn view(file: &str, revision: &str, referee: &Referee) -> Value {
-    json!({ "file": file, "revision": revision, "view": referee.view() })
+fn view(file: &str, revision: &str, battle: &dyn Live) -> Result<TableReply, Error> {
+    let view = battle.query(&json!("view"))?;
+    Ok(TableReply::Battle(Battle { file: file.into(), revision: revision.into(), view }))
 }
 
 fn battles(folder: &Folder) -> Vec<String> {

@@ -197,8 +197,10 @@ fn the_schema_covers_every_ruleset_and_its_links_resolve() {
     let schema: serde_json::Value = serde_json::from_str(&text).unwrap();
     let cases = schema["allOf"].as_array().unwrap();
     assert_eq!(cases.len(), warmath::Warmath::new().rule_names().count());
-    for key in ["rules", "sides", "units", "include", "expect"] {
-        assert!(cases.iter().all(|case| case["then"]["properties"][key].is_object()), "{key}");
+    for link in cases.iter().map(|case| case["then"]["$ref"].as_str().unwrap()) {
+        let keys = &schema.pointer(&link[1..]).unwrap()["properties"];
+        let shared = ["rules", "sides", "units", "include", "expect"];
+        assert!(shared.iter().all(|key| keys[key].is_object()), "{link}");
     }
     for link in text.split("\"$ref\": \"#").skip(1).filter_map(|rest| rest.split('"').next()) {
         assert!(schema.pointer(link).is_some(), "{link}");

@@ -1,7 +1,10 @@
 //! One battle of a scenario that a host steps and gives commands.
 
+mod hosted;
+
 use std::sync::Arc;
 
+pub use hosted::RESTORE;
 use serde::{Deserialize, Serialize};
 use warmath_core::save::{self, Format, SaveError};
 use warmath_core::{BattleId, Cast, Line, Outcome};

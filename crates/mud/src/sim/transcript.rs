@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 use warmath_core::ledger::Step;
@@ -37,7 +38,7 @@ pub fn tell(plan: &Skirmish, id: BattleId) -> Fight {
     let mut transcript = battle.world.sink.1;
     transcript.strength.push((outcome.duration, transcript.shares()));
     let replay =
-        json!({ "rules": "mud", "duration": outcome.duration, "fighters": transcript.tracks });
+        json!(Replay { rules: "mud", duration: outcome.duration, fighters: transcript.tracks });
     Fight { outcome, log: transcript.lines, strength: transcript.strength, replay }
 }
 
@@ -58,8 +59,18 @@ struct Transcript<'a> {
     full: Vec<f64>,
 }
 
+/// The shape of [`Fight::replay`] in the MUD.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "MudReplay")]
+pub struct Replay {
+    rules: &'static str,
+    duration: f64,
+    fighters: Vec<Track>,
+}
+
 /// One fighter, as the replay holds it.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "MudTrack")]
 struct Track {
     name: String,
     side: usize,

@@ -3,6 +3,5 @@
 from .._record import Fields as Fields
 from .._record import Record as Record
 from .._record import Result as Result
-from .battles import *
-from .shared import *
-from .studies import *
+from ._answers import *
+from ._generated import *

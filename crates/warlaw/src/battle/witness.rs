@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::Line;
 use warmath_core::dice::{Dice, Stream};
@@ -11,8 +12,9 @@ use super::Battle;
 use crate::Place;
 
 /// What a line of the log is about, for drawing it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(rename = "HexEvent")]
 pub struct Event {
     /// The unit that acts.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +37,7 @@ impl Event {
 }
 
 /// A die that the user is to roll.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Die {
     pub sides: u32,
     /// The side that rolls it.

@@ -206,7 +206,7 @@ impl Map {
 }
 
 /// A map for drawing. Hexes have a point at the top, and odd rows are shifted half a hex to the right.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MapView {
     pub columns: u32,
     pub rows: u32,
@@ -217,7 +217,7 @@ pub struct MapView {
 }
 
 /// One hex.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GroundView {
     pub terrain: Terrain,
     pub height: u8,
@@ -225,7 +225,7 @@ pub struct GroundView {
 }
 
 /// Water on one side of a hex.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct WaterView {
     pub kind: Water,
     pub hex: Place,

@@ -43,6 +43,7 @@ impl Direction {
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
+#[schemars(rename = "Hex")]
 pub struct Place(pub u32, pub u32);
 
 impl std::fmt::Display for Place {

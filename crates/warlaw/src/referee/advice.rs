@@ -1,5 +1,6 @@
 //! What a unit may do, and the odds before it commits.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::Problem;
 use warmath_core::ledger::{Ledger, Step};
@@ -12,7 +13,7 @@ use crate::tactics::Staff;
 use crate::{Aspect, Direction, Formation, Mode, Move, Orders, Phase, Place, Tactics};
 
 /// The odds of one attack, as if it were the only one on its target this round.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AttackOdds {
     pub attacker: usize,
     pub mode: Mode,
@@ -27,7 +28,7 @@ pub struct AttackOdds {
 }
 
 /// What a unit may do in the movement phase. It may always hold.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LegalMoves {
     /// If so, it reaches its `stops` by disengaging, and otherwise by marching.
     pub is_engaged: bool,
@@ -42,7 +43,7 @@ pub struct LegalMoves {
 }
 
 /// A hex that a unit can get to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Destination {
     pub to: Place,
     /// The hexes on the way.
@@ -58,7 +59,7 @@ pub struct Destination {
 }
 
 /// What a unit may be ordered to do from where it stands.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LegalOrders {
     /// It may make one melee attack and one of the others.
     pub attacks: Vec<AttackOdds>,
@@ -71,7 +72,7 @@ pub struct LegalOrders {
 }
 
 /// The odds of a move and the orders that follow it, if nobody else moves.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
     /// Of passing the move's maneuver roll, if it has one. The rest assumes that it does.
     pub maneuver_chance: Option<f64>,

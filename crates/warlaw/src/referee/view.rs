@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath_core::Line;
@@ -17,7 +18,7 @@ use crate::{
 };
 
 /// Everything about a refereed battle as it stands.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct View {
     /// 0 while the table is being set.
     pub round: u32,
@@ -42,7 +43,7 @@ pub struct View {
 }
 
 /// Who plays a side and who rolls for it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SideView {
     pub name: String,
     /// `None` if the user plays it.
@@ -52,7 +53,7 @@ pub struct SideView {
 }
 
 /// A unit as it stands.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UnitView {
     #[serde(flatten)]
     pub label: UnitLabel,
@@ -72,7 +73,7 @@ pub struct UnitView {
 }
 
 /// A unit's record sheet, with its totals as it stands and before any situation or order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RecordSheet {
     #[serde(flatten)]
     pub unit: UnitView,

@@ -2,16 +2,40 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::definition::Targets;
 use crate::event::{Event, Flight, What};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::id::{Id, UnitId};
 use crate::live::{Battle, UnitView};
 
-#[derive(Default, Serialize)]
+/// The shape of [`Fight::replay`](warmath_core::Fight::replay) in real time.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "RealTimeReplay")]
+pub struct Replay {
+    kind: &'static str,
+    duration: f64,
+    walls: Vec<Rect>,
+    heights: Vec<Height>,
+    /// One for each side.
+    routes: Vec<Vec<Point>>,
+    units: Vec<Track>,
+    missiles: Vec<Shot>,
+    marks: Vec<Mark>,
+}
+
+/// Raised ground.
+#[derive(Serialize, JsonSchema)]
+struct Height {
+    #[serde(flatten)]
+    cell: Rect,
+    level: u8,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
 struct Track {
     name: String,
     side: Option<usize>,
@@ -44,7 +68,7 @@ struct Track {
 }
 
 /// A missile's whole flight to one target.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Shot {
     #[serde(flatten)]
     flight: Flight,
@@ -53,7 +77,7 @@ struct Shot {
 }
 
 /// Something to show at a unit or a place. `line` is its position in the log.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Mark {
     time: f64,
     line: Option<usize>,
@@ -67,7 +91,7 @@ struct Mark {
 }
 
 #[derive(Default)]
-pub(super) struct Replay {
+pub(super) struct Recorder {
     tracks: Vec<Track>,
     shots: Vec<Shot>,
     /// Each missile's latest shot.
@@ -99,7 +123,7 @@ impl Track {
     }
 }
 
-impl Replay {
+impl Recorder {
     pub fn new(battle: &Battle) -> Self {
         let track = |unit: UnitView| {
             let mut track = Track::default();
@@ -216,20 +240,15 @@ impl Replay {
                 (stats.is(Targets::HERO), stats.is_armed() && stats.is(Targets::RANGED));
         }
         let setup = &battle.scenario.setup;
-        let heights: Vec<_> = setup
-            .terrain
-            .heights()
-            .map(|(cell, level)| json!({ "low": cell.low, "high": cell.high, "level": level }))
-            .collect();
-        json!({
-            "kind": "real-time",
-            "duration": battle.time(),
-            "walls": setup.terrain.walls,
-            "heights": heights,
-            "routes": setup.sides.iter().map(|side| &side.route).collect::<Vec<_>>(),
-            "units": self.tracks,
-            "missiles": self.shots,
-            "marks": self.marks,
+        json!(Replay {
+            kind: "real-time",
+            duration: battle.time(),
+            walls: setup.terrain.walls.clone(),
+            heights: setup.terrain.heights().map(|(cell, level)| Height { cell, level }).collect(),
+            routes: setup.sides.iter().map(|side| side.route.clone()).collect(),
+            units: self.tracks,
+            missiles: self.shots,
+            marks: self.marks,
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use warmath_core::{Fight, Line};
 
-use super::replay::Replay;
+use super::replay::Recorder;
 use crate::event::{Event, What};
 use crate::id::{Id, UnitId};
 use crate::live::Battle;
@@ -18,7 +18,7 @@ const MOST_EVENTS: usize = 500_000;
 
 pub(crate) fn fight(mut battle: Battle) -> Fight {
     battle.record_events(true);
-    let (mut replay, mut events, mut cut) = (Replay::new(&battle), Vec::new(), None);
+    let (mut replay, mut events, mut cut) = (Recorder::new(&battle), Vec::new(), None);
     let strength = strength(&mut battle, |battle| {
         events.append(&mut battle.take_events());
         if events.len() > MOST_EVENTS && cut.is_none() && battle.ending().is_none() {

@@ -1,6 +1,7 @@
 // A real-time battle, seen from above. Height is drawn as a shift up the screen, over a shadow.
 
-/** @import { Mark, Pair, RealTime, Track } from "../shapes.js" */
+/** @import { Mark, RealTimeReplay, Track } from "../shapes.js" */
+/** @import { Pair } from "../types.js" */
 import { h } from "../dom.js";
 import { between, passed } from "./keyframes.js";
 
@@ -11,7 +12,7 @@ const FLYING_HEIGHT = 120;
 const MARGIN = 130;
 const MOST_ZOOM = 12;
 
-/** @param {RealTime} replay */
+/** @param {RealTimeReplay} replay */
 function bounds({ units, walls, routes }) {
   const [low, high] = [
     { x: Infinity, y: Infinity },
@@ -49,7 +50,7 @@ export class Field {
   size = { width: 0, height: 0 };
   colours = { ground: "", grid: "", ink: "", muted: "", sides: [""] };
 
-  /** @param {RealTime} replay */
+  /** @param {RealTimeReplay} replay */
   constructor(replay) {
     this.replay = replay;
     this.bounds = bounds(replay);

@@ -1,13 +1,14 @@
 // A War Law battle, a line of its log at a time.
 
-/** @import { HexReplay, Picker, Stage, Told } from "../shapes.js" */
+/** @import { HexReplay } from "../shapes.js" */
+/** @import { FightOf, Picker, Stage } from "../types.js" */
 import { h } from "../dom.js";
 import { arrow, counter, HexMap, moraleKey, trail } from "../hexmap.js";
 import { team } from "../widgets.js";
 
 const SECONDS_A_LINE = 0.5;
 
-/** @param {Told<HexReplay>} told @param {Picker} pick @returns {Stage} */
+/** @param {FightOf<HexReplay>} told @param {Picker} pick @returns {Stage} */
 export function hexStage({ replay: { map, units, frames, events }, log }, pick) {
   const board = new HexMap();
   const toldBy = (/** @type {number} */ now) => Math.min(log.length, Math.floor(now / SECONDS_A_LINE + 1e-6));
@@ -27,8 +28,9 @@ export function hexStage({ replay: { map, units, frames, events }, log }, pick) 
       return marker ? { ...label, ...marker } : [];
     });
     const before = frames.findLast((it) => it.lines < told)?.units ?? [];
-    const marks = phase.map(({ unit = -1, target = -1, casualties, path }, offset) => {
-      const [actor, victim, line, from] = [pieces[unit], pieces[target], start + offset, before[unit]?.at];
+    const marks = phase.map(({ unit, target, casualties, path }, offset) => {
+      const [actor, victim] = [pieces[unit ?? -1], pieces[target ?? -1]];
+      const [line, from] = [start + offset, before[unit ?? -1]?.at];
       const isCurrent = line === (selected ?? told - 1);
       if (actor && path && from) return { below: trail(`trail.${team(actor.side)}`, [from, ...path]) };
       const attributes = { class: isCurrent && "current", onclick: () => pick.line(line) };

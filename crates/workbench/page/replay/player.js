@@ -1,6 +1,7 @@
 // Plays one battle: the stage, the controls, and the log so far.
 
-/** @import { HexReplay, Picker, RealTime, Skirmish, Stage, Told } from "../shapes.js" */
+/** @import { HexReplay, MudReplay, RealTimeReplay } from "../shapes.js" */
+/** @import { FightOf, Picker, Stage } from "../types.js" */
 import { h, render, s } from "../dom.js";
 import { button, iconButton, logLine, select, team } from "../widgets.js";
 import { hexStage } from "./hexes.js";
@@ -12,11 +13,11 @@ const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8", "16", "64"];
 /** The log shows few lines while it runs, and is redrawn less often than the stage. */
 const [LINES_PLAYING, LINES_PAUSED, BETWEEN_REDRAWS] = [30, 200, 200];
 
-/** @param {Told} told @param {Picker} pick @returns {Stage} */
+/** @param {FightOf} told @param {Picker} pick @returns {Stage} */
 function stageFor(told, pick) {
-  if ("missiles" in told.replay) return realTimeStage(/** @type {Told<RealTime>} */ (told), pick);
-  if ("frames" in told.replay) return hexStage(/** @type {Told<HexReplay>} */ (told), pick);
-  return vitalsStage(/** @type {Told<Skirmish>} */ (told));
+  if ("missiles" in told.replay) return realTimeStage(/** @type {FightOf<RealTimeReplay>} */ (told), pick);
+  if ("frames" in told.replay) return hexStage(/** @type {FightOf<HexReplay>} */ (told), pick);
+  return vitalsStage(/** @type {FightOf<MudReplay>} */ (told));
 }
 
 export class Player {
@@ -35,7 +36,7 @@ export class Player {
   #stage;
   #graph;
 
-  /** @param {Told} told */
+  /** @param {FightOf} told */
   constructor(told) {
     this.#told = told;
     this.#shown = { name: null, lines: [...told.log.keys()] };

@@ -1,6 +1,7 @@
 // A real-time battle under the pointer: zooming, and picking out hits and units.
 
-/** @import { Pair, Picker, RealTime, Stage, Told } from "../shapes.js" */
+/** @import { RealTimeReplay } from "../shapes.js" */
+/** @import { FightOf, Pair, Picker, Stage } from "../types.js" */
 import { h } from "../dom.js";
 import { iconButton } from "../widgets.js";
 import { AFTERGLOW, Field, isPresent } from "./field.js";
@@ -11,7 +12,7 @@ function nearest(things, gap) {
   return things.filter((it) => gap(it) <= 0).sort((a, b) => gap(a) - gap(b))[0];
 }
 
-/** @param {Told<RealTime>} told @param {Picker} pick @returns {Stage} */
+/** @param {FightOf<RealTimeReplay>} told @param {Picker} pick @returns {Stage} */
 export function realTimeStage({ replay, log }, pick) {
   const field = new Field(replay);
   const status = h("p.key");

@@ -1,6 +1,7 @@
 // Choosing a battle to watch.
 
-/** @import { Notable, Report, Told } from "../shapes.js" */
+/** @import { Notable } from "../shapes.js" */
+/** @import { FightOf, ReportOf } from "../types.js" */
 import { Task } from "../api.js";
 import { byId, h, render } from "../dom.js";
 import { firstWins } from "../odds.js";
@@ -17,7 +18,7 @@ const KINDS = [
 
 /** @type {Task<Notable>} */
 const search = new Task(draw);
-/** @type {Task<Report<Told>>} */
+/** @type {Task<ReportOf<FightOf>>} */
 const fight = new Task(draw);
 const [top, holder] = [h(".choice"), h(".holder")];
 byId("replay").append(top, holder);

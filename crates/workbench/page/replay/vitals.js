@@ -1,6 +1,7 @@
 // A MUD fight's vitals, to stand beside its transcript.
 
-/** @import { Skirmish, Stage, Told } from "../shapes.js" */
+/** @import { MudReplay } from "../shapes.js" */
+/** @import { FightOf, Stage } from "../types.js" */
 import { h, render } from "../dom.js";
 import { team } from "../widgets.js";
 import { frameIndex, seconds } from "./keyframes.js";
@@ -20,7 +21,7 @@ function gauge(name, left, most) {
   );
 }
 
-/** @param {Told<Skirmish>} told @returns {Stage} */
+/** @param {FightOf<MudReplay>} told @returns {Stage} */
 export function vitalsStage({ replay, log, cast }) {
   const element = h(".stage.vitals");
   let drawn = "";

@@ -1,15 +1,16 @@
 // Forms made from a ruleset's JSON Schema, so that every field it gains can be edited at once.
 
-/** @import { Edit, Fault, Json, Schema } from "../shapes.js" */
+/** @import { Edit, Fault, Json } from "../shapes.js" */
+/** @import { Schema } from "../types.js" */
 /** @import { Attributes } from "../dom.js" */
 import { h } from "../dom.js";
-import { edit, isTable, state, valueAt, written } from "../state.js";
+import { edit, isTable, schemaOf, state, valueAt, written } from "../state.js";
 import { fold, iconButton, prose, select, words } from "../widgets.js";
 
 /** The shapes that a value may have, other than null. @param {Schema | boolean | undefined} schema @returns {Schema[]} */
 export function shapes(schema) {
   if (typeof schema !== "object") return [];
-  if (schema.$ref) return shapes(state.rules?.definitions[schema.$ref.replace("#/$defs/", "")]);
+  if (schema.$ref) return shapes(schemaOf(state.rules)?.$defs?.[schema.$ref.replace("#/$defs/", "")]);
   const options = schema.anyOf ?? schema.oneOf;
   if (options) return options.flatMap(shapes);
   return [schema.type]
@@ -20,7 +21,7 @@ export function shapes(schema) {
 
 /** The fields of the table at `path` in a scenario. `*` stands for any entry. @param {string[]} path */
 export function fieldsAt(...path) {
-  let found = shapes(state.rules?.schema);
+  let found = shapes(schemaOf(state.rules));
   for (const key of path) {
     found = found.flatMap((it) => shapes(key === "*" ? (it.items ?? it.additionalProperties) : it.properties?.[key]));
   }

@@ -1,6 +1,6 @@
 // Searching the units that a scenario could field.
 
-/** @import { Draft, Recruit } from "../shapes.js" */
+/** @import { Draft, RosterEntry } from "../shapes.js" */
 import { call } from "../api.js";
 import { h, render } from "../dom.js";
 import { dialog, form } from "../widgets.js";
@@ -9,7 +9,7 @@ const MOST_SHOWN = 80;
 /** @type {Record<string, string>} */
 const ORIGINS = { scenario: "this scenario", map: "your files", other: "not trainable" };
 
-/** @param {Recruit} unit */
+/** @param {RosterEntry} unit */
 function summary({ facts: { race, kind, class: calling, level, gold, cost, life, max_hp, damage, hero } }) {
   const [price, health] = [gold || cost, life || max_hp];
   const rank = hero ? "hero" : level && `level ${level}`;
@@ -23,15 +23,15 @@ function summary({ facts: { race, kind, class: calling, level, gold, cost, life,
   return parts.filter(Boolean).join(" · ");
 }
 
-/** Names that start with the query come first, and then the user's own units. @param {Recruit[]} roster @param {string} query */
+/** Names that start with the query come first, and then the user's own units. @param {RosterEntry[]} roster @param {string} query */
 function search(roster, query) {
   const wanted = query.toLowerCase().split(/\s+/).filter(Boolean);
-  /** @param {Recruit} unit */
+  /** @param {RosterEntry} unit */
   const matches = (unit) => {
     const text = `${unit.name} ${unit.id} ${summary(unit)} ${ORIGINS[unit.origin] ?? ""}`.toLowerCase();
     return wanted.every((word) => ` ${text}`.includes(` ${word}`) || (word.length > 3 && text.includes(word)));
   };
-  /** @param {Recruit} unit */
+  /** @param {RosterEntry} unit */
   const rank = (unit) =>
     (unit.name.toLowerCase().startsWith(wanted.join(" ")) ? 0 : 4) +
     ["scenario", "map", "stock", "other"].indexOf(unit.origin);
@@ -40,12 +40,12 @@ function search(roster, query) {
 
 /** Resolves to the unit that the user chooses. @param {string} title @param {Draft} draft */
 export async function chooseUnit(title, draft) {
-  /** @type {Recruit[]} */
+  /** @type {RosterEntry[]} */
   const roster = await call("roster", draft);
-  return dialog(title, (/** @type {(unit: Recruit) => void} */ close) => {
+  return dialog(title, (/** @type {(unit: RosterEntry) => void} */ close) => {
     const list = h(".choices");
     let found = roster;
-    /** @param {Recruit} unit */
+    /** @param {RosterEntry} unit */
     const row = (unit) =>
       h(
         "button",

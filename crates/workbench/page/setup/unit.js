@@ -1,6 +1,6 @@
 // The form of one unit: its place in an army, and every stat of its definition.
 
-/** @import { Sheet } from "../shapes.js" */
+/** @import { Sheet, Unit } from "../shapes.js" */
 import { Task } from "../api.js";
 import { h } from "../dom.js";
 import { changed, draft, state, written } from "../state.js";
@@ -10,7 +10,6 @@ import { fields, fieldsAt } from "./form.js";
 /** The stats that are changed most come first. */
 const FIRST = ["hp", "max_hp", "level", "class", "armor", "defense", "weapon", "gold", "cost", "speed"];
 
-/** @typedef {{ key: string, sheet: Sheet }} Unit */
 /** @type {{ name: string, entry: string[], opened: number, text: string, unit: Unit | null } | null} */
 let editing = null;
 let filter = "";

@@ -1,6 +1,7 @@
 // Playing a round: what is due, and the selected unit's moves and orders with their odds.
 
-/** @import { Attack, Options, Orders, Pair, View } from "../shapes.js" */
+/** @import { AttackOdds, Move, Options, Orders, View } from "../shapes.js" */
+/** @import { Pair } from "../types.js" */
 import { h } from "../dom.js";
 import { condition, DIRECTIONS, isSamePlace } from "../hexmap.js";
 import { arithmetic, button, checkbox, form, labelled, percent, segments, select, team, words } from "../widgets.js";
@@ -8,11 +9,11 @@ import { act, plan, selectUnit, table } from "./session.js";
 
 const PRIMARY = { class: "primary" };
 
-/** @param {Attack} attack @returns {Orders} */
+/** @param {AttackOdds} attack @returns {Orders} */
 const ordersFor = ({ mode, target }) =>
   mode === "melee" ? { melee: target } : { ranged: mode === "spell" ? { cast: target } : { shoot: target } };
 
-/** @param {Attack} attack */
+/** @param {AttackOdds} attack */
 function odds({ casualties, disorder, rout, elimination }) {
   const chances = Object.entries({ disordered: disorder, routed: rout, destroyed: elimination }).filter(
     ([, chance]) => chance > 0,
@@ -23,13 +24,13 @@ function odds({ casualties, disorder, rout, elimination }) {
   ].join(" · ");
 }
 
-/** @param {View} view @param {Attack} attack */
+/** @param {View} view @param {AttackOdds} attack */
 const aim = (view, { mode, target, arc }) =>
   `${words(mode)} on ${view.units[target]?.name}${mode === "melee" && arc !== "front" ? `'s ${arc}` : ""}`;
 
-/** @param {View} view @param {string} title @param {Attack[]} attacks */
+/** @param {View} view @param {string} title @param {AttackOdds[]} attacks */
 function forecast(view, title, attacks) {
-  const item = (/** @type {Attack} */ attack) => {
+  const item = (/** @type {AttackOdds} */ attack) => {
     const name =
       attack.attacker === table.selected
         ? aim(view, attack)
@@ -62,14 +63,16 @@ export function chooseTarget(target) {
 
 const commit = () => act({ do: "move", unit: table.selected, order: table.step ?? { kind: "hold" } });
 
-/** @param {View} view @param {NonNullable<Options["moves"]>} moves @param {import("../shapes.js").TableUnit} unit */
+/** @param {View} view @param {NonNullable<Options["moves"]>} moves @param {import("../shapes.js").UnitView} unit */
 function movement(view, moves, unit) {
   const { step, preview } = table;
   const stop = moves.stops.find((it) => isSamePlace(it.to, step?.to));
   /** @param {string} facing */
-  const turn = (facing) => plan({ step: { kind: moves.is_engaged ? "reform" : "march", ...step, facing } });
+  const turn = (facing) =>
+    plan({ step: /** @type {Move} */ ({ kind: moves.is_engaged ? "reform" : "march", ...step, facing }) });
   /** @param {string} formation */
-  const reform = (formation) => plan({ step: { kind: "reform", formation, facing: step?.facing ?? unit.facing } });
+  const reform = (formation) =>
+    plan({ step: /** @type {Move} */ ({ kind: "reform", formation, facing: step?.facing ?? unit.facing }) });
   const verb = !step
     ? "Hold"
     : step.kind === "march"

@@ -1,6 +1,7 @@
 // The game master's changes: painting the ground, placing units and overriding their state.
 
-/** @import { Pair, View } from "../shapes.js" */
+/** @import { View } from "../shapes.js" */
+/** @import { Pair } from "../types.js" */
 import { h, s } from "../dom.js";
 import { DIRECTIONS, isSamePlace, TERRAINS } from "../hexmap.js";
 import { chooseUnit } from "../setup/roster.js";

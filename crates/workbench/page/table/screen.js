@@ -1,10 +1,11 @@
 // The referee's table: the map under pointer and keyboard, and the panels beside it.
 
-/** @import { Pair, Rules, View } from "../shapes.js" */
+/** @import { Rules, View } from "../shapes.js" */
+/** @import { Pair } from "../types.js" */
 import { byId, h, render, s } from "../dom.js";
 import { mayLeave, openStarter } from "../files.js";
 import { arrow, centre, condition, counter, HexMap, hexagon, isSamePlace, moraleKey, trail } from "../hexmap.js";
-import { adopt, draft, isPlayable, rulesNamed, show, state } from "../state.js";
+import { adopt, draft, isPlayable, rulesNamed, schemaOf, show, state } from "../state.js";
 import { attempt, button, empty, iconButton, logLine, segments, select, team, words } from "../widgets.js";
 import { chooseStop, chooseTarget, roundPanel, sidesPanel, unitPanel } from "./play.js";
 import { isWaterBrush, paint, paintPanel, place, unitsPanel } from "./rulings.js";
@@ -226,7 +227,7 @@ function draw() {
     button("Print sheets", printSheets),
   );
   drawMap(view);
-  const formations = /** @type {string[]} */ (rules?.definitions.Formation?.enum ?? []);
+  const formations = /** @type {string[]} */ (schemaOf(rules)?.$defs?.Formation?.enum ?? []);
   const playing = () => [roundPanel(view), unitPanel(view), sidesPanel(view, rules?.tactics ?? []), logPanel(view)];
   render(panels, mode === "paint" ? paintPanel() : mode === "units" ? unitsPanel(view, formations) : playing());
   if (drawnRevision !== battle.revision) document.getElementById("die")?.focus();

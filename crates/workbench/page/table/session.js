@@ -1,6 +1,7 @@
 // The battle at the table, which the server keeps, and what the user is in the middle of.
 
-/** @import { Battle, Move, Options, Orders, Pair, Preview } from "../shapes.js" */
+/** @import { Action, Battle, Move, Options, Orders, Preview, TableAsk } from "../shapes.js" */
+/** @import { Pair } from "../types.js" */
 import { call, faultsOf } from "../api.js";
 import { attempt } from "../widgets.js";
 
@@ -33,8 +34,8 @@ function inTurn(work) {
   return queue;
 }
 
-/** @template T @param {object} ask @returns {Promise<T>} */
-export function askTable(ask, file = table.battle?.file) {
+/** @template T @param {TableAsk} ask @returns {Promise<T>} */
+export function askTable(ask, file = table.battle?.file ?? "") {
   return call("table", { at: { file, revision: file === table.battle?.file ? table.battle?.revision : null, ask } });
 }
 
@@ -43,7 +44,7 @@ async function weigh() {
   [table.preview, table.refusal] = [null, ""];
   if (unit === null || !options?.orders) return;
   try {
-    table.preview = await askTable({ preview: { unit, step, orders } });
+    table.preview = await askTable({ query: { preview: { unit, move: step, orders } } });
   } catch (error) {
     table.refusal = faultsOf(error)[0]?.message ?? "";
   }
@@ -54,7 +55,7 @@ async function turnTo(selected) {
   const view = table.battle?.view;
   const unit = view?.units[selected ?? -1];
   /** @type {Options | null} */
-  const options = unit && !view?.die ? await askTable({ options: { unit: selected } }) : null;
+  const options = unit && !view?.die ? await askTable({ query: { options: selected ?? 0 } }) : null;
   const orders = view?.phase === "orders" ? (unit?.orders ?? options?.orders?.suggested) : null;
   Object.assign(table, { selected: unit ? selected : null, options, step: null, orders: orders ?? {} });
   await weigh();
@@ -94,8 +95,8 @@ export function begin(draft, seed) {
   });
 }
 
-/** @param {object} action */
-export const act = (action) => inTurn(async () => show(await askTable({ act: action })));
+/** @param {{ do: Action["do"], [key: string]: unknown }} action */
+export const act = (action) => inTurn(async () => show(await askTable({ act: /** @type {Action} */ (action) })));
 
 /** @param {number | null} unit */
 export const selectUnit = (unit) => inTurn(() => turnTo(unit));

@@ -101,7 +101,7 @@ function sheet(unit) {
 
 export async function printSheets() {
   /** @type {RecordSheet[]} */
-  const sheets = await askTable({ sheets: {} });
+  const sheets = await askTable({ query: "sheets" });
   byId("sheets").replaceChildren(...sheets.map(sheet));
   addEventListener("afterprint", () => byId("sheets").replaceChildren(), { once: true });
   print();

@@ -2,26 +2,35 @@
 
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use warmath::core::Sheet;
 use warmath::core::roster::Origin;
+use warmath::edit::written;
 use warmath::{Error, Subject, extension};
 
-use super::{Named, words, written};
+use super::{Named, words};
 use crate::Workbench;
 use crate::folder::{Revision, revision};
 
-pub fn start(bench: &Workbench, _: IgnoredAny) -> Result<Value, Error> {
-    Ok(json!({
-        "folder": bench.folder.root().to_string_lossy(),
-        "rules": bench.warmath.rule_names().collect::<Vec<_>>(),
-        "file": bench.first_file,
-    }))
+#[derive(Serialize, JsonSchema)]
+pub struct Start {
+    folder: String,
+    rules: Vec<String>,
+    /// The file to open first.
+    file: Option<String>,
 }
 
-#[derive(Serialize)]
+pub fn start(bench: &Workbench, _: Value) -> Result<Start, Error> {
+    Ok(Start {
+        folder: bench.folder.root().to_string_lossy().into(),
+        rules: bench.warmath.rule_names().map(String::from).collect(),
+        file: bench.first_file.clone(),
+    })
+}
+
+#[derive(Serialize, JsonSchema)]
 pub struct Opened {
     file: String,
     text: String,
@@ -48,7 +57,7 @@ pub fn open(bench: &Workbench, Named { name }: Named) -> Result<Opened, Error> {
     let is_map = extension(&path).starts_with("w3");
     let document = json!({ if is_map { "map" } else { "include" }: name, "sides": sides });
     let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
-    let text = written(&loaded.rules, document)?;
+    let text = written(&loaded.rules, &document)?;
     Ok(Opened { file: format!("{stem}.toml"), text, revision: None })
 }
 

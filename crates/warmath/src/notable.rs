@@ -2,32 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use warmath::core::{Cast, Ending, Outcome};
-use warmath::{Error, Subject};
+use schemars::JsonSchema;
+use serde::Serialize;
+use warmath_core::{Cast, Ending, Outcome, Scenario};
+use warmath_lab::Watch;
 
-use crate::Workbench;
-use crate::job::Job;
-
-#[derive(Deserialize)]
-pub struct Search {
-    subject: Subject,
-    seed: u64,
-    /// Later battles to consider as well, such as the first that a rare winner won.
-    #[serde(default)]
-    also: Vec<u64>,
-}
-
-/// Battles by number.
-#[derive(Debug, Default, PartialEq, Serialize)]
+/// The battles most worth watching, by the numbers that `fight` takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Notable {
     /// It ends as most do, by the median lead.
-    typical: Option<u64>,
-    closest: Option<u64>,
+    pub typical: Option<u64>,
+    /// It has the smallest lead in health left.
+    pub closest: Option<u64>,
     /// The widest win by a side that is not the favourite.
-    upset: Option<u64>,
+    pub upset: Option<u64>,
     /// How many were compared.
-    among: usize,
+    pub among: usize,
 }
 
 struct Played {
@@ -35,27 +25,6 @@ struct Played {
     winner: Option<usize>,
     /// In the share of health left: the winner's over the next best, or in a draw the best side's.
     lead: f64,
-}
-
-pub fn find(bench: &Workbench, mut search: Search, job: &Job) -> Result<Notable, Error> {
-    const UNITS_PLAYED: u64 = 8000;
-    bench.folder.anchor(&mut search.subject);
-    let scenario = bench.warmath.load(&search.subject)?.prepare()?;
-    let cast = scenario.cast();
-    let units: u64 = cast.groups.iter().map(|group| u64::from(group.count)).sum();
-    let first = (UNITS_PLAYED / units.max(1)).clamp(3, 1000);
-    let later = search.also.into_iter().filter(|battle| (first..u64::MAX).contains(battle));
-    let mut played = Vec::new();
-    for battle in (0..first).chain(later.take(cast.sides.len())) {
-        if job.watch.is_stopped() {
-            break;
-        }
-        let mut record =
-            |battle, outcome: &Outcome| played.push(Played::new(battle, cast, outcome));
-        scenario.play(search.seed, battle..battle + 1, &mut record);
-        job.watch.count(1);
-    }
-    Ok(Notable::among(played))
 }
 
 impl Played {
@@ -75,6 +44,25 @@ impl Played {
 }
 
 impl Notable {
+    /// Compares the first battles of `seed`, up to 1,000 and fewer for large armies. `also` names later
+    /// ones to consider, at most one for each side, such as the first that a rare winner won.
+    pub fn find(scenario: &dyn Scenario, seed: u64, also: &[u64], watch: &Watch) -> Self {
+        const UNITS_PLAYED: u64 = 8000;
+        let cast = scenario.cast();
+        let units: u64 = cast.groups.iter().map(|group| u64::from(group.count)).sum();
+        let first = (UNITS_PLAYED / units.max(1)).clamp(3, 1000);
+        let later = also.iter().copied().filter(|battle| (first..u64::MAX).contains(battle));
+        let battles = (0..first).chain(later.take(cast.sides.len()));
+        let mut played = Vec::new();
+        for battle in battles.take_while(|_| !watch.is_stopped()) {
+            scenario.play(seed, battle..battle + 1, &mut |battle, outcome| {
+                played.push(Played::new(battle, cast, outcome));
+            });
+            watch.count(1);
+        }
+        Self::among(played)
+    }
+
     fn among(mut played: Vec<Played>) -> Self {
         played.sort_by(|a, b| a.lead.total_cmp(&b.lead));
         let mut by_winner = BTreeMap::<_, Vec<_>>::new();

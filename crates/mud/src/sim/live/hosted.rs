@@ -1,10 +1,16 @@
+//! A MUD battle behind the trait that every host shares.
+
 use serde::Deserialize;
 use serde_json::{Value, json};
-use warmath::core::{Cast, Outcome, Path, Problem, Problems, read};
-use warmath::mud::sim::{Arrival, LiveBattle};
-use warmath::mud::{Command, Vital};
+use warmath_core::live::{Live, Restore, StepLength, no_such_unit};
+use warmath_core::{Cast, Outcome, Path, Problem, Problems, read};
 
-use super::{Live, no_such_unit};
+use super::{Arrival, LiveBattle, SAVE};
+use crate::{Command, Vital};
+
+/// Opens a saved [`LiveBattle`] for a host.
+pub const RESTORE: Restore =
+    |saved| SAVE.is_kind_of(saved).then(|| Ok(Box::new(LiveBattle::restore(saved)?) as _));
 
 /// A [`Command`] with fighters by their order of arrival, and abilities by name.
 #[derive(Deserialize)]
@@ -21,6 +27,7 @@ enum Order {
     Eat(usize),
 }
 
+/// The natural step is a second.
 impl Live for LiveBattle {
     fn order(&mut self, unit: usize, order: &Value) -> Result<(), Problems> {
         let id = |unit| {
@@ -54,8 +61,8 @@ impl Live for LiveBattle {
         Ok(self.command(own, command).map_err(Problem::new)?)
     }
 
-    fn step(&mut self, seconds: Option<f64>) -> Result<(), Problems> {
-        self.advance(seconds.unwrap_or(1.0));
+    fn step(&mut self, length: StepLength) -> Result<(), Problems> {
+        self.advance(length.time().unwrap_or(1.0));
         Ok(())
     }
 
@@ -71,7 +78,7 @@ impl Live for LiveBattle {
         self.cast()
     }
 
-    fn units(&self) -> Value {
+    fn units(&self) -> Vec<Value> {
         let (state, book) = (self.state(), self.state().book());
         let position = |id| self.arrivals().iter().position(|arrival| arrival.id == id);
         let unit = |(index, &Arrival { id, group }): (usize, &Arrival)| {
@@ -91,8 +98,8 @@ impl Live for LiveBattle {
         self.arrivals().iter().enumerate().map(unit).collect()
     }
 
-    fn take_events(&mut self) -> Value {
-        json!(self.take_log())
+    fn take_events(&mut self) -> Vec<Value> {
+        self.take_log().iter().map(|line| json!(line)).collect()
     }
 
     fn hash(&self) -> u64 {

@@ -1,0 +1,627 @@
+"""Generated from the Rust types by `WARMATH_REWRITE=1 cargo test --workspace --test shapes`."""
+
+# fmt: off
+# ruff: noqa: E501
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from .._record import Fields, Record, Result
+
+
+class Answer(Result):
+    """Holds no timings, so equal requests give equal bytes."""
+
+    command: str
+    rules: str
+    data: str
+    """Says which definitions were used."""
+    seed: int
+    interrupted: bool
+    """Whether it was stopped, and holds only what was known by then."""
+    shard: Shard | None
+    """Set if it covers only this part of the study."""
+    warnings: list[Fault]
+
+
+class Axis(Record):
+    path: str
+    values: list[Any]
+
+
+class Cast(Record):
+    """Names everything that an `Outcome` counts."""
+
+    sides: list[Side]
+    groups: list[Group]
+    """Each side's army entries in the scenario's order, then any kinds of unit that join later."""
+    metrics: list[Metric]
+    strata: list[str]
+    """Labels of the cases that results are split by, such as spawn levels. Often empty."""
+    clock: Clock
+    unsimulated: list[Unsimulated]
+
+
+class Change(Record):
+    unit: str | None
+    """The name of the unit, if the change is to one."""
+    field: str
+    """Empty if the whole unit was added or removed."""
+    before: Any
+    """Null where the version does not have it."""
+    after: Any
+
+
+class Checked(Record):
+    """What a valid subject holds."""
+
+    cast: Cast | None
+    """Missing if it only defines units."""
+    own_units: int
+    """How many units it defines or changes."""
+    expectations: int
+
+
+class Crossed(Record):
+    sides: list[str]
+    tactics: list[str]
+    pairings: list[Pairing]
+    """The last side's tactics change fastest."""
+    winner_depends: bool
+    """Whether different pairings have different clear winners."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class Curve(Record):
+    measured: Measured
+    axes: list[Axis]
+    points: list[Point]
+    """One for each combination of values; the last axis changes fastest."""
+    unaffected: bool
+    """Whether every point's battles were the very same."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class Difference(Record):
+    changes: list[Change]
+    outcomes: list[Shift]
+    """Every figure compared, those that moved first."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class Distribution(Record):
+    """An exact distribution over finitely many values."""
+
+    min: float
+    mean: float
+    max: float
+    chances: list[tuple[float, float]]
+    """`[value, probability]`, by rising value."""
+
+
+class DrawOdds(Record):
+    reason: Draw
+    rate: Estimate
+    example: int | None
+    """The first battle that ended so."""
+
+
+class Duration(Record):
+    """Exact odds give only the mean."""
+
+    mean: float
+    interval: tuple[float, float]
+    min: float | None
+    median: float | None
+    max: float | None
+    histogram: list[tuple[float, float, float]]
+    """`[from, to, share of battles]`, in steps of equal width."""
+
+
+class Ending(Record):
+    victory: int | None
+    draw: Draw | None
+
+
+class Estimate(Record):
+    """A figure and its 95% interval."""
+
+    mean: float
+    interval: tuple[float, float]
+
+
+class Expected(Record):
+    name: str
+    file: str | None
+    line: int | None
+    verdict: Verdict
+    measured: Measured
+    min: float | None
+    max: float | None
+    estimate: Estimate | None
+    """Missing if no battle defined the figure, which fails."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class Fault(Record):
+    """One error or warning."""
+
+    message: str
+    help: str | None
+    path: str
+    """As in `sides.0.army`; empty if it is about no one value."""
+    place: Place | None
+
+
+class Figure(Record):
+    """A named number."""
+
+    key: str
+    label: str
+    value: float
+    is_rate: bool
+    """Shown as a percentage."""
+
+
+class Group(Record):
+    """Units of one kind on one side."""
+
+    side: int
+    id: str
+    name: str
+    count: int
+    """0 for units that only join during a battle, which count as neither survivors nor losses."""
+    gold: float
+    """The price of one unit; 0 if it has none."""
+
+
+class Line(Record):
+    """One thing that happened."""
+
+    time: float
+    side: int | None
+    """The side that acted."""
+    kind: str
+    """A word such as `hit`, `miss`, `death` or `cast`. A last line of kind `cut` says that the telling stops early."""
+    text: str
+    steps: list[Step] | None
+    """The arithmetic behind it."""
+
+
+class Losses(Record):
+    """What one group lost and inflicted."""
+
+    survivors: int
+    health: float
+    """The survivors' shares of their full life or strength, summed."""
+    damage_dealt: float
+    """Life or strength taken from enemies, without overkill."""
+    kills: int
+
+
+class Matchup(Record):
+    unit: str
+    against: str
+    counts: tuple[int, int]
+    score: Estimate
+    """The win rate, with a draw as half a win."""
+    margin: Estimate
+    """The unit's lead in health left."""
+    battles: int
+
+
+class Measured(Record):
+    """Says which figure a result is about."""
+
+    metric: str
+    side: int | None
+    """Missing if the figure belongs to the whole battle."""
+    label: str
+    """As in \"Human win rate\"."""
+    is_rate: bool
+    """Shown as a percentage."""
+
+
+class Metric(Record):
+    """A figure that only one ruleset measures, such as experience per kill."""
+
+    key: str
+    label: str
+    side: int | None
+    is_rate: bool
+    """Shown as a percentage."""
+
+
+class MetricOdds(Record):
+    """A figure that only one ruleset measures, such as experience per kill."""
+
+    key: str
+    label: str
+    side: int | None
+    is_rate: bool
+    """Shown as a percentage."""
+    mean: float
+    interval: tuple[float, float]
+    battles: int
+    """The battles that define it."""
+
+
+class Odds(Record):
+    battles: int
+    """0 if the odds are exact."""
+    exact: bool
+    sides: list[SideOdds]
+    draw_rate: float
+    draw_interval: tuple[float, float]
+    draws: list[DrawOdds]
+    clock: Clock
+    duration: Duration
+    metrics: list[MetricOdds]
+    """The ruleset's own figures, where any battle defined them."""
+    strata: list[Stratum]
+    strength: Strength | None
+    unsimulated: list[Unsimulated]
+    digest: str
+
+
+class Outcome(Record):
+    """How one battle went. Every number is finite."""
+
+    ending: Ending
+    duration: float
+    groups: list[Losses]
+    """One for each of `Cast::groups`."""
+    metrics: list[float | None]
+    """One for each of `Cast::metrics`; `None` where this battle does not define it."""
+    stratum: int
+    """Index into `Cast::strata`, if there are any."""
+
+
+class Pairing(Record):
+    tactics: list[str]
+    """One for each side."""
+    win_rates: list[Estimate]
+    """One for each side."""
+    draw_rate: Estimate
+    winner: int | None
+    """The side that wins most often, if that is clear."""
+    battles: int
+
+
+class Place(Record):
+    """A stretch of one line."""
+
+    source: str
+    """A file, or an option such as `--set`."""
+    line: int
+    """Counted from 1."""
+    before: str
+    """The line's text before the stretch."""
+    text: str
+    after: str
+
+
+class Point(Record):
+    at: list[Any]
+    """A value for each axis."""
+    estimate: Estimate | None
+    """Missing if it was not played, or if no battle defined the figure."""
+    battles: int
+
+
+class Probe(Record):
+    at: float
+    estimate: Estimate
+    battles: int
+
+
+class Ranked(Record):
+    id: str
+    name: str
+    price: float
+    """In gold or food; 1 at equal counts."""
+    score: Estimate
+    """The mean of its matchups' scores."""
+    flag: Flag | None
+    beats: list[str]
+    """The ids of those it surely beats, the most heavily first."""
+    countered_by: list[str]
+    """The ids of those that surely beat it, the most heavily first."""
+
+
+class Ranking(Record):
+    equal: Equal
+    amount: float
+    units: list[Ranked]
+    """The strongest first."""
+    opponents: list[str]
+    """Their opponents' ids, those that are ranked in the same order."""
+    names: dict[str, str]
+    """The name of each unit and opponent, by id."""
+    cells: list[Matchup]
+    """Each ranked unit against each opponent that it has played."""
+    unpriced: list[str]
+    """The names of units left out because they cost nothing."""
+    unmatched: int
+    """Pairs left out because their prices are too far apart."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class Shard(Record):
+    """Part `number` of a study cut into `of` parts, counted from 1."""
+
+    number: int
+    of: int
+
+
+class Sheet(Fields):
+    """A unit's definition as `units` shows it."""
+
+    id: str
+    name: str
+    origin: Origin
+    derived: Fields
+    """Figures worked out from the fields."""
+    unsimulated: list[Unsimulated]
+
+
+class Shift(Record):
+    fight: str | None
+    """As in \"11 Footman against 8 Grunt\", unless the versions have sides of their own."""
+    measured: Measured
+    before: Estimate
+    after: Estimate
+    change: Estimate
+    """The intervals of all the changes hold together 95% of the time."""
+    moved: bool
+
+
+class Side(Record):
+    name: str
+    tactics: str
+
+
+class SideOdds(Record):
+    name: str
+    tactics: str
+    win_rate: float
+    interval: tuple[float, float]
+    example: int | None
+    """The first battle that this side won."""
+    survivors: Estimate
+    survivor_chances: list[float]
+    """The chance of ending with 0 survivors, with 1, and so on."""
+    health: Estimate
+    """The share of its life or strength that is left."""
+    gold_lost: Estimate
+    damage: Estimate
+    units: list[UnitOdds]
+
+
+class Solution(Record):
+    status: Status
+    value: float | None
+    """Missing if the range holds no answer."""
+    interval: tuple[float, float] | None
+    """Holds the value at which the figure passes the target, with at least 95% confidence."""
+    battles: int
+    path: str
+    current: float | None
+    """The value as the scenario has it now."""
+    is_whole: bool
+    measured: Measured
+    target: float
+    monotonic: bool
+    """False if the figure clearly both rises and falls over the range."""
+    other_crossings: list[tuple[float, float]]
+    """Further stretches in which the figure passes the target."""
+    breakpoints: list[tuple[Probe, Probe]]
+    """Neighbouring values between which the figure jumps."""
+    probes: list[Probe]
+    """Every value tried, in rising order."""
+    unsimulated: list[Unsimulated]
+
+
+class Step(Record):
+    """One line of an explanation."""
+
+    label: str
+    value: float
+
+
+class Stratum(Record):
+    """The battles of one case, such as one spawn level."""
+
+    label: str
+    battles: int
+    win_rates: list[Estimate]
+    duration: Estimate
+    metrics: list[MetricOdds]
+
+
+class Strength(Record):
+    """The mean share of each side's life or strength as time passes."""
+
+    battles: int
+    times: list[float]
+    sides: list[list[Estimate]]
+    """For each side, a figure for each time."""
+
+
+class Tested(Record):
+    passed: int
+    failed: int
+    too_close: int
+    battles: int
+    tests: list[Expected]
+
+
+class Told(Record):
+    """One battle, with the names of those who took part."""
+
+    battle: int
+    cast: Cast
+    outcome: Outcome
+    log: list[Line]
+    strength: list[tuple[float, list[float]]]
+    """`[time, share of each side's starting life or strength]`, from the start to the end."""
+    replay: Any
+    """What a viewer needs to draw the battle, in the ruleset's own shape."""
+
+
+class UnitOdds(Record):
+    id: str
+    name: str
+    count: int
+    gold: float
+    """The price of one."""
+    survivors: Estimate
+    damage: Estimate
+    kills: Estimate | None
+    """Exact odds do not count kills."""
+
+
+class Unsimulated(Record):
+    """Something that could change the result and is not simulated."""
+
+    unit: str
+    """The name of the unit that has it."""
+    id: str
+    name: str
+
+
+class Weight(Record):
+    """The figures are for one point of the stat, measured over a `step` to each side."""
+
+    unit: str
+    stat: str
+    """A field, or `count` for one more unit."""
+    value: float
+    step: float
+    win_rate: Estimate
+    margin: Estimate
+    """The side's lead in health left, which still moves when a fight is lopsided."""
+    gold: Estimate | None
+    """The rise in the unit's price that would cancel it, if the unit has one."""
+
+
+class Worth(Record):
+    side: str
+    win_rate: Estimate
+    """As the scenario stands. Weights in win rate mean most when it is near a half."""
+    weights: list[Weight]
+    """The strongest effect first."""
+    no_effect: list[str]
+    """The stats whose step changed no battle, as in \"Footman mana\"."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class HitAnswer(Answer):
+    """The answer of `hit`."""
+
+    command: Literal["hit"]
+    attacker: str
+    defender: str
+    hit_chance: float
+    damage: Distribution
+    """Life or strength lost to an attack that lands."""
+    steps: list[Step]
+    damage_per_second: float | None
+    hits_to_kill: Distribution | None
+    """Attacks until the defender falls, where that is finite."""
+    figures: list[Figure]
+    """Results that only this ruleset has, such as the chance of a rout."""
+    notes: list[str]
+    unsimulated: list[Unsimulated]
+
+
+class UnitsAnswer(Answer):
+    """The answer of `units`."""
+
+    command: Literal["units"]
+    units: list[Sheet]
+
+
+class CheckAnswer(Answer, Checked):
+    """The answer of `check`."""
+
+    command: Literal["check"]
+
+
+class DiffAnswer(Answer, Difference):
+    """The answer of `diff`."""
+
+    command: Literal["diff"]
+
+
+class FightAnswer(Answer, Told):
+    """The answer of `fight`."""
+
+    command: Literal["fight"]
+
+
+class MatrixAnswer(Answer, Ranking):
+    """The answer of `matrix`."""
+
+    command: Literal["matrix"]
+
+
+class SimAnswer(Answer, Odds):
+    """The answer of `sim`."""
+
+    command: Literal["sim"]
+
+
+class SolveAnswer(Answer, Solution):
+    """The answer of `solve`."""
+
+    command: Literal["solve"]
+
+
+class SweepAnswer(Answer, Curve):
+    """The answer of `sweep`."""
+
+    command: Literal["sweep"]
+
+
+class TacticsAnswer(Answer, Crossed):
+    """The answer of `tactics`."""
+
+    command: Literal["tactics"]
+
+
+class TestAnswer(Answer, Tested):
+    """The answer of `test`."""
+
+    command: Literal["test"]
+
+
+class WeightsAnswer(Answer, Worth):
+    """The answer of `weights`."""
+
+    command: Literal["weights"]
+
+
+Clock = Literal["seconds", "rounds"]
+"""The unit of a battle's duration."""
+
+Draw = Literal["all_fell", "cannot_hurt", "cannot_reach", "exhaustion", "time_limit"]
+
+Equal = Literal["gold", "food", "count"]
+"""What the two armies of a cell have the same of."""
+
+Flag = Literal["strong", "weak", "unjudged"]
+
+Origin = Literal["scenario", "map", "stock", "other"]
+"""Where a definition comes from. Where names repeat, the earliest of these wins."""
+
+Status = Literal["found", "jumps", "touches", "out_of_range", "unaffected"]
+
+Verdict = Literal["passed", "failed", "too_close"]

@@ -1,0 +1,57 @@
+//! A real-time battle behind the trait that every host shares.
+
+use serde_json::{Value, json};
+use warmath_core::live::{Live, Restore, StepLength, no_such_unit};
+use warmath_core::{Cast, Outcome, Path, Problems, read};
+
+use super::{Battle, SAVED};
+use crate::id::UnitId;
+
+/// Opens a saved [`Battle`] for a host.
+pub const RESTORE: Restore =
+    |saved| SAVED.is_kind_of(saved).then(|| Ok(Box::new(Battle::restore(saved)?) as _));
+
+/// An order is a [`Command`](crate::Command), and the natural step is a second.
+impl Live for Battle {
+    fn cast(&self) -> &Cast {
+        self.cast()
+    }
+
+    fn time(&self) -> f64 {
+        self.time()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.ending().map(|_| self.outcome())
+    }
+
+    fn units(&self) -> Vec<Value> {
+        self.units().map(|unit| json!(unit)).collect()
+    }
+
+    fn order(&mut self, unit: usize, order: &Value) -> Result<(), Problems> {
+        let id = u16::try_from(unit).ok().map(UnitId).filter(|&id| self.unit(id).is_some());
+        Ok(self.command(id.ok_or_else(|| no_such_unit(unit))?, &read(order, &Path::default())?)?)
+    }
+
+    fn step(&mut self, length: StepLength) -> Result<(), Problems> {
+        self.advance(length.time().unwrap_or(1.0));
+        Ok(())
+    }
+
+    fn take_events(&mut self) -> Vec<Value> {
+        self.take_events().iter().map(|event| json!(event)).collect()
+    }
+
+    fn hash(&self) -> u64 {
+        self.hash()
+    }
+
+    fn save(&self) -> Vec<u8> {
+        self.save()
+    }
+
+    fn copy(&self) -> Box<dyn Live> {
+        Box::new(self.clone())
+    }
+}

@@ -1,0 +1,46 @@
+// The page's own types. Those of the server's JSON are generated, in `shapes.d.ts`.
+
+import type { Draft, FightAnswer, HexReplay, Json, MudReplay, RealTimeReplay, Report } from "./shapes.js";
+
+export type Pair = [number, number];
+export type ReportOf<Answer> = Report & { answer: Answer };
+export type FightOf<Replay = RealTimeReplay | MudReplay | HexReplay> = Omit<FightAnswer, "replay"> & { replay: Replay };
+
+/** `revision` is that of the file on disk, and `saved` its text, or a new scenario's first text. */
+export interface Work extends Draft {
+  revision: string | null;
+  saved: string;
+}
+/** A JSON Schema, as far as the forms read it. */
+export interface Schema {
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  type?: string | string[];
+  description?: string;
+  default?: Json;
+  const?: Json;
+  enum?: Json[];
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+}
+/** Draws one kind of battle. Its clock runs from 0 to `length`, in seconds of play at normal speed. */
+export interface Stage {
+  element: HTMLElement;
+  length: number;
+  draw(now: number, selected: number | null): void;
+  /** When a line of the log happens. */
+  when(line: number): number;
+  clock(now: number): string;
+  /** Takes up a change of theme, if CSS does not. */
+  restyle?(): void;
+  /** Where a time of the battle's own clock lies on this one. */
+  moment(time: number): number;
+}
+/** Shows one line's arithmetic, or narrows the log to some lines. */
+export interface Picker {
+  line(index: number): void;
+  unit(name: string | null, lines: number[]): void;
+}
