@@ -65,10 +65,6 @@ impl<I: Id, T> Table<I, T> {
         self.rows.len()
     }
 
-    pub fn as_mut_slice(&mut self) -> &mut [T] {
-        &mut self.rows
-    }
-
     pub fn is_full(&self) -> bool {
         self.rows.len() >= Self::CAPACITY
     }

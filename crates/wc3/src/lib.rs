@@ -4,6 +4,7 @@
 //! Rule numbers such as W30 refer to `docs/rules/wc3.md`.
 
 mod angle;
+mod combat;
 mod command;
 mod damage;
 pub mod definition;
@@ -13,12 +14,14 @@ mod explain;
 mod geometry;
 mod id;
 mod live;
-mod record;
+mod magic;
+mod movement;
+mod players;
 mod routes;
 mod scenario;
 mod setup;
-mod soundness;
 mod spellbook;
+mod state;
 mod stats;
 mod terrain;
 mod time;

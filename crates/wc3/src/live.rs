@@ -11,11 +11,12 @@ use warmath_core::save::{self, Format, SaveError};
 use warmath_core::{Cast, Ending, Outcome, Problem, Scenario};
 
 use crate::command::Command;
-use crate::engine::{Engine, Trace, World};
+use crate::engine::{Engine, Trace};
 use crate::event::Event;
 use crate::geometry::Point;
 use crate::id::UnitId;
 use crate::scenario::RealTime;
+use crate::state::World;
 use crate::time::{NEVER, seconds, ticks};
 
 const SAVED: Format = Format { kind: "real-time battle", version: 1 };
@@ -62,7 +63,7 @@ macro_rules! drive {
     ($battle:ident, $engine:ident, $observer:expr, $call:expr, $trace:expr) => {{
         let mut $engine = Engine::new(&$battle.scenario.setup, take(&mut $battle.world), $observer);
         let result = $call;
-        ($battle.world, $battle.trace) = ($engine.world, $trace);
+        ($battle.world, $battle.trace) = ($engine.state.world, $trace);
         result
     }};
 }
@@ -172,8 +173,7 @@ impl Battle {
         if !world.is_sound(&scenario.setup) {
             return Err(SaveError::Damaged(SAVED.kind));
         }
-        world.rebuild_timers();
-        world.rebuild_bodies(&scenario.setup);
+        world.rebuild(&scenario.setup);
         Ok(Self { trace: records_events.then(Trace::default), ..Self::new(scenario, world) })
     }
 

@@ -22,10 +22,11 @@ use warmath_core::{
 };
 
 use crate::definition::{Profile, Stock};
-use crate::engine::{Engine, World, starting_world};
+use crate::engine::{Engine, starting_world};
 use crate::explain;
 use crate::live::Battle;
 use crate::setup::Setup;
+use crate::state::World;
 use crate::time::NEVER;
 
 const PACKED: Format = Format { kind: "real-time scenario", version: 1 };
@@ -121,7 +122,7 @@ impl RealTime {
     pub(crate) fn begin(&self, id: BattleId) -> World {
         let mut engine = Engine::new(&self.setup, World::default(), ());
         engine.begin(&self.start, id);
-        engine.world
+        engine.state.world
     }
 
     /// The same outcomes as [`Scenario::play`], slowly: no swing is taken for granted, no scan stops early,

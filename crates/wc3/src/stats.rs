@@ -1,6 +1,7 @@
 //! A unit's figures as they stand.
 
 mod sources;
+pub(crate) mod worth;
 
 use std::num::NonZeroU32;
 
@@ -16,7 +17,7 @@ use crate::time::{SECOND, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stats {
-    pub arms: [WeaponStats; 2],
+    pub weapons: [WeaponStats; 2],
     pub max_life: f64,
     /// Life a tick.
     pub regen: f64,
@@ -44,7 +45,7 @@ pub(crate) struct Stats {
     pub worth: u32,
     /// Strength, agility and intelligence, bonuses included.
     pub attributes: [f64; 3],
-    /// The speed factor of W19.
+    /// The factor on its attack speed (W19).
     pub haste: f64,
     pub evasion: f64,
     pub miss: f64,
@@ -72,9 +73,9 @@ pub(crate) struct WeaponStats {
     pub attack: AttackType,
     pub dice: u32,
     pub sides: u32,
-    /// The permanent base of W13.
+    /// Added to the dice, and part of the shown range (W13).
     pub base: f64,
-    /// The temporary bonus of W13.
+    /// From items and buffs, and shown apart (W13).
     pub bonus: f64,
     /// From one swing to the next.
     pub interval: Time,
@@ -145,27 +146,27 @@ impl Stats {
     /// The weapon for a target: the first that may attack it (W39).
     #[inline]
     pub fn weapon_for(&self, description: Targets) -> Option<u8> {
-        if self.arms[0].filter.allows(description) {
+        if self.weapons[0].filter.allows(description) {
             Some(0)
         } else {
-            self.arms[1].filter.allows(description).then_some(1)
+            self.weapons[1].filter.allows(description).then_some(1)
         }
     }
 
     /// The same for an order, under which any armed unit may also attack a tree (W44).
     #[inline(always)]
     pub fn weapon_against(&self, description: Targets) -> Option<u8> {
-        let fells = || description.contains(Targets::TREE) && self.arms[0].is_on();
+        let fells = || description.contains(Targets::TREE) && self.weapons[0].is_on();
         self.weapon_for(description).or_else(|| fells().then_some(0))
     }
 
     #[inline]
-    pub fn arm(&self, weapon: u8) -> &WeaponStats {
-        &self.arms[usize::from(weapon & 1)]
+    pub fn weapon(&self, slot: u8) -> &WeaponStats {
+        &self.weapons[usize::from(slot & 1)]
     }
 
     pub fn is_armed(&self) -> bool {
-        self.arms.iter().any(WeaponStats::is_on)
+        self.weapons.iter().any(WeaponStats::is_on)
     }
 
     pub fn is(&self, what: Targets) -> bool {
@@ -173,6 +174,6 @@ impl Stats {
     }
 
     pub fn damage_per_second(&self) -> f64 {
-        self.arms[0].damage_per_second().greater(self.arms[1].damage_per_second())
+        self.weapons[0].damage_per_second().greater(self.weapons[1].damage_per_second())
     }
 }

@@ -2,19 +2,15 @@
 
 use warmath_core::Problem;
 
-use super::agenda::Plan;
-use super::bodies::Set;
-use super::buffs::Resize;
-use super::effect::Cause;
-use super::muster::standing_order;
-use super::wound::Damage;
-use super::{Engine, Observer, Order};
+use super::{Engine, Observer};
+use crate::combat::Damage;
 use crate::command::{Aimed, Command};
 use crate::definition::{DamageType, LARGEST, Targets};
 use crate::geometry::Point;
 use crate::id::{AbilityId, Id, Table, UnitId};
-use crate::record::{ActiveBuff, CarriedItem, Record};
+use crate::magic::Resize;
 use crate::spellbook::{Aim, Spellbook};
+use crate::state::{ActiveBuff, CarriedItem, Cause, Order, Plan, Record, Set, standing_order};
 use crate::time::ticks;
 
 #[inline(always)]
@@ -44,7 +40,7 @@ impl<W: Observer> Engine<'_, W> {
     #[inline]
     pub fn command(&mut self, id: UnitId, command: &Command) -> Result<(), Problem> {
         self.check_unit(id)?;
-        let (setup, side) = (self.setup, self.unit(id).side);
+        let (setup, side) = (self.setup, self.unit(id).side());
         require(
             side != setup.neutral() || matches!(command, Command::Damage(_)),
             "an obstacle takes no orders",
@@ -204,14 +200,13 @@ impl<W: Observer> Engine<'_, W> {
         if at == Aimed::Caster && spell.aim == Aim::Unit && spell.targets.contains(Targets::DEAD) {
             let corpses = self
                 .world
-                .bodies
+                .bodies()
                 .all(Set::FALLEN)
                 .into_iter()
                 .filter(|&corpse| self.can_aim(viewpoint, spell, Aimed::Unit(corpse)));
-            let mut corpses: Vec<_> =
-                corpses.map(|corpse| (corpse, self.gap(id, corpse))).collect();
-            self.sort_by_distance(&mut corpses);
-            at = corpses.first().map_or(at, |&(corpse, _)| Aimed::Unit(corpse));
+            at = self
+                .nearest(corpses.map(|corpse| (corpse, self.gap(id, corpse))))
+                .map_or(at, Aimed::Unit);
         }
         require(self.can_aim(viewpoint, spell, at), "the spell cannot be cast on that target")?;
         if spell.instant && spell.aim == Aim::Caster {
@@ -223,32 +218,9 @@ impl<W: Observer> Engine<'_, W> {
         Ok(())
     }
 
-    /// Repeating the current order changes nothing (W53).
-    pub(super) fn order(&mut self, id: UnitId, order: Order, target: Option<UnitId>) {
-        self.stop_channelling(id);
-        if self.unit(id).order == order && (target.is_none() || self.unit(id).target == target) {
-            return;
-        }
-        self.break_off(id);
-        self.aim(id, None);
-        self.world.records[id].order_before_cast = None;
-        let now = self.now();
-        let unit = self.unit_mut(id);
-        (unit.order, unit.busy_until, unit.next_scan) = (order, 0, now);
-        (unit.detour, unit.corner) = Default::default();
-        if let Some(target) = target {
-            self.acquire(id, target);
-            self.pause(id, self.unit(id).busy_until);
-            // Turning on a friend or a tree makes it a less pressing target (W46).
-            self.for_attackers(id, Self::unsettle);
-        } else {
-            self.set_timer(id, now + 1);
-        }
-    }
-
     pub(super) fn plan_script(&mut self) {
         if let Some(entry) = self.setup.script.get(self.world.course.script_done) {
-            self.world.agenda.push(entry.time.max(self.now()), 0, Plan::ScriptEntry);
+            self.state.world.agenda.push(entry.time.max(self.state.now()), 0, Plan::ScriptEntry);
         }
     }
 
@@ -259,17 +231,15 @@ impl<W: Observer> Engine<'_, W> {
         self.plan_script();
         for &actor in &entry.actors {
             let present = entry.targets.iter().filter(|&&target| self.unit(target).is_present());
-            let mut targets: Vec<_> =
-                present.map(|&target| (target, self.gap(actor, target))).collect();
-            self.sort_by_distance(&mut targets);
-            let command = match (entry.command.clone(), targets.first()) {
+            let nearest = self.nearest(present.map(|&target| (target, self.gap(actor, target))));
+            let command = match (entry.command.clone(), nearest) {
                 (command, None) if entry.targets.is_empty() => command,
-                (Command::Attack(_), Some(&(target, _))) => Command::Attack(target),
-                (Command::Smart(_), Some(&(target, _))) => Command::Smart(target),
-                (Command::Cast { ability, .. }, Some(&(target, _))) => {
+                (Command::Attack(_), Some(target)) => Command::Attack(target),
+                (Command::Smart(_), Some(target)) => Command::Smart(target),
+                (Command::Cast { ability, .. }, Some(target)) => {
                     Command::Cast { ability, at: Aimed::Unit(target) }
                 }
-                (Command::Invoke { ability, level, .. }, Some(&(target, _))) => {
+                (Command::Invoke { ability, level, .. }, Some(target)) => {
                     Command::Invoke { ability, level, at: Aimed::Unit(target) }
                 }
                 _ => continue,

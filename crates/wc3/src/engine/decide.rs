@@ -2,19 +2,18 @@
 
 use warmath_core::Real;
 
-use super::acquire::SCAN_PERIOD;
-use super::muster::standing_order;
-use super::walk::{LOOK_PERIOD, MARGIN};
-use super::{Engine, Observer, Order};
+use super::{Engine, Observer};
+use crate::combat::SECOND_THOUGHT;
+use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::geometry::Point;
 use crate::id::UnitId;
-use crate::setup::Tactics;
+use crate::magic::CAST_PERIOD;
+use crate::movement::{LOOK_PERIOD, MARGIN};
+use crate::players::{self, Walk};
 use crate::spellbook::Status;
+use crate::state::{Order, SCAN_PERIOD};
 use crate::time::{NEVER, SECOND, Time, next_beat, ticks};
-
-/// A unit looks for a new target this long after losing one (W48).
-pub(super) const SECOND_THOUGHT: Time = SECOND / 100;
 
 impl<W: Observer> Engine<'_, W> {
     #[inline(never)]
@@ -29,7 +28,7 @@ impl<W: Observer> Engine<'_, W> {
         if now >= unit.next_cast && self.consider_casting(id) {
             return;
         }
-        match (self.unit(id).order, self.unit(id).target) {
+        match (self.unit(id).order, self.unit(id).target()) {
             (Order::Cast { behaviour, at }, _) => self.approach_to_cast(id, behaviour, at),
             (_, Some(target)) => self.pursue(id, target),
             (Order::Hunt, None) if self.stats(id).speed > 0.0 => self.hunt(id),
@@ -48,24 +47,84 @@ impl<W: Observer> Engine<'_, W> {
         }
     }
 
+    /// Casts or sets out to cast, if there is cause. True if that was the unit's decision.
+    #[inline(never)]
+    fn consider_casting(&mut self, id: UnitId) -> bool {
+        let now = self.now();
+        self.unit_mut(id).next_cast = now + CAST_PERIOD;
+        // One that is still on its way to a cast of its own choosing chooses anew.
+        if let Some(order) = self.world.records[id].order_before_cast.take() {
+            self.resume(id, order);
+        }
+        let order = self.unit(id).order;
+        if matches!(
+            order,
+            Order::Cast { .. } | Order::Move(_) | Order::Follow(_) | Order::Route { fights: false }
+        ) {
+            return false;
+        }
+        let Some((behaviour, at)) = players::choose_spell(self, id) else {
+            self.unit_mut(id).next_cast = players::next_spell_at(self, id).max(now + CAST_PERIOD);
+            return false;
+        };
+        if self.spell(behaviour).instant && at == Aimed::Caster {
+            self.decide_at(id, now + 1);
+            self.cast(id, behaviour, at);
+            return true;
+        }
+        if let Aimed::Unit(target) = at {
+            self.claim(target, id, self.setup.book.behaviours[behaviour].ability, now + SECOND);
+        }
+        self.world.records[id].order_before_cast = Some(order);
+        self.unit_mut(id).order = Order::Cast { behaviour, at };
+        false
+    }
+
+    /// The unit's player has the first say, and else the game chooses within `radius`.
+    #[inline(always)]
+    fn choose_target(&self, id: UnitId, radius: f32) -> Option<UnitId> {
+        players::focus(self, id).or_else(|| self.best_target(id, radius))
+    }
+
+    #[inline(always)]
+    fn fight(&mut self, id: UnitId, target: UnitId) {
+        let is_watched = players::is_watchful(self, id);
+        if is_watched
+            && let Some(Walk { goal, distance, until }) = players::retreat(self, id, target)
+        {
+            self.unit_mut(id).last_seen = None;
+            return self.walk(id, goal, distance, until);
+        }
+        self.engage(id, target, !is_watched);
+    }
+
+    /// The decision of a hunter with nobody to attack.
+    #[cold]
+    fn escort(&mut self, id: UnitId) {
+        match players::escort(self, id) {
+            Some(Walk { goal, distance, until }) => self.walk(id, goal, distance, until),
+            None => self.stand(id, self.unit(id).next_scan),
+        }
+    }
+
     #[inline(always)]
     fn pursue(&mut self, id: UnitId, mut target: UnitId) {
         let is_rescan_due = self.pass_rescans(id, self.now());
-        let (unit, side) = (self.unit(id), &self.setup.sides[usize::from(self.unit(id).side)]);
+        let (unit, side) = (self.unit(id), &self.setup.sides[usize::from(self.unit(id).side())]);
         if !matches!(unit.order, Order::Attack) {
             if side.is_creeps && self.has_strayed(id) {
                 self.aim(id, None);
                 self.unit_mut(id).order = Order::Move(self.world.records[id].home);
                 return self.pause(id, self.now() + SECOND_THOUGHT);
             }
-            let focuses = side.tactics == Tactics::FocusFire;
+
             let choice = if unit.detour.is_long() {
                 // Whoever it set out for is behind a crowd, so anyone will do.
                 if is_rescan_due { self.nearest_enemy(id) } else { None }
-            } else if is_rescan_due && (self.setup.settings.ranked_targets || focuses) {
-                self.best_target(id, self.stats(id).acquire / 2.0)
-            } else if focuses && self.now() >= unit.ready_at {
-                self.weakest_in_range(id)
+            } else if is_rescan_due && self.setup.settings.ranked_targets {
+                self.choose_target(id, self.stats(id).acquire / 2.0)
+            } else if is_rescan_due || self.now() >= unit.ready_at {
+                players::focus(self, id)
             } else {
                 None
             };
@@ -74,7 +133,7 @@ impl<W: Observer> Engine<'_, W> {
                 target = choice;
             }
         }
-        self.engage(id, target);
+        self.fight(id, target);
     }
 
     /// Whether a creep has been drawn too far from home (W47).
@@ -87,26 +146,6 @@ impl<W: Observer> Engine<'_, W> {
                 || distance > settings.guard_distance && is_left_alone)
     }
 
-    /// Drops the target; it looks for another at its next decision.
-    pub(super) fn forget_target(&mut self, id: UnitId) {
-        self.aim(id, None);
-        let (now, unit) = (self.now(), &mut self.world.units[id]);
-        unit.next_scan = now;
-        if matches!(unit.order, Order::Attack) {
-            unit.order = standing_order(self.setup, unit.side);
-        }
-    }
-
-    pub(super) fn give_up_target(&mut self, id: UnitId) {
-        self.forget_target(id);
-        self.stand(id, self.now() + SECOND_THOUGHT);
-    }
-
-    pub(super) fn finish_order(&mut self, id: UnitId) {
-        self.unit_mut(id).order = standing_order(self.setup, self.unit(id).side);
-        self.stand(id, self.now() + SECOND_THOUGHT);
-    }
-
     /// Scans if it is time to (W45), and says whether it took a target, and with that its decision.
     #[inline(always)]
     fn look_around(&mut self, id: UnitId) -> bool {
@@ -115,7 +154,7 @@ impl<W: Observer> Engine<'_, W> {
             return false;
         }
         self.unit_mut(id).next_scan = next_beat(next_scan, SCAN_PERIOD, now);
-        let Some(target) = self.best_target(id, self.stats(id).acquire) else { return false };
+        let Some(target) = self.choose_target(id, self.stats(id).acquire) else { return false };
         self.take_on(id, target);
         true
     }
@@ -123,7 +162,7 @@ impl<W: Observer> Engine<'_, W> {
     #[inline(always)]
     fn take_on(&mut self, id: UnitId, target: UnitId) {
         self.acquire(id, target);
-        self.engage(id, target);
+        self.fight(id, target);
     }
 
     #[inline(always)]
@@ -155,7 +194,7 @@ impl<W: Observer> Engine<'_, W> {
         }
         let Some(lead) = self.unit(id).lead else { return self.escort(id) };
         let to_go = self.gap(id, lead)
-            - self.weapon_against(id, lead).map_or(0.0, |weapon| self.stats(id).arm(weapon).range);
+            - self.weapon_against(id, lead).map_or(0.0, |slot| self.stats(id).weapon(slot).range);
         if to_go <= 0.0 {
             return self.take_on(id, lead);
         }
@@ -256,16 +295,16 @@ impl<W: Observer> Engine<'_, W> {
         let (unit, distance) = (self.unit(id), (point - self.position(id)).length());
         distance <= 2.0 * MARGIN
             || self.stats(id).speed == 0.0
-            || unit.detour.is_under_way() && distance < 4.0 * unit.radius
+            || unit.detour.is_under_way() && distance < 4.0 * unit.radius()
             || unit.detour.is_hopeless()
     }
 
     fn follow_route(&mut self, id: UnitId, until: Time) {
-        let route = &self.setup.sides[usize::from(self.unit(id).side)].route;
+        let route = &self.setup.sides[usize::from(self.unit(id).side())].route;
         // A crowd cannot all tread on one point.
         let leeway = 2.0
             * if self.world.is_solid(id, self.setup) {
-                self.unit(id).radius.greater(MARGIN)
+                self.unit(id).radius().greater(MARGIN)
             } else {
                 MARGIN
             };

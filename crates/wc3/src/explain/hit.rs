@@ -6,10 +6,11 @@ use warmath_core::ledger::Step;
 use warmath_core::{BattleId, Distribution, Figure, Hit, HitQuery, Problem, Problems, read};
 
 use super::kill::hits_to_kill;
-use crate::engine::{Engine, Trace, World};
+use crate::engine::{Engine, Trace};
 use crate::event::What;
 use crate::id::UnitId;
 use crate::scenario::RealTime;
+use crate::state::World;
 use crate::stats::WeaponStats;
 use crate::time::seconds;
 
@@ -48,22 +49,26 @@ pub(crate) fn hit(scenario: &RealTime, query: &HitQuery) -> Result<Hit, Problems
 
     let name = |id: UnitId| setup.kinds[world.units[id].kind].name.clone();
     let mut hit = Hit { attacker: name(attacker), defender: name(defender), ..Hit::default() };
-    let Some(weapon) = world.weapon_against(setup, attacker, defender) else {
+    let Some(slot) = world.weapon_against(setup, attacker, defender) else {
         hit.notes
             .push(format!("No weapon of the {} can attack the {}.", hit.attacker, hit.defender));
         return Ok(hit);
     };
-    let (arm, victim) = (*world.stats_of(attacker).arm(weapon), *world.stats_of(defender));
-    let mut totals = totals(&arm, &mut hit.notes);
+    let (weapon, victim) = (*world.stats_of(attacker).weapon(slot), *world.stats_of(defender));
+    let mut totals = totals(&weapon, &mut hit.notes);
     if let Some(roll) = situation.roll {
-        let range = u64::from(arm.dice)..=u64::from(arm.dice) * u64::from(arm.sides.max(1));
+        let range =
+            u64::from(weapon.dice)..=u64::from(weapon.dice) * u64::from(weapon.sides.max(1));
         if !range.contains(&roll) {
             let help =
                 format!("give the sum of its dice, from {} to {}", range.start(), range.end());
-            return Err(Problem::new(format!("{}d{} cannot show {roll}", arm.dice, arm.sides))
-                .at("situation.roll")
-                .help(help)
-                .into());
+            return Err(Problem::new(format!(
+                "{}d{} cannot show {roll}",
+                weapon.dice, weapon.sides
+            ))
+            .at("situation.roll")
+            .help(help)
+            .into());
         }
         totals = vec![(roll as f64, 1.0)];
     }
@@ -71,10 +76,9 @@ pub(crate) fn hit(scenario: &RealTime, query: &HitQuery) -> Result<Hit, Problems
     let mut engine = Engine::new(setup, World::default(), Trace::default());
     let mut attack = |pips: f64| {
         enumerate(|dice| {
-            engine.world.reset_to(&world);
-            engine.world.rebuild_timers();
+            engine.world.reset_to(&world, |_| ());
             engine.observer = Trace { every_roll: Some(std::mem::take(dice)), ..Trace::default() };
-            engine.attack_now(attacker, defender, weapon, pips);
+            engine.attack_now(attacker, defender, slot, pips);
             *dice = engine.observer.every_roll.take().unwrap_or_default();
             harm_to(defender, &mut engine.observer)
         })
@@ -111,11 +115,11 @@ pub(crate) fn hit(scenario: &RealTime, query: &HitQuery) -> Result<Hit, Problems
             .filter_map(|((_, other), chance)| rarer_case(steps, other, *chance))
             .collect();
     }
-    let interval = seconds(arm.interval);
+    let interval = seconds(weapon.interval);
     hit.damage_per_second = Some(hit.hit_chance * hit.damage.mean / interval);
     let attacks: Distribution =
         results.iter().map(|&(harm, chance)| (harm.unwrap_or(0.0), chance)).collect();
-    let regained = victim.regen * f64::from(arm.interval);
+    let regained = victim.regen * f64::from(weapon.interval);
     hit.hits_to_kill = hits_to_kill(
         &attacks,
         victim.max_life,
@@ -155,8 +159,8 @@ fn rarer_case(usual: &[Step], steps: &[Step], chance: f64) -> Option<Figure> {
 }
 
 /// The distribution of the sum of the dice.
-fn totals(arm: &WeaponStats, notes: &mut Vec<String>) -> Vec<(f64, f64)> {
-    let (dice, sides) = (arm.dice as usize, arm.sides.max(1) as usize);
+fn totals(weapon: &WeaponStats, notes: &mut Vec<String>) -> Vec<(f64, f64)> {
+    let (dice, sides) = (weapon.dice as usize, weapon.sides.max(1) as usize);
     let spread = dice as f64 * (sides - 1) as f64;
     if spread * dice as f64 > 1e7 {
         notes.push("There are too many ways for these dice to fall, so their sum is taken to be normally distributed.".into());

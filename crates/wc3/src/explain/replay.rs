@@ -235,7 +235,7 @@ impl Recorder {
                 unit.radius(),
             );
             (track.extent, track.flies, track.max_life) =
-                (state.footprint().map(|_| state.extent), stats.flies, stats.max_life);
+                (state.footprint().map(|_| state.extent()), stats.flies, stats.max_life);
             (track.is_hero, track.is_ranged) =
                 (stats.is(Targets::HERO), stats.is_armed() && stats.is(Targets::RANGED));
         }

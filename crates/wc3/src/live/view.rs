@@ -4,10 +4,10 @@ use serde::Serialize;
 use warmath_core::Real;
 
 use super::Battle;
-use crate::engine::Unit;
 use crate::geometry::Point;
 use crate::id::UnitId;
 use crate::spellbook::Status;
+use crate::state::Unit;
 use crate::stats::Stats;
 use crate::time::{SECOND, seconds};
 
@@ -26,7 +26,7 @@ impl<'a> UnitView<'a> {
         Self { battle, id, state: &battle.world.units[id], stats: battle.world.stats_of(id) }
     }
 
-    fn record(self) -> &'a crate::record::Record {
+    fn record(self) -> &'a crate::state::Record {
         &self.battle.world.records[self.id]
     }
 
@@ -51,7 +51,7 @@ impl<'a> UnitView<'a> {
     /// `None` for an obstacle.
     #[inline]
     pub fn side(self) -> Option<usize> {
-        Some(self.state.side)
+        Some(self.state.side())
             .filter(|&side| side != self.battle.scenario.setup.neutral())
             .map(usize::from)
     }
@@ -69,12 +69,12 @@ impl<'a> UnitView<'a> {
 
     #[inline]
     pub fn position(self) -> Point {
-        self.state.leg.at(self.battle.world.now())
+        self.state.leg().at(self.battle.world.now())
     }
 
     /// World units a second.
     pub fn velocity(self) -> Point {
-        self.state.leg.velocity_at(self.battle.world.now()) * SECOND as f32
+        self.state.leg().velocity_at(self.battle.world.now()) * SECOND as f32
     }
 
     /// Radians from the x axis.
@@ -84,13 +84,13 @@ impl<'a> UnitView<'a> {
 
     #[inline]
     pub fn radius(self) -> f32 {
-        self.state.radius
+        self.state.radius()
     }
 
     /// Half its width and depth, if it is a building or a tree.
     #[inline]
     pub fn extent(self) -> Option<Point> {
-        self.state.footprint().map(|_| self.state.extent)
+        Some(self.state.extent()).filter(|extent| extent.x > 0.0)
     }
 
     #[inline]
@@ -153,12 +153,12 @@ impl<'a> UnitView<'a> {
 
     #[inline]
     pub fn target(self) -> Option<UnitId> {
-        self.state.target
+        self.state.target()
     }
 
     /// Its damage as the game shows it, such as `12 - 18 +3`, for its first weapon that is on (W14).
     pub fn shown_damage(self) -> Option<String> {
-        self.stats.arms.iter().find(|arm| arm.is_on()).map(|arm| arm.shown())
+        self.stats.weapons.iter().find(|weapon| weapon.is_on()).map(|weapon| weapon.shown())
     }
 
     /// Seconds until it can next start a swing.
@@ -179,8 +179,8 @@ impl<'a> UnitView<'a> {
     pub fn range_against(self, other: Self) -> Option<f32> {
         let allegiance =
             self.state.allegiance_of(other.state, self.battle.scenario.setup.neutral());
-        let weapon = self.stats.weapon_against(other.stats.description | allegiance)?;
-        other.is_present().then(|| self.stats.arm(weapon).range)
+        let slot = self.stats.weapon_against(other.stats.description | allegiance)?;
+        other.is_present().then(|| self.stats.weapon(slot).range)
     }
 }
 

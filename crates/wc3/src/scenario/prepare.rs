@@ -9,9 +9,9 @@ use super::script::read_script;
 use crate::definition::{Stock, Targets};
 use crate::geometry::Point;
 use crate::id::{AbilityId, KindId};
-use crate::record::Record;
 use crate::setup::{Setup, Side, Squad, Tactics};
 use crate::spellbook::Names;
+use crate::state::Record;
 use crate::terrain::Terrain;
 use crate::time::ticks;
 

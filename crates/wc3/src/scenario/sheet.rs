@@ -6,9 +6,9 @@ use warmath_core::{Sheet, Unsimulated};
 
 use crate::definition::{Stock, Targets, Unit};
 use crate::id::Table;
-use crate::record::Record;
 use crate::setup::{Kind, Setup};
 use crate::spellbook::{Support, support};
+use crate::state::Record;
 use crate::stats::Sources;
 use crate::time::{SECOND, seconds};
 
@@ -26,14 +26,14 @@ pub(super) fn sheet(stock: &Stock, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
     }
     .stats();
     let rounded = |figure: f64| (figure * 1000.0).round() / 1000.0;
-    let arm = stats.arms.iter().find(|arm| arm.is_on());
+    let weapon = stats.weapons.iter().find(|weapon| weapon.is_on());
     let derived = json!({
         "life": stats.max_life,
         "armor": rounded(stats.protection.armor),
         "effective_life": rounded(stats.max_life / stats.protection.armor_factor),
-        "damage": arm.map(|arm| arm.shown()),
-        "interval": arm.map(|arm| seconds(arm.interval)),
-        "damage_per_second": rounded(arm.map_or(0.0, |arm| arm.damage_per_second())),
+        "damage": weapon.map(|weapon| weapon.shown()),
+        "interval": weapon.map(|weapon| seconds(weapon.interval)),
+        "damage_per_second": rounded(weapon.map_or(0.0, |weapon| weapon.damage_per_second())),
         "mana": stats.max_mana,
         "regen": rounded(stats.regen * f64::from(SECOND)),
         "armed": stats.is_armed(),

@@ -59,7 +59,7 @@ pub(crate) struct Buff {
     pub damage_share: f64,
     /// Under `armor_first`, `damage_share` is a factor of its own, after the others (W62).
     pub share_comes_last: bool,
-    /// Joins the sum of W19.
+    /// A share, which joins the others and that of agility (W19).
     pub attack_speed: f64,
     /// World units a second. Only the highest counts.
     pub speed: f64,
@@ -175,7 +175,7 @@ pub(crate) struct Strike {
     pub multiplier: f64,
     /// Added after the multiplier.
     pub bonus: f64,
-    /// The attack skips the rolls of W60.
+    /// The attack skips the rolls to miss (W60).
     pub never_misses: bool,
     /// The share of the hit that heals the bearer.
     pub lifesteal: f64,
@@ -263,7 +263,7 @@ pub(crate) struct Guard {
     pub on_melee: Option<EffectsId>,
 }
 
-/// W84.
+/// The chance to send a shot back, as Defend does (W84).
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Deflect {
@@ -274,7 +274,7 @@ pub(crate) struct Deflect {
     pub magic: f64,
 }
 
-/// W82.
+/// Takes a flat amount off each attack, as Hardened Skin does (W82).
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Skin {
@@ -295,7 +295,7 @@ pub(crate) struct Thorns {
     pub damage_type: DamageType,
 }
 
-/// W85.
+/// Pays for damage with mana (W85).
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ManaShield {

@@ -21,7 +21,7 @@ bitflags::bitflags! {
         /// Cannot attack, and only magic touches it (W34).
         const ETHEREAL = 1 << 7;
         const INVULNERABLE = 1 << 8;
-        /// W33.
+        /// Takes nothing from magic, and no enemy's spell can be cast on it (W33).
         const SPELL_IMMUNE = 1 << 9;
         /// No target for an enemy, unless also `revealed`.
         const INVISIBLE = 1 << 10;

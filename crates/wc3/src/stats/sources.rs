@@ -9,9 +9,9 @@ use crate::angle::span;
 use crate::damage::{Protection, whole};
 use crate::definition::{AttackType, DefenseType, Improves, RegenWhen, Settings, Targets, Weapon};
 use crate::id::{Table, UpgradeId};
-use crate::record::Record;
 use crate::setup::{Kind, Setup};
 use crate::spellbook::{Buff, Ends, Status};
+use crate::state::Record;
 use crate::time::{SECOND, ticks};
 
 /// Everything that a unit's figures depend on.
@@ -42,7 +42,7 @@ impl Sources<'_> {
             }
         }
         let stats = Tally { setup, kind, record, improved: &improved, is_night }.stats();
-        Stats { worth: crate::engine::own_worth(&stats), ..stats }
+        Stats { worth: super::worth::own_worth(&stats), ..stats }
     }
 }
 
@@ -69,10 +69,11 @@ impl Tally<'_> {
             + self.total(|buff| buff.crew_speed.unwrap_or(0.0) * self.record.held.len() as f64)
             + self.fading(|buff| buff.attack_speed);
         let haste = 1.0 + haste.clamp(-0.9, 4.0);
-        let arms = [0, 1].map(|slot| {
-            self.weapon(slot).map_or(WeaponStats::default(), |weapon| self.arm(weapon, haste))
+        let weapons = [0, 1].map(|slot| {
+            self.weapon(slot)
+                .map_or(WeaponStats::default(), |weapon| self.weapon_stats(weapon, haste))
         });
-        let reach = arms[0].range.greater(arms[1].range);
+        let reach = weapons[0].range.greater(weapons[1].range);
 
         let life =
             unit.hp * (1.0 + self.researched(Improves::HpShare)) + self.researched(Improves::Hp);
@@ -114,7 +115,7 @@ impl Tally<'_> {
                 .is_some_and(|spell| spell.auto.is_some())
         };
         Stats {
-            arms,
+            weapons,
             max_life,
             regen: regen / f64::from(SECOND),
             max_mana: (mana + settings.int_mana_bonus * int + self.total(|buff| buff.mana))
@@ -160,7 +161,7 @@ impl Tally<'_> {
         &self.setup.settings
     }
 
-    fn active_buffs(&self) -> impl DoubleEndedIterator<Item = (&crate::record::ActiveBuff, &Buff)> {
+    fn active_buffs(&self) -> impl DoubleEndedIterator<Item = (&crate::state::ActiveBuff, &Buff)> {
         self.record.active_buffs(&self.setup.book)
     }
 
@@ -184,7 +185,7 @@ impl Tally<'_> {
         self.improved[improves as usize].unwrap_or_default()
     }
 
-    /// W10.
+    /// Strength, agility and intelligence at its level (W10).
     fn attributes(self, with_bonuses: bool) -> [f64; 3] {
         let Some(hero) = &self.kind.unit.hero else { return [0.0; 3] };
         // A hero keeps its attributes through a change of form.
@@ -214,7 +215,7 @@ impl Tally<'_> {
         if is_on { self.kind.unit.regen + self.researched(Improves::Regen) } else { 0.0 }
     }
 
-    /// W11, W16.
+    /// Its armor and defense type (W11, W16).
     fn protection(self, agi: f64) -> Protection {
         let (settings, unit) = (self.settings(), &self.kind.unit);
         let from_agility = unit
@@ -306,7 +307,7 @@ impl Tally<'_> {
         (by_orb || mask.map_or(weapon.enabled, |mask| mask >> slot & 1 == 1)).then_some(weapon)
     }
 
-    fn arm(self, weapon: &Weapon, haste: f64) -> WeaponStats {
+    fn weapon_stats(self, weapon: &Weapon, haste: f64) -> WeaponStats {
         /// Closer than this, a unit could not get into range without touching its target.
         const SHORTEST_RANGE: f32 = 2.0;
         let settings = self.settings();

@@ -1,0 +1,145 @@
+//! How a battle ends, and what it counted.
+
+use warmath_core::{Draw, Ending, Losses, Outcome, Real};
+
+use crate::engine::{Engine, Observer};
+use crate::setup::{Measure, Setup};
+use crate::spellbook::Status;
+use crate::state::{Order, Phase, Plan, Unit, World};
+use crate::time::{SECOND, Time, seconds};
+
+/// A stalemate is looked for this often, and takes this long without a hit.
+const STALEMATE_PERIOD: Time = 30 * SECOND;
+/// Units that keep walking without landing a hit are given up on after this long.
+const LONGEST_LULL: Time = 600 * SECOND;
+
+impl<W: Observer> Engine<'_, W> {
+    fn end(&mut self, ending: Ending, time: Time) {
+        let course = &mut self.world.course;
+        (course.ending, course.ended_at, course.deadline) = (Some(ending), time, 0);
+    }
+
+    /// Ends the battle if at most one side is left and the last missile has landed.
+    pub(super) fn judge(&mut self) {
+        let states = &self.world.sides[..self.setup.sides.len()];
+        let mut standing = (0..states.len()).filter(|&side| states[side].fighters > 0);
+        let (first, second) = (standing.next(), standing.next());
+        if second.is_some() || self.world.course.missiles > 0 || self.world.course.ending.is_some()
+        {
+            return;
+        }
+        let has_broken_through =
+            |&side: &usize| states[side].leaks > self.setup.sides[side].leaks_allowed;
+        let winner = (0..states.len()).find(has_broken_through).or(first);
+        self.end(
+            winner.map_or(Ending::Draw(Draw::AllFell), Ending::Victory),
+            self.world.course.ended_at,
+        );
+    }
+
+    pub fn missile_done(&mut self) {
+        self.world.course.missiles -= 1;
+        if self.world.course.missiles == 0 {
+            self.judge();
+        }
+    }
+
+    pub fn time_out(&mut self) {
+        self.world.course.missiles = 0;
+        self.judge();
+        if self.world.course.ending.is_none() {
+            self.end(Ending::Draw(Draw::TimeLimit), self.now());
+        }
+    }
+
+    pub fn plan_stalemate_check(&mut self) {
+        if self.setup.settings.ends_stalemates {
+            self.plan(STALEMATE_PERIOD, Plan::StalemateCheck);
+        }
+    }
+
+    pub fn check_stalemate(&mut self) {
+        self.plan_stalemate_check();
+        let (now, course) = (self.now(), self.world.course);
+        let lull = now - course.last_hurt;
+        if lull < STALEMATE_PERIOD || course.script_done < self.setup.script.len() {
+            return;
+        }
+        self.world.units.ids().for_each(|id| self.unsettle(id));
+        let units = || {
+            self.world
+                .units
+                .iter()
+                .filter(|(_, unit)| unit.is_present() && unit.side() != self.setup.neutral())
+        };
+        let is_on_its_way = |order| matches!(order, Order::Route { .. });
+        let is_awaited = self.world.units.iter().any(|(_, unit)| unit.phase == Phase::Awaited);
+        // A unit that waits long between attacks, or is held by a spell, is not done.
+        let is_busy = |(id, unit): (_, &Unit)| {
+            let is_held = self
+                .stats(id)
+                .status
+                .intersects(Status::PINNED | Status::HARMLESS | Status::UNHURT)
+                && self.world.records[id].buffs.iter().any(|active| !active.is_passive);
+            let is_walking = unit.leg().is_walk() || now - unit.leg().start < 2 * SECOND;
+            unit.ready_at > now
+                || lull < LONGEST_LULL && (is_walking || is_held)
+                || is_walking && is_on_its_way(unit.order)
+        };
+        if is_awaited || course.missiles > 0 || units().any(is_busy) {
+            return;
+        }
+        let mut kinds: Vec<_> = units().map(|(id, unit)| (unit.stats(), id)).collect();
+        kinds.dedup_by_key(|&mut (stats, _)| stats);
+        let can_hurt = |&(_, id): &_| {
+            kinds.iter().any(|&(_, other)| {
+                self.are_enemies(id, other) && self.weapon_against(id, other).is_some()
+            })
+        };
+        let draw = if kinds.iter().any(can_hurt) { Draw::CannotReach } else { Draw::CannotHurt };
+        self.end(Ending::Draw(draw), course.last_hurt);
+    }
+}
+
+impl World {
+    /// Fills in `outcome`, which has the cast's shape, as things stand.
+    pub fn count(&self, setup: &Setup, outcome: &mut Outcome) {
+        let course = &self.course;
+        outcome.ending = course.ending.unwrap_or(Ending::Draw(Draw::TimeLimit));
+        outcome.duration =
+            seconds(if course.ending.is_some() { course.ended_at } else { self.now() });
+        let groups = outcome.groups.len();
+        outcome.groups.copy_from_slice(&self.losses[..groups]);
+        let mut units = self.units.ids();
+        for (squad, losses) in setup
+            .squads
+            .iter()
+            .zip(&mut outcome.groups)
+            .filter(|(squad, _)| squad.side != setup.neutral())
+        {
+            for id in units.by_ref().take(squad.places.len()).filter(|&id| {
+                self.units[id].phase != Phase::Dead && self.units[id].side() == squad.side
+            }) {
+                let life = if self.units[id].is_present() {
+                    self.life_of(id)
+                } else {
+                    self.units[id].life
+                };
+                *losses = Losses {
+                    survivors: losses.survivors + 1,
+                    health: losses.health + (life / self.stats_of(id).max_life).greater(0.0),
+                    ..*losses
+                };
+            }
+        }
+        for (measure, metric) in setup.measures.iter().zip(&mut outcome.metrics) {
+            *metric = Some(match *measure {
+                Measure::Leaks { side } => self.sides[side].leaks.into(),
+                Measure::DamagePerGold { group } => {
+                    let priced = &setup.cast.groups[group];
+                    self.losses[group].damage_dealt / (priced.gold * f64::from(priced.count))
+                }
+            });
+        }
+    }
+}

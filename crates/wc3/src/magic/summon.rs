@@ -1,0 +1,155 @@
+//! Summons, corpses, and the return of the dead.
+
+use warmath_core::Real;
+use warmath_core::dice::Stream;
+
+use super::Resize;
+use crate::angle::Angle;
+use crate::definition::Targets;
+use crate::engine::{Engine, Observer};
+use crate::event::What;
+use crate::geometry::Point;
+use crate::id::{Id, KindId, StatsId, UnitId};
+use crate::spellbook::{Revive, Status, Summon};
+use crate::state::{Cause, Phase, Plan, Record, Revival, Summoned, Unit, World};
+use crate::time::{SECOND, Time, ticks};
+
+/// A corpse can be used for this long.
+const DECAY_TIME: Time = 88 * SECOND;
+/// The most units that one effect brings.
+const LARGEST_SUMMONS: usize = 100;
+
+impl<W: Observer> Engine<'_, W> {
+    pub(super) fn summon(&mut self, summon: &Summon, cause: Cause) {
+        let (caster, original) = (cause.caster, cause.target.filter(|_| summon.copy));
+        let Some(kind) = original.map(|id| self.unit(id).kind).or(summon.unit) else { return };
+        for _ in 0..(summon.count as usize).min(LARGEST_SUMMONS) {
+            let Some(id) = self.create(caster, kind, cause.point, original) else { return };
+            if summon.dead {
+                self.unit_mut(id).life = 0.0;
+                self.set_presence(id, Phase::Dead);
+                self.leave_corpse(id);
+                continue;
+            }
+            let stats = self.stats(id);
+            let is_fighter = !stats.is(Targets::WARD) && !stats.status.intersects(Status::UNHURT);
+            self.world.records[id].is_fighter = is_fighter;
+            self.side_of(id).fighters += u32::from(is_fighter);
+            self.tell(|_| What::Summon { unit: caster, summoned: id });
+            self.arrive(id);
+            if summon.duration > 0.0 {
+                let lifetime = summon.duration + self.stats(caster).summon_time;
+                self.plan(ticks(lifetime), Plan::Dismissal(id));
+            }
+            let World { units, records, .. } = &mut self.world;
+            let summons = &mut records[caster].summons;
+            summons.retain(|summoned| units[summoned.unit].phase != Phase::Dead);
+            summons.push(Summoned { unit: id, ability: cause.ability, is_bound: summon.bound });
+            self.run(summon.effects, self.on(cause, id).scaled(1.0));
+        }
+        if summon.most >= 1.0 {
+            let alive: Vec<_> = self.summons_of(caster, cause.ability).collect();
+            alive.into_iter().rev().skip(summon.most as usize).for_each(|id| self.kill(id, None));
+        }
+    }
+
+    /// Adds an awaited unit to the side of `summoner`, as near to `place` as there is room.
+    fn create(
+        &mut self,
+        summoner: UnitId,
+        kind: KindId,
+        place: Point,
+        original: Option<UnitId>,
+    ) -> Option<UnitId> {
+        if self.world.units.is_full() || self.world.stats.is_full() {
+            return None;
+        }
+        let (setup, now, parent) = (self.setup, self.now(), self.unit(summoner));
+        let (side, battle) = (parent.side(), self.world.course.id?);
+        let groups = &setup.sides.get(usize::from(side))?.summons;
+        let group = groups.iter().find(|&&(summoned, _)| summoned == kind);
+        let group = group.map_or(parent.group, |&(_, group)| group);
+        let mut unit = Unit::new(kind, setup, side, place, self.facing_of(summoner)).joining(
+            group,
+            StatsId::new(self.world.stats.len()),
+            now + 1,
+        );
+        let state = &mut self.world.sides[usize::from(side)];
+        state.summoned += 1;
+        unit.deal(battle, Stream::owner(side.into(), u16::MAX.into(), state.summoned as usize));
+
+        let definition = &setup.kinds[kind].unit;
+        let level = if definition.hero.is_some() { 1 } else { definition.level };
+        let mut record = Record { level, summoner: Some(summoner), ..Record::default() };
+        let mut health = 1.0;
+        if let Some(id) = original {
+            let Record { level, tomes, skills, items, .. } = self.world.records[id].clone();
+            record = Record { level, tomes, skills, items, is_copy: true, ..record };
+            if self.unit(id).is_present() {
+                health = self.world.life_of(id) / self.stats(id).max_life;
+            }
+        }
+        let id = self.add(unit, record, health);
+        let place = self.room_near(id, place);
+        self.put_down(id, place);
+        Some(id)
+    }
+
+    fn facing_of(&self, id: UnitId) -> Angle {
+        self.unit(id).facing.at(self.now(), self.stats(id).turn_rate)
+    }
+
+    /// Heroes, summons, flyers, machines and buildings leave none.
+    pub fn leaves_a_corpse(&self, id: UnitId) -> bool {
+        const BODILESS: Targets = (Targets::CATEGORIES.difference(Targets::GROUND))
+            .union(Targets::HERO)
+            .union(Targets::SUMMONED)
+            .union(Targets::MECHANICAL)
+            .union(Targets::ABSENT);
+        self.setup.book.uses_corpses && !self.stats(id).is(BODILESS)
+    }
+
+    pub fn leave_corpse(&mut self, id: UnitId) {
+        self.world.records[id].decays_at = self.now() + DECAY_TIME;
+    }
+
+    pub(super) fn destroy(&mut self, id: UnitId, destroyer: UnitId) {
+        self.kill(id, Some(destroyer));
+        self.world.records[id].decays_at = 0;
+    }
+
+    pub(super) fn revive(&mut self, revive: &Revive, cause: Cause, id: UnitId) {
+        let (stats, record) = (self.stats(id), &self.world.records[id]);
+        if self.unit(id).phase != Phase::Dead || record.is_returning {
+            return;
+        }
+        let life_share = revive.life.map(|life| life / stats.max_life).or(revive.life_share);
+        let mana_share = revive.mana_share.unwrap_or(record.mana / stats.max_mana.greater(1.0));
+        let revival = Revival {
+            cause,
+            effects: revive.effects,
+            life_share: life_share.unwrap_or(1.0).clamp(0.0, 1.0) as f32,
+            mana_share: mana_share.clamp(0.0, 1.0) as f32,
+        };
+        let record = &mut self.world.records[id];
+        (record.is_returning, record.decays_at) = (true, 0);
+        self.side_of(id).fighters += u32::from(self.world.records[id].is_fighter);
+        self.plan(ticks(revive.delay), Plan::Revival(id, revival));
+    }
+
+    pub fn rise(&mut self, id: UnitId, revival: Revival) {
+        let (now, place) = (self.now(), self.position(id));
+        self.renew(id);
+        let record = &mut self.world.records[id];
+        (record.is_returning, record.is_blown_apart) = (false, false);
+        (record.order_before_cast, record.vanished_at) = (None, now);
+        self.re_equip(id, Resize::Scale);
+        let (max_life, max_mana) = (self.stats(id).max_life, self.stats(id).max_mana);
+        self.unit_mut(id).life = (max_life * f64::from(revival.life_share)).greater(1.0);
+        self.world.records[id].mana = max_mana * f64::from(revival.mana_share);
+        let place = self.room_near(id, place);
+        self.put_down(id, place);
+        self.arrive(id);
+        self.run(revival.effects, self.on(revival.cause, id));
+    }
+}

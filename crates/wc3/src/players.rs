@@ -1,0 +1,7 @@
+//! What an army chooses. A player sees the state, cannot change it, and answers with a target, a walk or a spell.
+
+mod casting;
+mod tactics;
+
+pub(crate) use casting::{calls_off_cast, choose_spell, leaves_channel, next_spell_at};
+pub(crate) use tactics::{Walk, cancels_backswing, escort, focus, is_watchful, retreat};

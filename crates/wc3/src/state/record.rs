@@ -1,0 +1,245 @@
+//! Everything that a unit has gained, kept by source. Its figures are rebuilt from this, so a bonus
+//! can be neither lost nor doubled (W3).
+
+use serde::{Deserialize, Serialize};
+
+use crate::command::Aimed;
+use crate::geometry::Point;
+use crate::id::{AbilityId, BehaviourId, BuffId, ItemId, KindId, Table, UnitId, UpgradeId};
+use crate::setup::{Kind, Setup};
+use crate::spellbook::{Buff, Spellbook, Status};
+use crate::state::Order;
+use crate::time::{NEVER, Time};
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    /// What it came as, before any change of form.
+    pub first_kind: KindId,
+    /// The side that it came for, whose research it has.
+    pub first_side: u8,
+    /// A hero's level; other units have their kind's.
+    pub level: u32,
+    pub experience: f64,
+    /// Permanent gains of strength, agility and intelligence.
+    pub tomes: [f64; 3],
+    /// One entry for each skill point spent.
+    pub skills: Vec<AbilityId>,
+    pub items: Vec<CarriedItem>,
+    pub buffs: Vec<ActiveBuff>,
+    pub spells: Vec<KnownSpell>,
+    pub mana: f64,
+    pub mana_at: Time,
+    pub summoner: Option<UnitId>,
+    /// It is an illusion or an animated corpse, and has no spells.
+    pub is_copy: bool,
+    /// Oldest first. Some may have died.
+    pub summons: Vec<Summoned>,
+    /// The units inside it.
+    pub held: Vec<UnitId>,
+    /// While it lives, its side is not beaten. Summoned wards and what cannot be hurt do not count.
+    pub is_fighter: bool,
+    /// Where a creep returns to.
+    pub home: Point,
+    /// The next point of its side's route.
+    pub waypoint: u16,
+    /// When it last blinked or was hidden.
+    pub vanished_at: Time,
+    /// A shell killed it, so it leaves no corpse (W67).
+    pub is_blown_apart: bool,
+    /// What it goes back to after a spell that it chose itself.
+    pub order_before_cast: Option<Order>,
+    /// Its last spell, if it chose that itself.
+    pub chosen: Option<BehaviourId>,
+    /// The latest spell that someone meant for it.
+    pub claim: Claim,
+    /// When its corpse is gone.
+    pub decays_at: Time,
+    /// It is dead, and about to rise.
+    pub is_returning: bool,
+}
+
+/// Every battle starts by copying the records, so that reuses their lists.
+impl Clone for Record {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        macro_rules! copy {
+            ($($list:ident)*; $($field:ident)*) => {
+                let Self { $($list,)* $($field,)* } = source;
+                $(if !($list.is_empty() && self.$list.is_empty()) { self.$list.clone_from($list) })*
+                $(self.$field = *$field;)*
+            };
+        }
+        copy! {
+            skills items buffs spells summons held;
+            first_kind first_side level experience tomes mana mana_at summoner is_copy is_fighter home
+            waypoint vanished_at is_blown_apart order_before_cast chosen claim decays_at is_returning
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Summoned {
+    pub unit: UnitId,
+    pub ability: AbilityId,
+    /// It dies with its summoner.
+    pub is_bound: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub caster: UnitId,
+    pub ability: AbilityId,
+    pub until: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CarriedItem {
+    pub item: ItemId,
+    /// 0 for no limit.
+    pub charges: u32,
+}
+
+/// A buff on a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ActiveBuff {
+    pub buff: BuffId,
+    /// Tells it from every other buff of the battle; 0 until its timers are set.
+    pub serial: u32,
+    pub source: UnitId,
+    pub until: Time,
+    /// It comes with one of the unit's abilities or items.
+    pub is_passive: bool,
+    pub is_from_item: bool,
+    /// Beyond the buff's own.
+    pub status: Status,
+    /// Failed proc rolls since the last success (W25).
+    pub failed_rolls: u32,
+    /// Damage absorbed, steps faded, or attacks made.
+    pub spent: f64,
+    /// Where its effects fall: on the bearer, unless it is channelled at something else.
+    pub mark: Aimed,
+}
+
+impl ActiveBuff {
+    pub fn new(buff: BuffId, source: UnitId, until: Time) -> Self {
+        let status = Status::empty();
+        Self {
+            buff,
+            serial: 0,
+            source,
+            until,
+            is_passive: false,
+            is_from_item: false,
+            status,
+            failed_rolls: 0,
+            spent: 0.0,
+            mark: Aimed::Caster,
+        }
+    }
+}
+
+/// A spell that a unit can cast.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct KnownSpell {
+    pub behaviour: BehaviourId,
+    pub ready_at: Time,
+    pub item: Option<ItemId>,
+}
+
+impl Record {
+    pub const MOST_ITEMS: usize = 6;
+
+    pub fn active_buffs<'a>(
+        &'a self,
+        book: &'a Spellbook,
+    ) -> impl DoubleEndedIterator<Item = (&'a ActiveBuff, &'a Buff)> + Clone {
+        self.buffs.iter().map(|active| (active, &book.buffs[active.buff]))
+    }
+
+    pub fn skill_level(&self, skill: AbilityId) -> u32 {
+        self.skills.iter().filter(|&&learnt| learnt == skill).count() as u32
+    }
+
+    /// Spends the skill points gained since `old_level`: the ultimate as soon as it can, then by priority.
+    pub fn learn_skills(&mut self, setup: &Setup, kind: &Kind, old_level: u32) {
+        let book = &setup.book;
+        for level in old_level + 1..=self.level {
+            let is_open = |skill: &&AbilityId| {
+                self.skill_level(**skill) < book.abilities[**skill].highest_level(level)
+            };
+            let appeal = |skill: &&AbilityId| book.precedence(**skill);
+            self.skills.extend(kind.skills.iter().rev().filter(is_open).max_by_key(appeal));
+        }
+    }
+
+    /// Makes its passives and spells match what it owns now (W4). Proc counters and cooldowns carry over.
+    pub fn equip(
+        &mut self,
+        owner: UnitId,
+        setup: &Setup,
+        kind_id: KindId,
+        research: &Table<UpgradeId, u32>,
+    ) {
+        let (book, kind) = (&setup.book, &setup.kinds[kind_id]);
+        let innate = kind.abilities.iter().map(|&ability| (ability, 1, None));
+        let learnt = kind.skills.iter().map(|&skill| (skill, self.skill_level(skill), None));
+        let carried = (self.items.iter()).flat_map(|carried| {
+            setup.items[carried.item]
+                .abilities
+                .iter()
+                .map(|&ability| (ability, 1, Some(carried.item)))
+        });
+        let owned: Vec<_> = (innate.chain(learnt).chain(carried))
+            .filter(|&(_, level, _)| level > 0)
+            .filter_map(|(ability, level, item)| {
+                Some((book.abilities[ability].behaviour(level, research)?, item))
+            })
+            .collect();
+
+        let mut old_passives: Vec<_> =
+            self.buffs.extract_if(.., |active| active.is_passive).collect();
+        let old_spells = std::mem::take(&mut self.spells);
+        for (behaviour_id, item) in owned {
+            let behaviour = &book.behaviours[behaviour_id];
+            let is_in_form =
+                |&buff: &BuffId| book.buffs[buff].only_as.is_none_or(|form| form == kind_id);
+            if let Some(buff) = behaviour.passive.filter(is_in_form) {
+                let fresh = ActiveBuff {
+                    is_passive: true,
+                    is_from_item: item.is_some(),
+                    ..ActiveBuff::new(buff, owner, NEVER)
+                };
+                let old = old_passives
+                    .iter()
+                    .position(|active| book.buffs[active.buff].ability == behaviour.ability);
+                self.buffs.push(match old.map(|index| old_passives.remove(index)) {
+                    Some(old) if old.buff == buff => old,
+                    Some(old) => ActiveBuff { failed_rolls: old.failed_rolls, ..fresh },
+                    None => fresh,
+                });
+            }
+            if behaviour.cast.is_some()
+                && !self.is_copy
+                && self.spells.iter().all(|spell| spell.behaviour != behaviour_id)
+            {
+                let old = old_spells
+                    .iter()
+                    .find(|spell| book.behaviours[spell.behaviour].ability == behaviour.ability);
+                self.spells.push(KnownSpell {
+                    behaviour: behaviour_id,
+                    ready_at: old.map_or(0, |spell| spell.ready_at),
+                    item,
+                });
+            }
+        }
+        self.spells.sort_by_key(|spell| {
+            std::cmp::Reverse(book.precedence(book.behaviours[spell.behaviour].ability))
+        });
+    }
+}
