@@ -18,19 +18,18 @@ use warmath_core::{Checker, Problem, Problems};
 use warmath_mud::Library;
 use warmath_mud::definition::{Item, Unit};
 
-/// The text of a file, or `None` if there is no such file.
-pub type ReadText<'a> = dyn FnMut(&Path) -> Result<Option<String>, Problem> + 'a;
+use crate::files::Files;
 
 /// A problem at its place in a file.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Flaw {
+pub struct FileProblem {
     pub problem: Problem,
     pub file: PathBuf,
     pub text: String,
     pub span: Range<usize>,
 }
 
-impl Flaw {
+impl FileProblem {
     /// The line and the column, each counted from 1.
     pub fn position(&self) -> (usize, usize) {
         let before = &self.text[..self.span.start];
@@ -47,40 +46,41 @@ pub struct Import {
     pub mobs: Vec<(String, Document)>,
 }
 
-/// Reads the `files`, which have absolute paths, and the loot and food files that their mobs name.
-pub fn read_library(files: &[PathBuf], read: &mut ReadText) -> Result<Import, Vec<Flaw>> {
-    let shared = files.iter().fold(files.first().map_or(Path::new(""), |it| it), |shared, file| {
+/// Reads the `named` files, which have absolute paths, and the loot and food files that their mobs name.
+pub fn read_library(named: &[PathBuf], files: &dyn Files) -> Result<Import, Vec<FileProblem>> {
+    let shared = named.iter().fold(named.first().map_or(Path::new(""), |it| it), |shared, file| {
         shared.ancestors().find(|&it| it != file && file.starts_with(it)).unwrap_or(Path::new(""))
     });
-    let mut reader = Reader { read, import: Import::default(), sources: BTreeMap::new() };
+    let mut reader = Reader { files, import: Import::default(), sources: BTreeMap::new() };
     let (mut seen, mut fragments, mut parsed) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-    for file in files.iter().filter(|&file| seen.insert(file)) {
+    for file in named.iter().filter(|&file| seen.insert(file)) {
         let root = root_of(file, shared);
         let document = reader.open(root, file);
         fragments.extend(document.iter().flatten().flat_map(|it| it.includes.clone()));
         parsed.push((root, file, document));
     }
-    let (mut flaws, mut wanted) = (Vec::new(), BTreeSet::new());
+    let (mut problems, mut wanted) = (Vec::new(), BTreeSet::new());
     // A file that another includes is part of that one, and no definition by itself.
     for (root, file, document) in
         parsed.into_iter().filter(|(_, file, _)| !fragments.contains(*file))
     {
-        let missing = || flaw(Problem::new(format!("`{}` does not exist", file.display())), file);
+        let missing =
+            || in_file(Problem::new(format!("`{}` does not exist", file.display())), file);
         match document.and_then(|it| it.ok_or_else(missing)).and_then(|it| reader.enter(it)) {
             Ok(loot) => {
                 wanted.extend(loot.iter().filter_map(|it| Some((root, loot_file(root, it)?))))
             }
-            Err(flaw) => flaws.push(flaw),
+            Err(problem) => problems.push(problem),
         }
     }
     for (root, file) in wanted.into_iter().filter(|(_, file)| !seen.contains(file)) {
         let document = reader.open(root, &file);
-        flaws.extend(document.and_then(|it| it.map(|it| reader.enter(it)).transpose()).err());
+        problems.extend(document.and_then(|it| it.map(|it| reader.enter(it)).transpose()).err());
     }
-    if flaws.is_empty() {
+    if problems.is_empty() {
         Ok(reader.import)
     } else {
-        Err(flaws.into_iter().map(|flaw| *flaw).collect())
+        Err(problems.into_iter().map(|problem| *problem).collect())
     }
 }
 
@@ -101,33 +101,38 @@ fn loot_file(root: &Path, reference: &str) -> Option<PathBuf> {
     is_known.then(|| root.join("obj").join(extension).join(format!("{name}.lpml")))
 }
 
-fn flaw(problem: Problem, file: &Path) -> Box<Flaw> {
-    Box::new(Flaw { problem, file: file.into(), text: String::new(), span: 0..0 })
+/// `None` if there is no such file.
+fn text_of(files: &dyn Files, file: &Path) -> Result<Option<String>, Problem> {
+    files.is_file(file).then(|| files.text(file)).transpose()
 }
 
-struct Reader<'a, 'r> {
-    read: &'a mut ReadText<'r>,
+fn in_file(problem: Problem, file: &Path) -> Box<FileProblem> {
+    Box::new(FileProblem { problem, file: file.into(), text: String::new(), span: 0..0 })
+}
+
+struct Reader<'a> {
+    files: &'a dyn Files,
     import: Import,
     /// The file that each id came from.
     sources: BTreeMap<(&'static str, String), PathBuf>,
 }
 
-impl Reader<'_, '_> {
-    fn open(&mut self, root: &Path, file: &Path) -> Result<Option<Document>, Box<Flaw>> {
-        let text = (self.read)(file).map_err(|problem| flaw(problem, file))?;
-        text.map(|text| parse(&text, file, root, self.read)).transpose()
+impl Reader<'_> {
+    fn open(&mut self, root: &Path, file: &Path) -> Result<Option<Document>, Box<FileProblem>> {
+        let text = text_of(self.files, file).map_err(|problem| in_file(problem, file))?;
+        text.map(|text| parse(&text, file, root, self.files)).transpose()
     }
 
     /// Adds a file's definition, and returns the loot references in it.
-    fn enter(&mut self, document: Document) -> Result<Vec<String>, Box<Flaw>> {
+    fn enter(&mut self, document: Document) -> Result<Vec<String>, Box<FileProblem>> {
         let Value::Object(keys) = &document.value else {
             let problem = Problem::new("a definition is one object").help("put it between { and }");
-            return Err(document.flaw(problem));
+            return Err(document.locate(problem));
         };
         let file = &document.file;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let folder = file.parent().and_then(Path::file_name).and_then(|name| name.to_str());
-        let place = |problems: Problems| document.flaw(problems.0[0].clone());
+        let place = |problems: Problems| document.locate(problems.0[0].clone());
         let id = match folder {
             Some(kind @ ("loot" | "food")) => format!("{stem}.{kind}"),
             _ if folder == Some("mobs") || mob::is_one(keys) => {
@@ -156,13 +161,17 @@ impl Reader<'_, '_> {
         Ok(Vec::new())
     }
 
-    fn claim<T: Definition>(&mut self, id: &str, document: &Document) -> Result<(), Box<Flaw>> {
+    fn claim<T: Definition>(
+        &mut self,
+        id: &str,
+        document: &Document,
+    ) -> Result<(), Box<FileProblem>> {
         let Some(other) = self.sources.insert((T::KIND, id.into()), document.file.clone()) else {
             return Ok(());
         };
         let problem =
             Problem::new(format!("`{}` defines the {} `{id}` too", other.display(), T::KIND));
-        Err(document.flaw(problem.help("rename one of the files, or include only one")))
+        Err(document.locate(problem.help("rename one of the files, or include only one")))
     }
 }
 

@@ -21,9 +21,7 @@ use warmath_wc3::definition::Stock;
 use self::catalog::Catalog;
 use self::layers::Layers;
 pub use self::layers::needs_game;
-
-/// Decides whether a file or folder may be read.
-pub type Admit<'a> = &'a dyn Fn(&Path) -> Result<(), Problem>;
+use crate::files::{Disk, Files};
 
 /// What to read.
 #[derive(Clone, Copy)]
@@ -34,14 +32,13 @@ pub struct Request<'a> {
     pub map: Option<&'a Path>,
     /// In place of the map's own choice.
     pub data_set: Option<DataSet>,
-    /// Asked before each file is read, since a link in a folder can lead anywhere.
-    pub admit: Admit<'a>,
+    pub files: &'a dyn Files,
 }
 
 impl<'a> Request<'a> {
     /// The game's melee tables, from wherever they lie.
     pub fn new(game: &'a Path) -> Self {
-        Self { game, map: None, data_set: None, admit: &|_| Ok(()) }
+        Self { game, map: None, data_set: None, files: &Disk }
     }
 }
 
@@ -97,8 +94,8 @@ pub fn load(request: &Request) -> Result<Loaded, Problem> {
 /// Names files without their folders, so that equal inputs give equal results on any machine.
 fn describe(request: &Request, layers: &Layers) -> String {
     let name = |path: &Path| {
-        let whole = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
-        let path = whole.as_deref().unwrap_or(path);
+        let whole = path.file_name().is_none().then(|| request.files.entry(path).ok()).flatten();
+        let path = whole.as_ref().map_or(path, |entry| &entry.real);
         catalog::displayed(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
     };
     let title =

@@ -103,7 +103,7 @@ impl Warmath {
     ) -> Result<Vec<Loaded>, Error> {
         let mut sources = Vec::new();
         for path in paths {
-            let is_folder = self.files.admit(path)?.is_dir();
+            let is_folder = self.files.entry(path)?.is_folder;
             let files =
                 if is_folder { self.files.under(path, &["toml"])? } else { vec![path.clone()] };
             let before = sources.len();

@@ -11,7 +11,6 @@ mod document;
 pub mod edit;
 mod error;
 mod expect;
-mod files;
 mod live;
 mod load;
 mod notable;
@@ -23,6 +22,7 @@ mod source;
 mod subject;
 
 pub use warmath_core as core;
+pub use warmath_import::files;
 pub use warmath_lab as lab;
 pub use warmath_mud as mud;
 pub use warmath_warlaw as warlaw;

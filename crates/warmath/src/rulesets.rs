@@ -10,6 +10,7 @@ use warmath_core::live::Restore;
 use warmath_core::{Problem, Ruleset};
 
 use crate::document::Spots;
+use crate::files::{Disk, Memory, Watched};
 use crate::{Error, Fault, Files};
 
 /// The first is the default.
@@ -30,7 +31,7 @@ fn built_in() -> Vec<Rules> {
 }
 
 /// Where a ruleset's stock definitions come from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Stock {
     pub rules: String,
     pub patch: Option<String>,
@@ -40,7 +41,15 @@ pub struct Stock {
     pub map: Option<PathBuf>,
     /// The included files of the ruleset's own kind, in order.
     pub includes: Vec<PathBuf>,
-    pub files: Files,
+    pub files: Arc<dyn Files>,
+}
+
+/// The built-in definitions, which need no files.
+impl Default for Stock {
+    fn default() -> Self {
+        let (rules, patch, data_set, game, map, includes) = Default::default();
+        Self { rules, patch, data_set, game, map, includes, files: Arc::new(Memory::default()) }
+    }
 }
 
 impl Stock {
@@ -89,6 +98,7 @@ impl Rules {
 #[derive(Clone)]
 pub(crate) struct Opened {
     stock: Stock,
+    read: Arc<Watched>,
     pub ruleset: Arc<dyn Ruleset>,
     pub notes: Notes,
 }
@@ -96,7 +106,7 @@ pub(crate) struct Opened {
 /// Loads scenarios and answers requests. Keep one: it remembers the game tables and maps it has read.
 pub struct Warmath {
     pub(crate) rules: Vec<Rules>,
-    pub(crate) files: Files,
+    pub(crate) files: Arc<dyn Files>,
     pub(crate) default_game: Option<PathBuf>,
     recent: Mutex<Vec<Opened>>,
 }
@@ -110,7 +120,7 @@ impl Default for Warmath {
 impl Warmath {
     /// With the built-in rule systems, free to read any file.
     pub fn new() -> Self {
-        let files = Files::default();
+        let files = Arc::new(Disk);
         Self { rules: built_in(), files, default_game: None, recent: Mutex::default() }
     }
 
@@ -120,8 +130,8 @@ impl Warmath {
         self
     }
 
-    /// Reads only through `files`, such as those of [`Files::confined_to`].
-    pub fn with_files(self, files: Files) -> Self {
+    /// Reads only through `files`, such as [`Confined`](crate::files::Confined) or [`Memory`].
+    pub fn with_files(self, files: Arc<dyn Files>) -> Self {
         Self { files, recent: Mutex::default(), ..self }
     }
 
@@ -135,7 +145,7 @@ impl Warmath {
         std::env::var_os("WARMATH_GAME").filter(|folder| !folder.is_empty()).map(PathBuf::from)
     }
 
-    pub fn files(&self) -> &Files {
+    pub fn files(&self) -> &Arc<dyn Files> {
         &self.files
     }
 
@@ -158,20 +168,20 @@ impl Warmath {
     pub(crate) fn open(&self, rules: &Rules, stock: Stock) -> Result<Opened, Error> {
         const REMEMBERED: usize = 8;
         let recent = || self.recent.lock().expect("nothing panics while holding the list");
-        let is_current =
-            |old: &&Opened| old.stock.is_same(&stock) && old.stock.files.is_unchanged();
+        let is_current = |old: &&Opened| old.stock.is_same(&stock) && old.read.is_unchanged();
         if let Some(opened) = recent().iter().find(is_current) {
             return Ok(opened.clone());
         }
-        let stock = Stock { files: self.files.logging(), ..stock };
+        let read = Arc::new(Watched::new(self.files.clone()));
+        let stock = Stock { files: read.clone(), ..stock };
         for (key, path) in [("game", &stock.game), ("map", &stock.map)] {
             path.iter()
-                .try_for_each(|path| stock.files.admit(path).map(drop))
+                .try_for_each(|path| stock.files.entry(path).map(drop))
                 .map_err(|problem| problem.at(key))?;
         }
         let mut notes = Notes::default();
         let ruleset = (rules.open)(&stock, &mut notes)?;
-        let opened = Opened { stock, ruleset, notes };
+        let opened = Opened { stock, read, ruleset, notes };
         let mut recent = recent();
         recent.insert(0, opened.clone());
         recent.truncate(REMEMBERED);

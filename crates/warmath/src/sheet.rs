@@ -88,7 +88,7 @@ fn note_losses(
     }
 }
 
-pub(crate) fn read(files: &Files, file: &std::path::Path) -> Result<Document, Error> {
+pub(crate) fn read(files: &dyn Files, file: &std::path::Path) -> Result<Document, Error> {
     let grid = Grid::read(files, file)?;
     let (source, spans) = print(file.display().to_string(), &grid);
     let titles: Vec<_> = grid.rows[grid.header].iter().map(title).collect();

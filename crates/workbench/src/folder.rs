@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use warmath::core::Problem;
+use warmath::files::Confined;
 use warmath::{Error, Fault, Files, Subject, write_atomically};
 
 use crate::Workbench;
@@ -14,7 +15,7 @@ use crate::Workbench;
 pub struct Folder {
     root: PathBuf,
     /// Unlike the library's, these leave out the game and the map, which are only read.
-    pub files: Files,
+    pub files: Confined,
     /// Held from checking a file to replacing it.
     writing: Mutex<()>,
 }
@@ -37,7 +38,7 @@ pub enum Saved {
 impl Folder {
     /// `root` is a real path.
     pub fn new(root: PathBuf) -> Result<Self, Problem> {
-        Ok(Self { files: Files::confined_to([&root])?, root, writing: Mutex::default() })
+        Ok(Self { files: Confined::to([&root])?, root, writing: Mutex::default() })
     }
 
     pub fn root(&self) -> &Path {
@@ -87,7 +88,7 @@ impl Folder {
         let path = self.root.join(name);
         // A link, even one that leads nowhere, is judged by where it leads.
         let is_there = path.symlink_metadata().is_ok();
-        self.files.admit(path.parent().filter(|_| !is_there).unwrap_or(&path))?;
+        self.files.entry(path.parent().filter(|_| !is_there).unwrap_or(&path))?;
         Ok(path)
     }
 
@@ -131,7 +132,7 @@ pub fn list(bench: &Workbench, _: Value) -> Result<Listing, Error> {
     let mut entries = walk.into_iter().filter_entry(is_shown).flatten();
     let mut files: Vec<_> = (entries.by_ref().take(MOST_VISITED))
         .filter(|entry| KINDS.contains(&&*warmath::extension(entry.path())))
-        .filter(|entry| folder.files.admit(entry.path()).is_ok_and(|real| real.is_file()))
+        .filter(|entry| folder.files.is_file(entry.path()))
         .map(|entry| folder.name_of(entry.path()))
         .chain(bench.map.clone())
         .collect();

@@ -19,6 +19,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use warmath::core::Problem;
+use warmath::files::{Confined, Disk};
 use warmath::lab::Threads;
 use warmath::{Error, Files, Warmath, printable};
 
@@ -96,16 +97,17 @@ struct Workbench {
 impl Server {
     /// Confines `warmath` to the paths that `args` names, and takes a port.
     pub fn bind(warmath: Warmath, args: &Args) -> Result<Self, Error> {
-        let real =
-            |path: &Option<PathBuf>| path.as_ref().map(|it| Files::default().admit(it)).transpose();
+        let real = |path: &Option<PathBuf>| {
+            path.as_ref().map(|it| Disk.entry(it).map(|it| it.real)).transpose()
+        };
         let (game, map) = (real(&args.game)?, real(&args.map)?);
-        let path = Files::default().admit(args.path.as_deref().unwrap_or(".".as_ref()))?;
+        let path = Disk.entry(args.path.as_deref().unwrap_or(".".as_ref()))?.real;
         let root = path.parent().filter(|_| path.is_file()).unwrap_or(&path).to_owned();
-        let files = Files::confined_to([&root].into_iter().chain(&game).chain(&map))?;
+        let files = Confined::to([&root].into_iter().chain(&game).chain(&map))?;
         let folder = Folder::new(root)?;
         let map = map.map(|map| folder.name_of(&map));
         let bench = Workbench {
-            warmath: warmath.with_files(files).with_default_game(game),
+            warmath: warmath.with_files(Arc::new(files)).with_default_game(game),
             first_file: path.is_file().then(|| folder.name_of(&path)).or(map.clone()),
             folder,
             map,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use warmath::core::live::Live;
 use warmath::core::{BattleId, Problem};
 use warmath::warlaw::referee::{Action, Question, Referee, View};
-use warmath::{Error, edit};
+use warmath::{Error, Files, edit};
 
 use crate::Workbench;
 use crate::draft::Draft;
@@ -141,7 +141,7 @@ fn view(file: &str, revision: &str, battle: &dyn Live) -> Result<TableReply, Err
 fn battles(folder: &Folder) -> Vec<String> {
     let entries = folder.root().read_dir().into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    paths.retain(|path| warmath::extension(path) == EXTENSION && folder.files.admit(path).is_ok());
+    paths.retain(|path| warmath::extension(path) == EXTENSION && folder.files.entry(path).is_ok());
     paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
     paths.iter().rev().map(|path| folder.name_of(path)).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use warmath::Files;
+use warmath::files::{Disk, Files};
 
 use crate::{Folder, repository};
 
@@ -33,7 +33,7 @@ fn scratch_repository() -> Folder {
 
 #[test]
 fn every_command_in_the_manual_runs() {
-    let mut pages = Files::default().under(&repository().join("docs"), &["md"]).unwrap();
+    let mut pages = Disk.under(&repository().join("docs"), &["md"]).unwrap();
     pages.push(repository().join("README.md"));
     let mut ran = 0;
     for page in pages {
@@ -71,7 +71,7 @@ fn every_example_and_starter_is_valid() {
         folder.ok(&format!("new {rules} {rules}.toml"));
         folder.ok(&format!("sim {rules}.toml -n 2"));
     }
-    for example in Files::default().under(&folder.path("examples"), &["toml"]).unwrap() {
+    for example in Disk.under(&folder.path("examples"), &["toml"]).unwrap() {
         assert!(
             folder.command("check").arg(&example).output().unwrap().status.success(),
             "{example:?}"
@@ -81,7 +81,7 @@ fn every_example_and_starter_is_valid() {
 
 #[test]
 fn every_link_in_the_manual_leads_to_a_file() {
-    let mut pages = Files::default().under(&repository().join("docs"), &["md"]).unwrap();
+    let mut pages = Disk.under(&repository().join("docs"), &["md"]).unwrap();
     pages.extend(["README.md", "ARCHITECTURE.md"].map(|name| repository().join(name)));
     for page in pages {
         let text = std::fs::read_to_string(&page).unwrap();

@@ -1,5 +1,8 @@
+use std::sync::Arc;
+
 use serde_json::{Value, json};
-use warmath::{Fault, Files, Subject};
+use warmath::files::{Confined, Memory};
+use warmath::{Fault, Subject};
 
 use crate::{Folder, ask, skirmish, try_ask};
 
@@ -146,7 +149,7 @@ fn confined_files_cannot_be_left() {
         ("secret.toml", "units.knight.hp = 1"),
         ("open/fine.toml", "units.knight.hp = 2"),
     ]);
-    let warmath = skirmish().with_files(Files::confined_to([folder.path("open")]).unwrap());
+    let warmath = skirmish().with_files(Arc::new(Confined::to([folder.path("open")]).unwrap()));
     let include = |name: &str| {
         let subject = Subject {
             file: Some(folder.path("open/new.toml")),
@@ -169,4 +172,24 @@ fn confined_files_cannot_be_left() {
     for name in outside {
         assert!(include(&name).unwrap_err().ends_with("is outside the folders in use"), "{name}");
     }
+}
+
+#[test]
+fn files_in_memory_are_read_and_their_changes_noticed() {
+    let imp = |level| format!("{{type: 'monster', name: 'imp', level: {level}}}");
+    let files = Arc::new(Memory::from_iter([
+        ("mud/a.toml", "include = ['mobs', '../b.csv']".to_owned()),
+        ("mud/mobs/imp.lpml", imp(2)),
+        ("b.csv", "id,max_hp\nimp,77".to_owned()),
+    ]));
+    let warmath = skirmish().with_files(files.clone());
+    let figures = || {
+        let request = json!({ "subject": { "file": "mud/a.toml" }, "ask": { "units": { "names": ["imp"] } } });
+        let answer =
+            json!(warmath.answer(&warmath::Request::from_json(&request).unwrap()).unwrap());
+        ["level", "max_hp"].map(|key| crate::number(&answer["units"][0][key]))
+    };
+    assert_eq!(figures(), [2.0, 77.0]);
+    files.insert("mud/mobs/imp.lpml", imp(3));
+    assert_eq!(figures(), [3.0, 77.0]);
 }

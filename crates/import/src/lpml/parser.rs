@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 use warmath_core::Problem;
 
-use super::{Flaw, ReadText, mob, scalars};
+use super::{FileProblem, mob, scalars, text_of};
+use crate::files::Files;
 
 /// Of lists and objects inside each other.
 const DEEPEST: usize = 64;
@@ -28,10 +29,10 @@ pub struct Document {
 
 impl Document {
     /// Places a problem at the key that its path starts with, or else at the top.
-    pub(super) fn flaw(&self, problem: Problem) -> Box<Flaw> {
+    pub(super) fn locate(&self, problem: Problem) -> Box<FileProblem> {
         let key = self.keys().filter(|(name, _)| problem.path.0.first() == Some(name)).last();
         let span = key.map_or(0..0, |(_, span)| span);
-        Box::new(Flaw { problem, file: self.file.clone(), text: self.text.clone(), span })
+        Box::new(FileProblem { problem, file: self.file.clone(), text: self.text.clone(), span })
     }
 
     /// Where each of the outermost keys stands, under each name that a problem may give it.
@@ -40,18 +41,18 @@ impl Document {
     }
 }
 
-/// Parses the `text` of `file`. Its includes are read through `read`, and must lie under `root`.
+/// Parses the `text` of `file`. Its includes are read from `files`, and must lie under `root`.
 pub fn parse(
     text: &str,
     file: &Path,
     root: &Path,
-    read: &mut ReadText,
-) -> Result<Document, Box<Flaw>> {
+    files: &dyn Files,
+) -> Result<Document, Box<FileProblem>> {
     let mut parser = Parser {
         source: Source { file: file.into(), text: text.into(), at: 0 },
         outer: Vec::new(),
         root,
-        read,
+        files,
         includes: Vec::new(),
         bytes: text.len(),
         keys: Vec::new(),
@@ -71,31 +72,31 @@ struct Source {
     at: usize,
 }
 
-struct Parser<'a, 'r> {
+struct Parser<'a> {
     source: Source,
     /// The files that wait for an include to end, outermost first.
     outer: Vec<Source>,
     root: &'a Path,
-    read: &'a mut ReadText<'r>,
+    files: &'a dyn Files,
     includes: Vec<PathBuf>,
     bytes: usize,
     keys: Vec<(String, Range<usize>)>,
 }
 
-type Parsed<T> = Result<T, Box<Flaw>>;
+type Parsed<T> = Result<T, Box<FileProblem>>;
 
-impl Parser<'_, '_> {
+impl Parser<'_> {
     fn rest(&self) -> &str {
         &self.source.text[self.source.at..]
     }
 
-    fn place(&self, length: usize, problem: Problem) -> Box<Flaw> {
+    fn place(&self, length: usize, problem: Problem) -> Box<FileProblem> {
         let Source { file, text, at } = &self.source;
         let span = *at..text.ceil_char_boundary(at + length);
-        Box::new(Flaw { problem, file: file.clone(), text: text.clone(), span })
+        Box::new(FileProblem { problem, file: file.clone(), text: text.clone(), span })
     }
 
-    fn fail(&self, length: usize, message: impl AsRef<str>, help: &str) -> Box<Flaw> {
+    fn fail(&self, length: usize, message: impl AsRef<str>, help: &str) -> Box<FileProblem> {
         self.place(length, Problem::new(message.as_ref()).help(help))
     }
 
@@ -154,7 +155,7 @@ impl Parser<'_, '_> {
                 "remove this include",
             ));
         }
-        let text = (self.read)(&file).map_err(|problem| self.place(length, problem))?;
+        let text = text_of(self.files, &file).map_err(|problem| self.place(length, problem))?;
         let Some(text) = text else { return Ok(false) };
         self.bytes += text.len();
         self.includes.push(file.clone());

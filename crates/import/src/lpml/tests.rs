@@ -4,35 +4,32 @@ use serde_json::json;
 use warmath_mud::{Catalog, Mud, Room, Vital, World};
 
 use super::*;
+use crate::files::{Disk, Memory};
 
 fn vectors() -> Value {
     serde_json::from_str(include_str!("vectors.json")).unwrap()
 }
 
-fn shelf<'a>(
-    files: &'a [(&str, &str)],
-) -> impl FnMut(&Path) -> Result<Option<String>, Problem> + 'a {
-    |path| {
-        Ok(files.iter().find(|(name, _)| path == Path::new(name)).map(|(_, text)| (*text).into()))
-    }
+fn shelf(files: &[(&str, &str)]) -> Memory {
+    files.iter().copied().collect()
 }
 
-fn value(text: &str, files: &[(&str, &str)]) -> Result<Value, Box<Flaw>> {
-    parse(text, Path::new("/lib/d/mobs/x.lpml"), Path::new("/lib"), &mut shelf(files))
+fn value(text: &str, files: &[(&str, &str)]) -> Result<Value, Box<FileProblem>> {
+    parse(text, Path::new("/lib/d/mobs/x.lpml"), Path::new("/lib"), &shelf(files))
         .map(|it| it.value)
 }
 
 /// Of the first `named` files.
-fn library(files: &[(&str, &str)], named: usize) -> Result<Library, Vec<Flaw>> {
+fn library(files: &[(&str, &str)], named: usize) -> Result<Library, Vec<FileProblem>> {
     let paths: Vec<_> = files[..named].iter().map(|(name, _)| PathBuf::from(name)).collect();
-    read_library(&paths, &mut shelf(files)).map(|import| import.library)
+    read_library(&paths, &shelf(files)).map(|import| import.library)
 }
 
 fn catalog(library: Library, settings: Value) -> Catalog {
     Mud::with(library).unwrap().catalog(&json!({ "settings": settings })).unwrap()
 }
 
-fn mob(keys: &str) -> Result<Library, Vec<Flaw>> {
+fn mob(keys: &str) -> Result<Library, Vec<FileProblem>> {
     library(&[("/x/imp.lpml", &format!("{{type: 'monster', name: 'imp',\n{keys}}}"))], 1)
 }
 
@@ -79,11 +76,11 @@ fn errors_have_a_line_and_a_column() {
         ("{a: 'C:\\mobs'}", (1, 5), "the escape `\\m`"),
         (&"[".repeat(100_000), (1, 65), "this is nested"),
     ] {
-        let flaw = value(text, &[]).unwrap_err();
+        let found = value(text, &[]).unwrap_err();
         assert!(
-            flaw.position() == position && flaw.problem.message.starts_with(message),
+            found.position() == position && found.problem.message.starts_with(message),
             "{:?}",
-            flaw.problem
+            found.problem
         );
     }
 }
@@ -184,8 +181,8 @@ fn a_wrong_value_is_underlined_at_its_key() {
         ("hp: -1", "hp"),
         ("type: 'fish'", "type"),
     ] {
-        let flaw = mob(keys).unwrap_err().remove(0);
-        assert_eq!((&flaw.text[flaw.span.clone()], flaw.position()), (key, (2, 1)));
+        let found = mob(keys).unwrap_err().remove(0);
+        assert_eq!((&found.text[found.span.clone()], found.position()), (key, (2, 1)));
     }
     let imp = "{type: 'monster', name: 'imp'}";
     assert!(library(&[("/a/imp.lpml", imp), ("/b/imp.lpml", imp)], 2).is_err());
@@ -196,16 +193,14 @@ fn a_wrong_value_is_underlined_at_its_key() {
 fn the_stock_mobs_parse_and_spawn_as_recorded() {
     let (vectors, folder) =
         (vectors(), PathBuf::from(std::env::var("WARMATH_CORPUS").unwrap()).join("mud"));
-    let mut read = |path: &Path| Ok(std::fs::read_to_string(path).ok());
     assert_eq!(vectors["files"].as_object().unwrap().len(), 6);
     for (name, recorded) in vectors["files"].as_object().unwrap() {
         let (file, spawns) = (folder.join(name), &vectors["spawns"][name]);
-        let mut parsed =
-            parse(&read(&file).unwrap().unwrap(), &file, &folder, &mut read).unwrap().value;
+        let mut parsed = parse(&Disk.text(&file).unwrap(), &file, &folder, &Disk).unwrap().value;
         parsed["long"] = parsed["long"].as_str().unwrap().len().into();
         assert_eq!(&parsed, recorded);
 
-        let catalog = catalog(read_library(&[file], &mut read).unwrap().library, json!({}));
+        let catalog = catalog(read_library(&[file], &Disk).unwrap().library, json!({}));
         let (id, mut world) =
             (name.trim_end_matches(".lpml"), World::new(catalog.book().unwrap(), 1, ()));
         let (kind, room) = (world.book().kind(id).unwrap(), world.add_room(Room::default()));
@@ -261,8 +256,8 @@ proptest! {
 
     #[test]
     fn any_text_gives_a_value_or_a_place(text in r#"([\[\]{},:'"\\#/* \n.é+-]|0x|1e|u00|null|'#/a'){0,30}"#) {
-        if let Err(flaw) = value(&text, &[("/lib/a", &text)]) {
-            prop_assert!(flaw.text.get(flaw.span.clone()).is_some() && flaw.position().0 > 0);
+        if let Err(found) = value(&text, &[("/lib/a", &text)]) {
+            prop_assert!(found.text.get(found.span.clone()).is_some() && found.position().0 > 0);
         }
     }
 

@@ -86,7 +86,7 @@ impl<'a> Catalog<'a> {
     pub fn parse(layers: &'a Layers) -> Result<Self, Problem> {
         let mut catalog = Self::default();
         for layer in &layers.tables {
-            let table = Table::parse(&layer.file.contents).map_err(|fault| blame(layer, fault))?;
+            let table = Table::parse(&layer.file.contents).map_err(|cause| blame(layer, cause))?;
             let shelf = &mut catalog.shelves[layer.kind as usize];
             if shelf.tables.is_empty() {
                 let mut seen = rustc_hash::FxHashSet::default();
@@ -96,7 +96,7 @@ impl<'a> Catalog<'a> {
             shelf.check_size(layer)?;
         }
         for layer in &layers.hidden_tables {
-            let table = Table::parse(&layer.file.contents).map_err(|fault| blame(layer, fault))?;
+            let table = Table::parse(&layer.file.contents).map_err(|cause| blame(layer, cause))?;
             catalog.shelves[layer.kind as usize].hidden = Some(table);
         }
         for layer in &layers.objects {
@@ -118,7 +118,7 @@ impl<'a> Catalog<'a> {
         /// Editors leave a few bytes; more suggests that a count is wrong.
         const USUAL_UNREAD: usize = 24;
         let file = ObjectFile::parse(&layer.file.contents, layer.kind.extension())
-            .map_err(|fault| blame(layer, fault))?;
+            .map_err(|cause| blame(layer, cause))?;
         if file.unread > USUAL_UNREAD {
             let (place, unread) = (&layer.file.place, file.unread);
             let message = format!("{place} has {unread} bytes after its last object");
@@ -190,13 +190,13 @@ impl Shelf<'_> {
 fn profile_of(files: &[File<String>]) -> Result<Profile<'_>, Problem> {
     let mut profile = Profile::default();
     for file in files {
-        profile.add(&file.contents).map_err(|fault| unreadable(&file.place, fault))?;
+        profile.add(&file.contents).map_err(|cause| unreadable(&file.place, cause))?;
     }
     Ok(profile)
 }
 
-fn blame<T>(layer: &Layer<T>, fault: String) -> Problem {
-    unreadable(&layer.file.place, fault).at(if layer.is_from_map { "map" } else { "game" })
+fn blame<T>(layer: &Layer<T>, cause: String) -> Problem {
+    unreadable(&layer.file.place, cause).at(if layer.is_from_map { "map" } else { "game" })
 }
 
 /// The id that stands for every ability's own id for its DataA, DataB and so on.

@@ -53,7 +53,7 @@ impl Layers {
     pub fn read(request: &Request) -> Result<Self, Problem> {
         let mut layers = Self::default();
         let in_game = |problem: Problem| problem.at("game");
-        let mut game = Source::game(request.game, request.admit).map_err(in_game)?;
+        let mut game = Source::game(request.game, request.files).map_err(in_game)?;
         let is_unpacked_map = game.read("war3map.w3i").map_err(in_game)?.is_some();
         let map_path = request.map.or(is_unpacked_map.then_some(request.game));
         let mut map = None;
@@ -61,7 +61,7 @@ impl Layers {
         if let Some(path) = map_path {
             let key = if request.map.is_some() { "map" } else { "game" };
             let mut read = || {
-                let source = map.insert(Source::map(path, request.admit)?);
+                let source = map.insert(Source::map(path, request.files)?);
                 layers.read_map(source, path)
             };
             info = read().map_err(|problem| problem.at(key))?;
@@ -95,7 +95,7 @@ impl Layers {
         }
         let info = match map.read("war3map.w3i")? {
             Some(file) => {
-                Info::parse(&file.contents).map_err(|fault| unreadable(file.place, fault).message)
+                Info::parse(&file.contents).map_err(|cause| unreadable(file.place, cause).message)
             }
             None if map.is_packed() || self.objects.is_empty() && self.constants.is_empty() => {
                 let message = format!("{} is not a map: it has no war3map.w3i", path.display());
@@ -106,7 +106,7 @@ impl Layers {
         };
         if let Some(file) = map.read("war3map.wts")? {
             let File { place, contents } = text(file);
-            let strings = Strings::parse(&contents).map_err(|fault| unreadable(place, fault))?;
+            let strings = Strings::parse(&contents).map_err(|cause| unreadable(place, cause))?;
             self.map_name = info.as_ref().ok().map(|info| strings.resolve(&info.name).into());
             self.map_strings = contents;
         } else {
@@ -127,8 +127,8 @@ impl Layers {
             (None, None) => (DataSet::Melee, String::new()),
             (None, Some(Ok(info))) if info.is_melee => (DataSet::Melee, String::new()),
             (None, Some(Ok(_))) => (DataSet::Custom, "the map uses the custom data set".into()),
-            (None, Some(Err(fault))) => {
-                let why = format!("{fault}, so the custom data set is assumed");
+            (None, Some(Err(cause))) => {
+                let why = format!("{cause}, so the custom data set is assumed");
                 let help = "`--data-set` says which it is";
                 self.warnings.push(Problem::new(&why).at("map").help(help));
                 (DataSet::Custom, why)

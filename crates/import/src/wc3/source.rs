@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs;
-use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use warmath_core::Problem;
 
-use super::Admit;
 use super::format::mpq::Archive;
 use super::format::objects;
+use crate::files::{Files, Stream, file_name};
 
 /// The most bytes that one table, text or object file may hold.
 pub const LARGEST_FILE: usize = 32 << 20;
@@ -28,19 +26,19 @@ pub struct File<T = Vec<u8>> {
     pub contents: T,
 }
 
-pub fn unreadable(place: impl Display, fault: impl Display) -> Problem {
-    Problem::new(format!("cannot read {place}: {fault}"))
+pub fn unreadable(place: impl Display, cause: impl Display) -> Problem {
+    Problem::new(format!("cannot read {place}: {cause}"))
 }
 
 pub struct Source<'a> {
     stores: Vec<Store>,
-    admit: Admit<'a>,
+    files: &'a dyn Files,
     bytes_left: usize,
 }
 
 enum Store {
     Disk(Listing),
-    Archive(PathBuf, Archive<BufReader<fs::File>>),
+    Archive(PathBuf, Archive<Box<dyn Stream>>),
     Bundle(PathBuf, BTreeMap<String, Vec<u8>>),
 }
 
@@ -50,20 +48,20 @@ struct Listing(BTreeMap<String, Vec<PathBuf>>);
 
 impl<'a> Source<'a> {
     /// Extracted tables in either layout, a classic install, or one archive.
-    pub fn game(path: &Path, admit: Admit<'a>) -> Result<Self, Problem> {
-        let mut source = Self { stores: Vec::new(), admit, bytes_left: LARGEST_SOURCE };
-        if !path.is_dir() {
+    pub fn game(path: &Path, files: &'a dyn Files) -> Result<Self, Problem> {
+        let mut source = Self { stores: Vec::new(), files, bytes_left: LARGEST_SOURCE };
+        if !files.is_folder(path) {
             source.add_archive(path)?;
             return Ok(source);
         }
-        let top = Listing::of(path, admit)?;
-        let mut listing = Listing::tables(top.first("war3.w3mod").unwrap_or(path), admit)?;
+        let top = Listing::of(path, files)?;
+        let mut listing = Listing::tables(top.first("war3.w3mod").unwrap_or(path), files)?;
         if top.first("unitbalance.slk").is_some() {
             // The `Units` folder itself, whose overlay and names may lie beside it.
-            let parent = path.canonicalize().ok().and_then(|path| Some(path.parent()?.to_owned()));
-            match parent.filter(|parent| file_name(path) == "units" && admit(parent).is_ok()) {
-                Some(parent) => listing = Listing::tables(&parent, admit)?,
-                None => listing.mount("units/", path, admit)?,
+            let parent = files.entry(path)?.real.parent().map(Path::to_owned);
+            match parent.filter(|parent| file_name(path) == "units" && files.is_folder(parent)) {
+                Some(parent) => listing = Listing::tables(&parent, files)?,
+                None => listing.mount("units/", path, files)?,
             }
         }
         let archives: Vec<_> =
@@ -76,25 +74,25 @@ impl<'a> Source<'a> {
     }
 
     /// A packed map, a map saved as a folder, or loose object files.
-    pub fn map(path: &Path, admit: Admit<'a>) -> Result<Self, Problem> {
-        let mut source = Self { stores: Vec::new(), admit, bytes_left: LARGEST_SOURCE };
+    pub fn map(path: &Path, files: &'a dyn Files) -> Result<Self, Problem> {
+        let mut source = Self { stores: Vec::new(), files, bytes_left: LARGEST_SOURCE };
         let name = file_name(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
-        if path.is_dir() {
-            let mut listing = Listing::tables(path, admit)?;
+        if files.is_folder(path) {
+            let mut listing = Listing::tables(path, files)?;
             listing.adopt_loose_files();
             source.stores.push(Store::Disk(listing));
         } else if extension == "w3o" {
-            let bundle = read_file(path, admit, LARGEST_FILE)?;
-            let files = objects::unbundle(&bundle)
-                .map_err(|fault| unreadable(path.display(), fault))?
+            let bundle = files.read_up_to(path, LARGEST_FILE as u64)?;
+            let members = objects::unbundle(&bundle)
+                .map_err(|cause| unreadable(path.display(), cause))?
                 .into_iter()
                 .map(|(extension, bytes)| (format!("war3map.{extension}"), bytes.to_vec()));
-            source.stores.push(Store::Bundle(path.into(), files.collect()));
+            source.stores.push(Store::Bundle(path.into(), members.collect()));
         } else if OBJECT_EXTENSIONS.contains(&extension) {
-            fs::metadata(path).map_err(|error| unreadable(path.display(), error))?;
+            files.entry(path)?;
             let stem = stem.strip_suffix("skin").unwrap_or(stem);
-            source.stores.push(Store::Disk(Listing::companions(path, stem, admit)?));
+            source.stores.push(Store::Disk(Listing::companions(path, stem, files)?));
         } else {
             source.add_archive(path)?;
         }
@@ -102,10 +100,8 @@ impl<'a> Source<'a> {
     }
 
     fn add_archive(&mut self, path: &Path) -> Result<(), Problem> {
-        (self.admit)(path)?;
-        let archive = (open_file(path).map_err(|error| error.to_string()))
-            .and_then(|file| Archive::open(BufReader::new(file)))
-            .map_err(|fault| unreadable(path.display(), fault))?;
+        let archive = Archive::open(self.files.open(path)?)
+            .map_err(|cause| unreadable(path.display(), cause))?;
         self.stores.push(Store::Archive(path.into(), archive));
         Ok(())
     }
@@ -120,15 +116,16 @@ impl<'a> Source<'a> {
         for store in &mut self.stores {
             let (place, contents) = match store {
                 Store::Disk(listing) => match listing.only(&key)? {
-                    Some(path) => {
-                        (path.display().to_string(), Some(read_file(path, self.admit, limit)?))
-                    }
+                    Some(path) => (
+                        path.display().to_string(),
+                        Some(self.files.read_up_to(path, limit as u64)?),
+                    ),
                     None => continue,
                 },
                 Store::Archive(path, archive) => {
                     let place = format!("{name} in {}", path.display());
                     let contents =
-                        archive.read(name, limit).map_err(|fault| unreadable(&place, fault))?;
+                        archive.read(name, limit).map_err(|cause| unreadable(&place, cause))?;
                     (place, contents)
                 }
                 Store::Bundle(path, files) => (path.display().to_string(), files.remove(&key)),
@@ -143,17 +140,14 @@ impl<'a> Source<'a> {
 }
 
 impl Listing {
-    fn of(folder: &Path, admit: Admit) -> Result<Self, Problem> {
+    fn of(folder: &Path, files: &dyn Files) -> Result<Self, Problem> {
         let mut listing = Self::default();
-        listing.mount("", folder, admit)?;
+        listing.mount("", folder, files)?;
         Ok(listing)
     }
 
-    fn mount(&mut self, prefix: &str, folder: &Path, admit: Admit) -> Result<(), Problem> {
-        admit(folder)?;
-        let fault = |error| unreadable(folder.display(), error);
-        for entry in fs::read_dir(folder).map_err(fault)? {
-            let path = entry.map_err(fault)?.path();
+    fn mount(&mut self, prefix: &str, folder: &Path, files: &dyn Files) -> Result<(), Problem> {
+        for path in files.list(folder)? {
             let paths = self.0.entry(format!("{prefix}{}", file_name(&path))).or_default();
             paths.push(path);
             paths.sort();
@@ -162,31 +156,31 @@ impl Listing {
     }
 
     /// Lists the folders found under the name `from` as if they were called `to`.
-    fn descend(&mut self, from: &str, to: &str, admit: Admit) -> Result<(), Problem> {
+    fn descend(&mut self, from: &str, to: &str, files: &dyn Files) -> Result<(), Problem> {
         let folders = self.0.get(from).cloned().unwrap_or_default();
-        (folders.iter().filter(|path| path.is_dir()))
-            .try_for_each(|folder| self.mount(&format!("{to}/"), folder, admit))
+        (folders.iter().filter(|path| files.is_folder(path)))
+            .try_for_each(|folder| self.mount(&format!("{to}/"), folder, files))
     }
 
     /// The files of `root`, with Reforged's locale and balance folders under their classic names.
-    fn tables(root: &Path, admit: Admit) -> Result<Self, Problem> {
-        let mut listing = Self::of(root, admit)?;
+    fn tables(root: &Path, files: &dyn Files) -> Result<Self, Problem> {
+        let mut listing = Self::of(root, files)?;
         for folder in ["units", "ui", "_locales", "_balance"] {
-            listing.descend(folder, folder, admit)?;
+            listing.descend(folder, folder, files)?;
         }
         for overlay in OVERLAYS.map(key) {
-            listing.descend(&overlay, &overlay, admit)?;
-            listing.descend(&format!("_balance/{overlay}.w3mod"), &overlay, admit)?;
-            listing.descend(&format!("{overlay}/units"), &format!("{overlay}/units"), admit)?;
+            listing.descend(&overlay, &overlay, files)?;
+            listing.descend(&format!("_balance/{overlay}.w3mod"), &overlay, files)?;
+            listing.descend(&format!("{overlay}/units"), &format!("{overlay}/units"), files)?;
         }
         let is_locale = |name: &&String| name.starts_with("_locales/") && name.ends_with(".w3mod");
         let locales = listing.0.keys().filter(is_locale);
         if let Some(locale) = locales.min_by_key(|name| !name.contains("enus")).cloned() {
             let mut local = Self::default();
             local.0.insert(locale.clone(), listing.0[&locale].clone());
-            local.descend(&locale, &locale, admit)?;
+            local.descend(&locale, &locale, files)?;
             for folder in ["units", "ui"] {
-                local.descend(&format!("{locale}/{folder}"), folder, admit)?;
+                local.descend(&format!("{locale}/{folder}"), folder, files)?;
             }
             listing.0.extend(local.0);
         }
@@ -211,10 +205,10 @@ impl Listing {
     }
 
     /// The object file at `path`, and the files beside it whose names start with the same `stem`.
-    fn companions(path: &Path, stem: &str, admit: Admit) -> Result<Self, Problem> {
+    fn companions(path: &Path, stem: &str, files: &dyn Files) -> Result<Self, Problem> {
         let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
         let mut beside =
-            if admit(folder).is_ok() { Self::of(folder, admit)? } else { Self::default() };
+            if files.is_folder(folder) { Self::of(folder, files)? } else { Self::default() };
         beside.0.insert(file_name(path), vec![path.into()]);
         let strings =
             beside.0.get("war3map.wts").map(|paths| ("war3map.wts".into(), paths.clone()));
@@ -243,33 +237,4 @@ impl Listing {
 
 fn key(name: &str) -> String {
     name.to_lowercase().replace('\\', "/")
-}
-
-fn file_name(path: &Path) -> String {
-    key(&path.file_name().unwrap_or_default().to_string_lossy())
-}
-
-/// Refuses pipes and devices, which could block for ever.
-fn open_file(path: &Path) -> io::Result<fs::File> {
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a file"));
-    }
-    fs::File::open(path)
-}
-
-fn read_file(path: &Path, admit: Admit, limit: usize) -> Result<Vec<u8>, Problem> {
-    admit(path)?;
-    let read = || {
-        let file = open_file(path)?;
-        let size = file.metadata()?.len();
-        if size > limit as u64 {
-            return Err(io::Error::other(format!(
-                "it is {size} bytes long, and the limit is {limit}"
-            )));
-        }
-        let mut bytes = Vec::with_capacity(size as usize);
-        file.take(size).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    read().map_err(|error| unreadable(path.display(), error))
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use warmath_core::{Problem, read};
 
 use crate::document::{Document, Spot};
-use crate::files::extension;
+use crate::files::{Entry, extension};
 use crate::rulesets::Rules;
 use crate::subject::MAP_EXTENSIONS;
 use crate::{Error, Subject, Warmath, sheet};
@@ -81,7 +81,8 @@ impl<'a> Includer<'a> {
 
     fn read(&mut self, file: &Path) -> Result<Document, Error> {
         let Warmath { files, rules, .. } = self.warmath;
-        let (real, name) = (files.admit(file)?, file.display().to_string());
+        let (Entry { real, is_folder, .. }, name) =
+            (files.entry(file)?, file.display().to_string());
         if let Some(first) = self.open.iter().position(|(_, open)| *open == real) {
             let circle = self.open[first..].iter().map(|(named, _)| named.display().to_string());
             let circle = circle.chain([name]).collect::<Vec<_>>().join(" -> ");
@@ -94,7 +95,7 @@ impl<'a> Includer<'a> {
                 document.set("map".into(), name.as_str().into(), Spot::option("map", &name))?;
                 return Ok(document);
             }
-            _ if real.is_dir() => {
+            _ if is_folder => {
                 let extensions: Vec<_> =
                     rules.iter().flat_map(|it| it.extensions).copied().collect();
                 let found = files.under(file, &extensions)?;
@@ -108,7 +109,7 @@ impl<'a> Includer<'a> {
             }
             _ if rules.iter().any(|rules| rules.reads(file)) => self.own_files.push(file.into()),
             "csv" | "tsv" | "xlsx" => {
-                document = sheet::read(files, file)?;
+                document = sheet::read(&**files, file)?;
                 self.sheet_rows.extend(
                     document.value["units"]
                         .as_object()

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use warmath_core::{Problem, Ruleset};
-use warmath_import::lpml::{self, Flaw, Import};
+use warmath_import::lpml::{self, FileProblem, Import};
 use warmath_mud::Mud;
 
 use super::Notes;
@@ -13,18 +13,16 @@ use crate::source::Source;
 use crate::{Error, Fault, Stock};
 
 pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error> {
-    let files = stock.includes.iter().map(|file| stock.files.admit(file));
-    let files = files.collect::<Result<Vec<_>, Problem>>()?;
-    // What may not be read is as good as missing, so that no answer tells what lies outside.
-    let mut read = |path: &Path| {
-        let real = stock.files.admit(path).ok().filter(|real| real.is_file());
-        real.map(|_| stock.files.text(path)).transpose()
-    };
+    let named = stock.includes.iter().map(|file| Ok(stock.files.entry(file)?.real));
+    let named = named.collect::<Result<Vec<_>, Problem>>()?;
     let here = std::env::current_dir().unwrap_or_default();
     let name = |file: &Path| file.strip_prefix(&here).unwrap_or(file).display().to_string();
-    let Import { library, mobs } = lpml::read_library(&files, &mut read).map_err(|flaws| {
-        Error(flaws.into_iter().map(|flaw| fault(&name(&flaw.file), flaw)).collect())
-    })?;
+    let Import { library, mobs } =
+        lpml::read_library(&named, &*stock.files).map_err(|problems| {
+            Error(
+                problems.into_iter().map(|problem| fault(&name(&problem.file), problem)).collect(),
+            )
+        })?;
     for (id, mob) in mobs {
         let source = Source::new(name(&mob.file), &mob.text);
         let spot = |key: Range<usize>| Spot { source: source.clone(), value: key.clone(), key };
@@ -35,7 +33,7 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
     Ok(Box::new(Mud::with(library)?))
 }
 
-fn fault(name: &str, Flaw { problem, text, span, .. }: Flaw) -> Fault {
+fn fault(name: &str, FileProblem { problem, text, span, .. }: FileProblem) -> Fault {
     if text.is_empty() {
         return Problem { message: format!("{name}: {}", problem.message), ..problem }.into();
     }

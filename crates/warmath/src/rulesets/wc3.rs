@@ -1,7 +1,5 @@
 //! Warcraft III and OpenRealm, on the built-in roster or on a game's tables and a map.
 
-use std::path::Path;
-
 use warmath_core::{Problem, Ruleset};
 use warmath_import::wc3::{DataSet, Request, load, needs_game};
 use warmath_wc3::{Profile, Wc3};
@@ -20,9 +18,8 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
             return Err(problem.at("patch").help("give only one of them").into());
         }
         Some(game) => {
-            let admit = |path: &Path| stock.files.admit(path).map(drop);
             let loaded =
-                load(&Request { game, map: stock.map.as_deref(), data_set, admit: &admit })?;
+                load(&Request { game, map: stock.map.as_deref(), data_set, files: &*stock.files })?;
             notes.warnings.extend(loaded.warnings.into_iter().map(Fault::from));
             loaded.stock
         }

@@ -39,7 +39,7 @@ pub(super) fn title(cell: &Value) -> String {
 }
 
 impl Grid {
-    pub fn read(files: &Files, file: &Path) -> Result<Self, Problem> {
+    pub fn read(files: &dyn Files, file: &Path) -> Result<Self, Problem> {
         let grid = match &*extension(file) {
             "xlsx" => Self::from_workbook(files.read(file)?),
             _ => Self::from_text(&files.text(file)?),

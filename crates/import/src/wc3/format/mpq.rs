@@ -114,7 +114,7 @@ impl<R: Read + Seek> Archive<R> {
 
     /// The first header whose tables lie inside the file: earlier ones are decoys.
     fn header(&mut self) -> Result<[u32; 8], String> {
-        let mut fault = "it is not a map or an MPQ archive";
+        let mut cause = "it is not a map or an MPQ archive";
         let end = self.length.saturating_sub(31).min(LAST_HEADER.into()) as u32;
         for start in (0..end).step_by(512) {
             self.start = start;
@@ -124,10 +124,10 @@ impl<R: Read + Seek> Archive<R> {
                 if self.room(header[4]) > 0 && self.room(header[5]) > 0 {
                     return Ok(header);
                 }
-                fault = "it is cut off: its directory lies past its end";
+                cause = "it is cut off: its directory lies past its end";
             }
         }
-        Err(fault.into())
+        Err(cause.into())
     }
 
     /// As much of a table as the file holds.
@@ -235,7 +235,7 @@ impl<R: Read + Seek> Archive<R> {
         for (index, (sector, bounds)) in
             (0..).zip(member.chunks_mut(sector_size).zip(bounds.windows(2)))
         {
-            let damaged = |fault| format!("sector {} of {sectors} {fault}", index + 1);
+            let damaged = |cause| format!("sector {} of {sectors} {cause}", index + 1);
             let length = bounds[1].wrapping_sub(bounds[0]) as usize;
             if length > sector.len() {
                 return Err(damaged("has an impossible size"));

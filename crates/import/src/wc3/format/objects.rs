@@ -62,7 +62,7 @@ impl<'a> ObjectFile<'a> {
                 let (base, new) = (id(bytes.array()?), id(bytes.array()?));
                 let id = if is_custom { new } else { base.clone() };
                 let changes = changes(bytes, version, is_levelled)
-                    .map_err(|fault| format!("in object `{}`, {fault}", id.escape_debug()))?;
+                    .map_err(|cause| format!("in object `{}`, {cause}", id.escape_debug()))?;
                 edits.push(Edit { base, id, changes });
             }
         }

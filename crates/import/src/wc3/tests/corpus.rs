@@ -237,7 +237,7 @@ pub fn tables_for<'a>(path: &str, map: &'a Value) -> &'a str {
 #[ignore = "needs WARMATH_CORPUS"]
 fn map_files_agree() {
     for (path, map) in maps() {
-        let mut source = Source::map(&corpus(&path), &|_| Ok(())).unwrap();
+        let mut source = Source::map(&corpus(&path), &crate::files::Disk).unwrap();
         let mut read = |name: &str| source.read(name).unwrap().map(|file| file.contents);
         for (name, member) in entries(&map["members"]) {
             let digest = Sha256::digest(read(name).unwrap());

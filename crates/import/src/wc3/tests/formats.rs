@@ -48,13 +48,13 @@ fn endless_profile_text_is_refused() {
 
 #[test]
 fn a_bad_table_says_what_is_wrong() {
-    for (text, fault) in [
+    for (text, cause) in [
         ("id,HP\nhfoo,420", "it is not an SLK table, which starts with `ID`"),
         ("ID\r\nC;X1;Y1;K1\r\nC;X-2;K1\r\nE", "line 3 has a bad row or column"),
         ("ID\nC;X1;Y1;K1\n", "it is cut off before its last record, `E`"),
         ("ID\nC;X1;Y2;K1\nE", "its first row does not name the columns"),
     ] {
-        assert_eq!(Table::parse(text).unwrap_err(), fault);
+        assert_eq!(Table::parse(text).unwrap_err(), cause);
     }
 }
 

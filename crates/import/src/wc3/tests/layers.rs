@@ -10,6 +10,7 @@ use warmath_wc3::definition::{AttackType, Cell, DefenseType, PerLevel, Targets};
 use super::samples::{
     self, Files, archive, balance, edit, file, game, info, objects, overlay, set,
 };
+use crate::files::Memory;
 use crate::wc3::format::mpq;
 use crate::wc3::format::objects::{Change, Value};
 use crate::wc3::{DataSet, Loaded, Request, load};
@@ -264,7 +265,7 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
             "map/notes.w3x",
             "map: cannot read /map/notes.w3x: it is not a map or an MPQ archive",
         ),
-        ("game", "map/absent.w3u", "map: cannot read /map/absent.w3u: "),
+        ("game", "map/absent.w3u", "map: `/map/absent.w3u` does not exist"),
     ] {
         let problem = setup.refusal(game, map);
         assert!(problem.starts_with(refusal), "{problem}");
@@ -277,13 +278,24 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     assert!(newer.message.ends_with("it says it is version 4; warmath reads versions 1 to 3"));
 }
 
+#[cfg(unix)]
 #[test]
-fn a_file_that_is_not_admitted_is_not_read() {
-    let setup = Setup::new(game(), vec![]);
-    let admit = |path: &Path| match path.ends_with("MiscGame.txt") {
-        true => Err(Problem::new("out of bounds")),
-        false => Ok(()),
-    };
-    let problem = load(&Request { admit: &admit, ..Request::new(&setup.0.path().join("game")) });
-    assert_eq!(problem.unwrap_err().to_string(), "game: out of bounds");
+fn a_link_out_of_the_folders_in_use_is_not_read() {
+    let setup = Setup::new(game(), vec![file("secret.txt", "")]);
+    let [game, secret] = ["game", "map/secret.txt"].map(|name| setup.0.path().join(name));
+    std::os::unix::fs::symlink(secret, game.join("Units/ItemFunc.txt")).unwrap();
+    let files = &crate::files::Confined::to([&game]).unwrap();
+    let problem = load(&Request { files, ..Request::new(&game) }).unwrap_err();
+    assert!(problem.message.ends_with("ItemFunc.txt` is outside the folders in use"), "{problem}");
+}
+
+#[test]
+fn tables_and_a_packed_map_are_read_from_memory() {
+    let map = vec![melee_info(), file("war3map.w3u", footman_with(5))];
+    let files: Memory =
+        game().into_iter().map(|(name, it)| (name.replace('\\', "/"), it)).collect();
+    files.insert("maps/a.w3x", archive(&map, mpq::COMPRESSED));
+    let map = Some(Path::new("Units/../maps/a.w3x"));
+    let loaded = load(&Request { files: &files, map, ..Request::new(Path::new(".")) }).unwrap();
+    assert_eq!(hp(&loaded, "footman"), 5.0);
 }
