@@ -102,6 +102,12 @@ pub enum Command {
     Schema {
         /// Only for these rules.
         rules: Option<String>,
+        /// Describe the library's requests instead.
+        #[arg(long, conflicts_with_all = ["rules", "answer"])]
+        request: bool,
+        /// Describe the answers that --json prints instead.
+        #[arg(long, conflicts_with = "rules")]
+        answer: bool,
     },
     /// Run a small MUD to play over telnet, on the MUD rules.
     Arena {
@@ -178,7 +184,9 @@ impl Command {
                 print(&printable(&format!("Wrote {0}. Try: warmath sim {0}", file.display())))?;
                 print("\n")
             }
-            Self::Schema { rules } => print(&json(&session.warmath.schema(rules.as_deref())?)),
+            Self::Schema { request: true, .. } => print(&json(&warmath::Request::schema())),
+            Self::Schema { answer: true, .. } => print(&json(&warmath::Answer::schema())),
+            Self::Schema { rules, .. } => print(&json(&session.warmath.schema(rules.as_deref())?)),
             Self::Arena { print_world: true, .. } => print(warmath_arena::DEFAULT_WORLD),
             Self::Arena { args, .. } => {
                 warmath_arena::run(args, &session.warmath).map(|()| SUCCESS)

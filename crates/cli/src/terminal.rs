@@ -60,7 +60,7 @@ pub fn handle_ctrl_c() {
 
 /// Does `work` under a progress bar. Ctrl-C stops it with the result so far; a second one quits.
 pub fn watched<T>(work: impl FnOnce(&Watch) -> T) -> T {
-    let watch = Arc::new(Watch::default());
+    let watch = Arc::new(Watch::timed());
     *current() = Arc::downgrade(&watch);
     thread::scope(|scope| {
         let (_working, finished) = mpsc::channel::<()>();

@@ -1,6 +1,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
 
 /// Lets another thread follow a study and stop it. Use a new one for each request.
 #[derive(Debug, Default)]
@@ -8,6 +9,7 @@ pub struct Watch {
     is_stopped: AtomicBool,
     played: AtomicU64,
     plan: Mutex<Plan>,
+    started: Option<Instant>,
 }
 
 /// A study goes through stages of equal weight, each with a forecast of its battles.
@@ -20,6 +22,16 @@ struct Plan {
 }
 
 impl Watch {
+    /// With a clock, which not every target has.
+    pub fn timed() -> Self {
+        Self { started: Some(Instant::now()), ..Self::default() }
+    }
+
+    /// Always zero, unless it is [`timed`](Self::timed).
+    pub fn elapsed(&self) -> Duration {
+        self.started.map(|started| started.elapsed()).unwrap_or_default()
+    }
+
     /// The study returns what it has so far, marked as interrupted.
     pub fn stop(&self) {
         self.is_stopped.store(true, Relaxed);

@@ -10,6 +10,7 @@ import typing
 from pathlib import Path
 from types import UnionType
 
+import jsonschema
 import numpy as np
 import pytest
 
@@ -109,6 +110,20 @@ def test_a_result_is_as_typed_and_converts(name):
     assert len(result.to_frame()) == len(getattr(result, result._table))
     assert result.to_html().startswith("<!DOCTYPE html>")
     assert "<body" not in result._repr_html_()
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_result_fits_the_schema_of_answers(name, command):
+    schema, answer = json.loads(command("schema", "--answer").stdout), CALLS[name]().to_dict()
+    validator = jsonschema.Draft202012Validator(schema)
+    validator.validate(answer)
+    assert not validator.is_valid({**answer, "command": "hit" if name == "solve" else "solve"})
+
+
+def test_the_schema_of_requests_finds_a_slip(command):
+    validator = jsonschema.Draft202012Validator(json.loads(command("schema", "--request").stdout))
+    validator.validate({"subject": {"armies": list(DUEL)}, "ask": {"sim": {}}})
+    assert not validator.is_valid({"subject": {"army": list(DUEL)}, "ask": {"sim": {}}})
 
 
 def test_a_notebook_gets_charts_and_names_stay_text():

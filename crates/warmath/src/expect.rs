@@ -1,6 +1,7 @@
 //! A scenario's `[[expect]]` tables, and testing them.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,9 @@ pub struct Expected {
     pub line: Option<usize>,
     #[serde(flatten)]
     pub judgement: Judgement,
+    /// How long it took, on a timed watch. The JSON leaves it out, so that equal requests give equal bytes.
+    #[serde(skip)]
+    pub time: Duration,
 }
 
 pub(crate) struct Pending {
@@ -72,11 +76,18 @@ impl Tested {
         let (mut tests, stages) = (Vec::new(), pending.len());
         for (stage, Pending { name, spot, expectation }) in pending.into_iter().enumerate() {
             lab.watch().begin(stage, stages);
+            let began = lab.watch().elapsed();
             let Some(judgement) = expectation.judge(lab)? else { break };
             let place = spot.and_then(|spot| spot.fault(Problem::new("")).place);
             let (file, line) = place.map(|place| (place.source, place.line)).unzip();
             let name = name.unwrap_or_else(|| judgement.measured.label.clone());
-            tests.push(Expected { name, file, line, judgement });
+            tests.push(Expected {
+                name,
+                file,
+                line,
+                judgement,
+                time: lab.watch().elapsed() - began,
+            });
         }
         let count = |verdict| tests.iter().filter(|test| test.judgement.verdict == verdict).count();
         Ok(Self {

@@ -37,3 +37,14 @@ pub use notable::Notable;
 pub use request::{Ask, HitOptions, Request};
 pub use rulesets::{Stock, Warmath};
 pub use subject::Subject;
+pub use warmath_lab::Sampling;
+pub use warmath_lab::matrix::Matrix;
+pub use warmath_lab::sim::Sim;
+pub use warmath_lab::solve::Solve;
+pub use warmath_lab::sweep::Sweep;
+pub use warmath_lab::weights::Weights;
+
+/// The manual's Rust runs with the other examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/programmers.md")]
+struct Manual;

@@ -1,15 +1,16 @@
-//! The JSON Schema of scenario files, for editors.
+//! The JSON Schema of scenario files, for editors, and those of requests and answers, for programs.
 
 use std::path::PathBuf;
 
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, SchemaGenerator};
+use schemars::transform::{RecursiveTransform, Transform};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 use warmath_core::roster::merge;
 
 use crate::expect::Expect;
 use crate::rulesets::Rules;
-use crate::{Error, Warmath};
+use crate::{Answer, Error, Request, Warmath};
 
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
@@ -44,6 +45,21 @@ enum OneOr<A, B> {
     Other(B),
 }
 
+impl Request {
+    pub fn schema() -> Schema {
+        SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<Self>()
+    }
+}
+
+impl Answer {
+    pub fn schema() -> Schema {
+        SchemaSettings::draft2020_12()
+            .for_serialize()
+            .into_generator()
+            .into_root_schema_for::<Self>()
+    }
+}
+
 impl Warmath {
     /// The schema of scenarios that play the `rules` named, or any rules.
     pub fn schema(&self, rules: Option<&str>) -> Result<Value, Error> {
@@ -53,11 +69,15 @@ impl Warmath {
             Some(name) => self.schema_of(self.rules_named(name)?, &mut generator)?,
             None => self.schema_of_any(&mut generator)?,
         };
+        allow_a_second_step(&mut generator);
         merge(&mut schema, body);
         merge(
             &mut schema,
             json!({ "title": "warmath scenario", "$defs": generator.take_definitions(true) }),
         );
+        if let Ok(whole) = (&mut schema).try_into() {
+            RecursiveTransform(describe_beside_link).transform(whole);
+        }
         Ok(schema)
     }
 
@@ -93,10 +113,32 @@ impl Warmath {
             offered.push(link);
         }
         let names: Vec<_> = self.rule_names().collect();
-        offered.push(
-            json!({ "properties": { "rules": { "description": ABOUT_RULES, "enum": names } } }),
-        );
+        let names =
+            json!({ "properties": { "rules": { "description": ABOUT_RULES, "enum": names } } });
+        checked.push(names.clone());
+        offered.push(names);
         Ok(json!({ "type": "object", "allOf": checked, "anyOf": offered }))
+    }
+}
+
+/// Taplo follows a `$ref` without reading what stands beside it, so a key's own description would not show.
+/// The `anyOf` always holds. Without it, Taplo 0.10 runs out of memory on the `allOf`.
+fn describe_beside_link(schema: &mut Schema) {
+    if let Some(about) = schema.get("description").cloned()
+        && let Some(link) = schema.remove("$ref")
+    {
+        schema.insert("allOf".into(), json!([{ "$ref": link }]));
+        schema.insert("anyOf".into(), json!([{ "description": about }, { "$ref": link }]));
+    }
+}
+
+/// In a list's table, Taplo steps into `items` twice. So each table is its own `items`, which checks nothing,
+/// since a table is no list.
+fn allow_a_second_step(generator: &mut SchemaGenerator) {
+    for (name, definition) in generator.definitions_mut() {
+        if definition["type"] == "object" {
+            definition["items"] = json!({ "$ref": format!("#/$defs/{name}") });
+        }
     }
 }
 

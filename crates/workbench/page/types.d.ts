@@ -20,6 +20,7 @@ export interface Schema {
   default?: Json;
   const?: Json;
   enum?: Json[];
+  allOf?: Schema[];
   anyOf?: Schema[];
   oneOf?: Schema[];
   items?: Schema;

@@ -123,6 +123,11 @@ fn test_exits_1_on_a_failure_and_writes_junit() {
             && xml.contains("a &lt; b"),
         "{xml}"
     );
+    let times = xml.split(" time=\"").skip(1).map(|rest| rest.split('"').next().unwrap().parse());
+    let times: Vec<f64> = times.map(Result::unwrap).collect();
+    let [all, suite, wrong, wide, edge] = times[..] else { panic!("{xml}") };
+    assert!(all == suite && edge > 0.0 && (wrong + wide + edge - all).abs() < 0.0021, "{xml}");
+    assert_eq!(folder.json("test good"), good);
 }
 
 #[test]
@@ -195,7 +200,8 @@ fn ctrl_c_prints_the_result_so_far() {
 fn the_schema_covers_every_ruleset_and_its_links_resolve() {
     let text = duel().ok("schema");
     let schema: serde_json::Value = serde_json::from_str(&text).unwrap();
-    let cases = schema["allOf"].as_array().unwrap();
+    let cases: Vec<_> =
+        schema["allOf"].as_array().unwrap().iter().filter(|it| it["if"].is_object()).collect();
     assert_eq!(cases.len(), warmath::Warmath::new().rule_names().count());
     for link in cases.iter().map(|case| case["then"]["$ref"].as_str().unwrap()) {
         let keys = &schema.pointer(&link[1..]).unwrap()["properties"];

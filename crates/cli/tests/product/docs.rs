@@ -1,10 +1,16 @@
 //! Runs the commands that the manual shows.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use warmath::files::{Disk, Files};
 
 use crate::{Folder, repository};
+
+fn pages() -> Vec<PathBuf> {
+    let mut pages = Disk.under(&repository().join("docs"), &["md"]).unwrap();
+    pages.extend(["README.md", "ARCHITECTURE.md"].map(|name| repository().join(name)));
+    pages
+}
 
 /// The arguments of each `$ warmath` line in a `console` block, without any pipe that follows.
 fn commands(page: &str) -> Vec<String> {
@@ -33,10 +39,8 @@ fn scratch_repository() -> Folder {
 
 #[test]
 fn every_command_in_the_manual_runs() {
-    let mut pages = Disk.under(&repository().join("docs"), &["md"]).unwrap();
-    pages.push(repository().join("README.md"));
     let mut ran = 0;
-    for page in pages {
+    for page in pages() {
         let folder = scratch_repository();
         for command in commands(&std::fs::read_to_string(&page).unwrap()) {
             println!("{}: warmath {command}", page.display());
@@ -48,6 +52,19 @@ fn every_command_in_the_manual_runs() {
         }
     }
     assert!(ran >= 10, "only {ran} commands were found");
+}
+
+/// Rustdoc compiles and runs the blocks of the pages that the library includes. Pytest runs the Python.
+#[test]
+fn every_page_with_rust_is_one_of_the_librarys_doctests() {
+    let library = std::fs::read_to_string(repository().join("crates/warmath/src/lib.rs")).unwrap();
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let mut fences = text.lines().filter(|line| line.starts_with("```rust")).peekable();
+        let included = format!("/{}\")]", page.file_name().unwrap().display());
+        assert!(fences.peek().is_none() || library.contains(&included), "{}", page.display());
+        assert!(fences.all(|fence| fence == "```rust"), "{} skips a block", page.display());
+    }
 }
 
 #[test]
@@ -81,9 +98,7 @@ fn every_example_and_starter_is_valid() {
 
 #[test]
 fn every_link_in_the_manual_leads_to_a_file() {
-    let mut pages = Disk.under(&repository().join("docs"), &["md"]).unwrap();
-    pages.extend(["README.md", "ARCHITECTURE.md"].map(|name| repository().join(name)));
-    for page in pages {
+    for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
         let prose: String = text.split('`').step_by(2).collect();
         let links = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());

@@ -3,6 +3,7 @@
 mod command;
 mod coverage;
 mod docs;
+mod editors;
 mod encodings;
 mod loading;
 mod mobs;

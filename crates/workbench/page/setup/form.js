@@ -11,7 +11,7 @@ import { fold, iconButton, prose, select, words } from "../widgets.js";
 export function shapes(schema) {
   if (typeof schema !== "object") return [];
   if (schema.$ref) return shapes(schemaOf(state.rules)?.$defs?.[schema.$ref.replace("#/$defs/", "")]);
-  const options = schema.anyOf ?? schema.oneOf;
+  const options = schema.allOf ?? schema.anyOf ?? schema.oneOf;
   if (options) return options.flatMap(shapes);
   return [schema.type]
     .flat()
@@ -23,7 +23,7 @@ export function shapes(schema) {
 export function fieldsAt(...path) {
   let found = shapes(schemaOf(state.rules));
   for (const key of path) {
-    found = found.flatMap((it) => shapes(key === "*" ? (it.items ?? it.additionalProperties) : it.properties?.[key]));
+    found = found.flatMap((it) => shapes(key === "*" ? it.additionalProperties || it.items : it.properties?.[key]));
   }
   return found.find((it) => it.properties)?.properties ?? {};
 }
