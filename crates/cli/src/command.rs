@@ -142,7 +142,7 @@ impl Command {
             Self::Fight { battle, seed, explain, fighters, output } => {
                 let play =
                     Play { sampling: Sampling { seed, ..Sampling::default() }, ..Play::default() };
-                output.check()?;
+                output.check(&play)?;
                 let mut answer =
                     session.answer(fighters.into_subject()?, Ask::Fight { battle }, play)?;
                 if let Finding::Fight(told) = &mut answer.finding

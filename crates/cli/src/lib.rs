@@ -2,6 +2,7 @@
 
 mod command;
 mod options;
+mod outputs;
 mod session;
 mod study;
 mod terminal;

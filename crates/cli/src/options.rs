@@ -8,6 +8,8 @@ use warmath::core::Problem;
 use warmath::lab::Sampling;
 use warmath::{Error, Subject};
 
+use crate::outputs::{Destination, Format, check_distinct};
+
 /// What fights.
 #[derive(Args, Debug)]
 pub struct Fighters {
@@ -89,32 +91,28 @@ pub struct Output {
     /// Also write every table as a workbook.
     #[arg(long, value_name = "FILE")]
     pub xlsx: Option<PathBuf>,
+    /// Replace files that have been edited, or that warmath did not write.
+    #[arg(long)]
+    pub force: bool,
+    /// Only `test` has the option.
+    #[arg(skip)]
+    pub junit: Option<PathBuf>,
 }
 
 impl Output {
-    /// Finds a file that must not or cannot be written before the work is done, not after.
-    pub fn check(&self) -> Result<(), Error> {
-        let files = [("html", &self.html), ("csv", &self.csv), ("xlsx", &self.xlsx)];
-        files.into_iter().try_for_each(|(option, file)| check_output(option, file.as_deref()))
+    pub fn destinations(&self) -> impl Iterator<Item = Destination<'_>> {
+        use Format::*;
+        let files =
+            [(Html, &self.html), (Csv, &self.csv), (Xlsx, &self.xlsx), (Junit, &self.junit)];
+        files.into_iter().filter_map(|(format, file)| {
+            Some(Destination { format, file: file.as_deref()?, is_forced: self.force })
+        })
     }
-}
 
-/// `sim --html duel.toml` has forgotten the report's name, and must not overwrite the scenario.
-pub fn check_output(option: &str, file: Option<&Path>) -> Result<(), Error> {
-    let Some(file) = file else { return Ok(()) };
-    let (name, folder) = (file.display(), file.parent().filter(|it| !it.as_os_str().is_empty()));
-    let extension = warmath::extension(file);
-    if extension != option && Subject::is_file_name(&format!("file.{extension}")) {
-        let problem =
-            Problem::new(format!("`--{option}` will not write to a .{extension} file: `{name}`"));
-        return Err(problem
-            .help(format!("follow `--{option}` with the name of the file to make"))
-            .into());
+    /// Finds a file that must not or cannot be written before the work is done, not after.
+    pub fn check(&self, play: &Play) -> Result<(), Problem> {
+        let kept = play.resume.iter().map(|file| ("resume", &**file));
+        check_distinct(kept.chain(self.destinations().map(|it| (it.option(), it.file))))?;
+        self.destinations().try_for_each(|destination| destination.check())
     }
-    if folder.is_some_and(|folder| !folder.is_dir()) {
-        return Err(
-            Problem::new(format!("cannot write `{name}`: its folder does not exist")).into()
-        );
-    }
-    Ok(())
 }

@@ -2,10 +2,12 @@
 
 use std::cell::Cell;
 use std::ffi::OsString;
-use std::path::{Path, is_separator};
+use std::path::is_separator;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use warmath::core::Problem;
+use warmath::files::Watched;
 use warmath::lab::{Journal, Resuming, Threads};
 use warmath::{
     Answer, Ask, Error, Finding, Request, Subject, Warmath, printable, write_atomically,
@@ -13,6 +15,7 @@ use warmath::{
 use warmath_report::{Page, Table, xlsx};
 
 use crate::options::{Output, Play};
+use crate::outputs::Format;
 use crate::{Connect, INTERRUPTED, SUCCESS, terminal};
 
 pub struct Session<'a> {
@@ -20,13 +23,15 @@ pub struct Session<'a> {
     /// The command as it could be typed again.
     command: String,
     connect: Connect<'a>,
+    inputs: Arc<Watched>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(warmath: Warmath, arguments: &[OsString], connect: Connect<'a>) -> Self {
         let words = arguments.iter().skip(1).map(|word| quoted(&word.to_string_lossy()));
         let command = ["warmath".into()].into_iter().chain(words).collect::<Vec<_>>().join(" ");
-        Self { warmath, command, connect }
+        let inputs = Arc::new(Watched::new(warmath.files().clone()));
+        Self { warmath: warmath.with_files(inputs.clone()), command, connect, inputs }
     }
 
     /// Returns the exit code.
@@ -37,25 +42,8 @@ impl<'a> Session<'a> {
         play: Play,
         output: &Output,
     ) -> Result<u8, Error> {
-        output.check()?;
-        self.spare_sheets(&subject, output)?;
+        output.check(&play)?;
         self.deliver(&self.answer(subject, ask, play)?, output)
-    }
-
-    /// `--csv units.csv` is easily typed for `--include units.csv`, and must not destroy the sheet.
-    fn spare_sheets(&self, subject: &Subject, output: &Output) -> Result<(), Problem> {
-        for file in [&output.csv, &output.xlsx].into_iter().flatten().filter(|file| file.is_file())
-        {
-            let subject = Subject { include: vec![file.clone()], ..subject.clone() };
-            if self.warmath.load(&subject).is_ok_and(|loaded| loaded.base.units(&[]).is_ok()) {
-                let problem = Problem::new(format!(
-                    "`{}` is a sheet of units, which the result would replace",
-                    file.display()
-                ));
-                return Err(problem.help("read it with `--include`, or write to another file"));
-            }
-        }
-        Ok(())
     }
 
     pub fn answer(&self, subject: Subject, ask: Ask, play: Play) -> Result<Answer, Error> {
@@ -110,9 +98,9 @@ impl<'a> Session<'a> {
             _ if output.json => json(&answer),
             _ => page.to_text(),
         })?;
-        write(output.html.as_deref(), || Ok(page.to_html(&self.command).into()))?;
-        write(output.csv.as_deref(), || Ok(page.to_csv()))?;
-        write(output.xlsx.as_deref(), || page.to_xlsx(&self.command))?;
+        self.write(output, Format::Html, || Ok(page.to_html(&self.command).into()))?;
+        self.write(output, Format::Csv, || Ok(page.to_csv()))?;
+        self.write(output, Format::Xlsx, || page.to_xlsx(&self.command))?;
         Ok(if answer.interrupted { INTERRUPTED } else { SUCCESS })
     }
 
@@ -123,23 +111,31 @@ impl<'a> Session<'a> {
         names: &[String],
         output: &Output,
     ) -> Result<(), Error> {
-        output.check()?;
+        output.check(&Play::default())?;
         let table = Table::of_units(self.warmath.load(subject)?.unit_sheet(names)?);
-        write(output.csv.as_deref(), || Ok(table.to_csv()))?;
-        write(output.xlsx.as_deref(), || xlsx([&table]))
+        self.write(output, Format::Csv, || Ok(table.to_csv()))?;
+        self.write(output, Format::Xlsx, || xlsx([&table]))
     }
-}
 
-/// Writes a file if one was asked for.
-pub fn write(
-    file: Option<&Path>,
-    contents: impl FnOnce() -> Result<Vec<u8>, Problem>,
-) -> Result<(), Error> {
-    if let Some(file) = file {
-        write_atomically(file, &contents()?)?;
-        terminal::remark(&printable(&format!("Wrote {}", file.display())));
+    /// Writes a file if one of this format was asked for.
+    pub fn write(
+        &self,
+        output: &Output,
+        format: Format,
+        contents: impl FnOnce() -> Result<Vec<u8>, Problem>,
+    ) -> Result<(), Error> {
+        let Some(destination) = output.destinations().find(|it| it.format == format) else {
+            return Ok(());
+        };
+        let (option, name) = (destination.option(), destination.file.display());
+        if self.inputs.has_read(destination.file) {
+            let message = format!("`--{option}` would replace `{name}`, which this command reads");
+            return Err(Problem::new(message).help("write to another file").into());
+        }
+        destination.write(contents()?)?;
+        terminal::remark(&printable(&format!("Wrote {name}")));
+        Ok(())
     }
-    Ok(())
 }
 
 /// Double quotes mean the same in every shell, as long as nothing in them is special.

@@ -10,8 +10,9 @@ use warmath::lab::sweep::Sweep;
 use warmath::lab::weights::Weights;
 use warmath::{Ask, Error, Finding, Subject};
 
-use crate::options::{Fighters, Output, Play, check_output};
-use crate::session::{Session, write};
+use crate::options::{Fighters, Output, Play};
+use crate::outputs::Format;
+use crate::session::Session;
 use crate::{EXPECTATION_FAILED, SUCCESS};
 
 #[derive(Debug, Subcommand)]
@@ -134,11 +135,14 @@ impl Study {
                 session.ask(before, Ask::Diff { after, against, unpaired }, play, &output)
             }
             Self::Test { files, junit, strict, subject, play, output } => {
-                output.check().and(check_output("junit", junit.as_deref()))?;
+                let output = Output { junit, ..output };
+                output.check(&play)?;
                 let answer = session.answer(subject, Ask::Test { files }, play)?;
                 let code = session.deliver(&answer, &output)?;
                 let Finding::Test(tested) = &answer.finding else { return Ok(code) };
-                write(junit.as_deref(), || Ok(warmath_report::junit(tested, strict).into()))?;
+                session.write(&output, Format::Junit, || {
+                    Ok(warmath_report::junit(tested, strict).into())
+                })?;
                 let has_failed = tested.failed > 0 || strict && tested.too_close > 0;
                 Ok(if code == SUCCESS && has_failed { EXPECTATION_FAILED } else { code })
             }

@@ -11,6 +11,7 @@ pub mod ledger;
 pub mod live;
 mod outcome;
 mod problem;
+pub mod range;
 mod read;
 mod real;
 pub mod roster;

@@ -11,6 +11,8 @@ use crate::{Aim, Base, Estimate, Lab, Measured};
 
 /// Each run looks at its figure up to about ten times, and should err about once in a hundred at worst.
 const Z: f64 = 3.3;
+/// Exact odds that should add up to 1 miss it by a few of their last bits.
+const ROUNDING: f64 = 1e-12;
 
 /// A checked expectation, ready to play.
 pub struct Expectation {
@@ -68,15 +70,26 @@ impl Expectation {
     /// Plays until the verdict is clear. Missing if the lab was stopped first.
     pub fn judge(mut self, lab: &Lab) -> Result<Option<Judgement>, Problems> {
         const FIRST_LOOK: u64 = 256;
-        let (min, max) = (self.min.unwrap_or(f64::MIN), self.max.unwrap_or(f64::MAX));
+        let most = lab.goal(0.5).most();
         let verdict = |trial: &Trial| {
-            self.measure.estimate(trial, Z).map(|estimate| match estimate.interval {
-                [low, high] if min <= low && high <= max => Verdict::Passed,
+            let estimate = self.measure.estimate(trial, Z)?;
+            // No interval ever excludes a rare exception, so "always" and "never" stand if every
+            // battle allowed agrees.
+            let is_unanimous = self.measure.named.is_rate
+                && trial.tally.battles >= most
+                && [(1.0, self.min), (0.0, self.max)].iter().any(|&(certain, end)| {
+                    end == Some(certain)
+                        && estimate.mean == certain
+                        && estimate.interval.contains(&certain)
+                });
+            let min = self.min.map_or(f64::MIN, |min| min - ROUNDING);
+            let max = self.max.map_or(f64::MAX, |max| max + ROUNDING);
+            Some(match estimate.interval {
+                [low, high] if min <= low && high <= max || is_unanimous => Verdict::Passed,
                 [low, high] if high < min || max < low => Verdict::Failed,
                 _ => Verdict::TooClose,
             })
         };
-        let most = lab.goal(0.5).most();
         lab.sample([&mut self.trial], |trial| match verdict(trial) {
             Some(Verdict::Passed | Verdict::Failed) => 0,
             _ => (2 * trial.tally.battles).max(FIRST_LOOK).min(most),

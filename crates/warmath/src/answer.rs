@@ -101,8 +101,13 @@ impl Warmath {
                 Problem::new("only `sim`, `matrix` and `sweep` can be cut into shards").into()
             );
         }
+        let mut skipped = Vec::new();
         let mut sources = match ask {
-            Ask::Test { files } if !files.is_empty() => self.load_tests(subject, files)?,
+            Ask::Test { files } if !files.is_empty() => {
+                let sources;
+                (sources, skipped) = self.load_tests(subject, files)?;
+                sources
+            }
             Ask::Diff { after, .. } => vec![self.load(subject)?, self.load(after)?],
             _ => vec![self.load(subject)?],
         };
@@ -128,8 +133,11 @@ impl Warmath {
                 loaded.base.units(&[]).map_err(|problems| loaded.locate(problems))?;
             }
         }
-        let finding =
+        let mut finding =
             find(&sources, ask, &lab, sampling.seed).map_err(|it| sources[0].locate(it))?;
+        if let Finding::Test(tested) = &mut finding {
+            tested.skipped = skipped;
+        }
         let named = |name: fn(&Loaded) -> &str| distinct(sources.iter().map(name)).join("; ");
         Ok(Answer {
             rules: named(|loaded| &loaded.rules),

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use warmath_core::{Path, Problem, read};
+use serde_json::{Value, json};
+use warmath_core::{Path, Problem, nearest, read};
 use warmath_lab::expect::{Expectation, Judgement, Verdict};
 use warmath_lab::{Aim, Lab};
 
 use crate::document::{Document, Spot, assignment};
-use crate::{Error, Loaded, Subject, Warmath};
+use crate::{Error, Loaded, Subject, Warmath, extension};
 
 /// A range in which a figure must stay.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -43,6 +43,8 @@ pub struct Tested {
     pub too_close: usize,
     pub battles: u64,
     pub tests: Vec<Expected>,
+    /// The files in the folders searched that have no expectations.
+    pub skipped: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -96,6 +98,7 @@ impl Tested {
             too_close: count(Verdict::TooClose),
             battles: tests.iter().map(|test| test.judgement.battles).sum(),
             tests,
+            skipped: Vec::new(),
         })
     }
 }
@@ -106,35 +109,72 @@ fn nothing_to_test(place: &str) -> Problem {
 }
 
 impl Warmath {
-    /// The files named, and those in the folders named that have expectations, under the `shared` options.
+    /// The scenarios that the `paths` name or hold, under the `shared` options, and the files in
+    /// those folders that have no expectations.
     pub(crate) fn load_tests(
         &self,
         shared: &Subject,
         paths: &[PathBuf],
-    ) -> Result<Vec<Loaded>, Error> {
-        let mut sources = Vec::new();
+    ) -> Result<(Vec<Loaded>, Vec<String>), Error> {
+        let (mut sources, mut skipped) = (Vec::new(), Vec::new());
         for path in paths {
             let is_folder = self.files.entry(path)?.is_folder;
-            let files =
-                if is_folder { self.files.under(path, &["toml"])? } else { vec![path.clone()] };
+            let files = match is_folder {
+                true => self.files.under(path, &["toml", "json"])?,
+                false => vec![path.clone()],
+            };
             let before = sources.len();
             for file in files {
                 let name = file.display().to_string();
-                if is_folder
-                    && Document::from_toml(&name, &self.files.text(&file)?)?
-                        .take("expect")
-                        .is_none()
-                {
-                    continue;
+                if !is_folder || self.may_hold_tests(&file)? {
+                    let loaded = self.load(&Subject { file: Some(file), ..shared.clone() })?;
+                    if loaded.expect.as_ref().is_some_and(|tables| *tables != json!([])) {
+                        sources.push(loaded);
+                        continue;
+                    }
+                    // A misspelt or misplaced `expect` is an unknown key.
+                    loaded.base.units(&[]).map_err(|problems| loaded.locate(problems))?;
+                    if loaded.base.has_sides() {
+                        loaded.prepare()?;
+                    }
                 }
-                let loaded = self.load(&Subject { file: Some(file), ..shared.clone() })?;
-                sources.extend(loaded.expect.is_some().then_some(loaded));
+                skipped.push(name);
             }
             if sources.len() == before {
                 return Err(nothing_to_test(&format!("`{}`", path.display())).into());
             }
         }
-        Ok(sources)
+        Ok((sources, skipped))
+    }
+
+    /// A folder also holds other programs' TOML and JSON, and warmath's own results.
+    fn may_hold_tests(&self, file: &std::path::Path) -> Result<bool, Error> {
+        let (name, text) = (file.display().to_string(), self.files.text(file)?);
+        let document = match &*extension(file) {
+            "json" if !text.to_lowercase().contains("expect") => return Ok(false),
+            "json" if text.trim_start().starts_with('[') => return Ok(false),
+            "json" => Document::from_json(&name, &text)?.value,
+            _ => Document::from_toml(&name, &text)?.value,
+        };
+        let has = |key| document.get(key).is_some();
+        let keys = document.as_object().into_iter().flat_map(|table| table.keys());
+        let is_scenario = ["rules", "sides", "units", "include", "map"].into_iter().any(has)
+            || !nearest("expect", keys.map(String::as_str)).is_empty();
+        Ok(has("expect") || is_scenario && !has("command") && holds_a_range(&document))
+    }
+}
+
+/// Whether some table in `value` looks like an expectation, whatever it is called.
+fn holds_a_range(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_a_range),
+        Value::Object(table) => {
+            value["min"].is_number()
+                || value["max"].is_number()
+                || value["armies"].is_array()
+                || table.values().any(holds_a_range)
+        }
+        _ => false,
     }
 }
 

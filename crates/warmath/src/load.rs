@@ -188,7 +188,7 @@ impl Warmath {
             rules: rules.name.clone(),
             data: data.join(" + "),
             base: Base { ruleset: opened.ruleset, document: document.value, budget },
-            warnings: opened.notes.warnings,
+            warnings: [opened.notes.warnings, includer.warnings].concat(),
             expect,
             spots: document.spots.over(opened.notes.spots),
         };

@@ -2,6 +2,7 @@
 
 mod cell;
 mod grid;
+mod workbook;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -12,10 +13,10 @@ use warmath_core::{Path, Problem};
 use warmath_lab::{Base, flatten};
 
 use self::cell::Marks;
-use self::grid::{Grid, KEY_COLUMNS, title};
+use self::grid::{Grid, KEY_COLUMNS, is_comment, title};
 use crate::document::{Document, Spot};
 use crate::source::Source;
-use crate::{Error, Files, Loaded};
+use crate::{Error, Fault, Files, Loaded, extension};
 
 /// Columns that are text however they look.
 const TEXT_COLUMNS: [&str; 4] = ["id", "unit", "name", "base"];
@@ -88,10 +89,40 @@ fn note_losses(
     }
 }
 
-pub(crate) fn read(files: &dyn Files, file: &std::path::Path) -> Result<Document, Error> {
-    let grid = Grid::read(files, file)?;
-    let (source, spans) = print(file.display().to_string(), &grid);
-    let titles: Vec<_> = grid.rows[grid.header].iter().map(title).collect();
+/// The units of a CSV file, or of all the worksheets of a workbook.
+pub(crate) fn read(
+    files: &dyn Files,
+    file: &std::path::Path,
+    warnings: &mut Vec<Fault>,
+) -> Result<Document, Error> {
+    let name = file.display();
+    let read = match &*extension(file) {
+        "xlsx" => workbook::read(&files.read(file)?),
+        _ => Grid::from_csv(&files.text(file)?).map(|grid| (Vec::from_iter(grid), Vec::new())),
+    };
+    let (grids, left_out) =
+        read.map_err(|why| Problem::new(format!("cannot read `{name}`: {why}")))?;
+    if grids.is_empty() {
+        let whys: String = left_out.iter().map(|why| format!("; {why}")).collect();
+        let help = "title one column `id` or `name`, and the others with fields such as `hp`";
+        return Err(Problem::new(format!("`{name}` has no header row{whys}")).help(help).into());
+    }
+    warnings.extend(left_out.iter().map(|why| {
+        let problem = Problem::new(format!("in `{name}`, {why}, so it is not read"));
+        Fault::from(problem.help("start its name with # if that is what you mean"))
+    }));
+    let mut document = Document::default();
+    document.value["units"] = json!({});
+    for grid in &grids {
+        let tab = grid.tab.as_ref().filter(|_| grids.len() > 1).map(|tab| format!(" [{tab}]"));
+        add_units(grid, format!("{name}{}", tab.unwrap_or_default()), &mut document)?;
+    }
+    Ok(document)
+}
+
+fn add_units(grid: &Grid, name: String, document: &mut Document) -> Result<(), Error> {
+    let ((source, spans), unreadable) = (print(name, grid), &grid.cells.unreadable);
+    let titles: Vec<_> = grid.cells.rows[grid.header].iter().map(title).collect();
     let spot = |row: usize, column: usize| {
         let value = spans[row][column].clone();
         Spot {
@@ -99,9 +130,6 @@ pub(crate) fn read(files: &dyn Files, file: &std::path::Path) -> Result<Document
             key: spans[grid.header].get(column).cloned().unwrap_or(value.clone()),
             value,
         }
-    };
-    let is_comment = |title: &str| {
-        title.starts_with('#') || ["note", "notes", "comment", "comments"].contains(&title)
     };
     let is_repeat = |column: &usize| {
         !titles[*column].is_empty()
@@ -114,13 +142,11 @@ pub(crate) fn read(files: &dyn Files, file: &std::path::Path) -> Result<Document
     }
 
     let is_data = |title: &String| !is_comment(title) && !TEXT_COLUMNS.contains(&title.as_str());
-    let rows = || grid.rows.iter().enumerate().skip(grid.header + 1);
+    let rows = || grid.cells.rows.iter().enumerate().skip(grid.header + 1);
     let data =
         rows().flat_map(|(_, cells)| cells.iter().zip(&titles).filter(|(_, it)| is_data(it)));
     let marks = Marks::of(data.filter_map(|(cell, _)| cell.as_str()), grid.has_semicolons);
-    let (mut document, mut faults, mut first_rows) =
-        (Document::default(), Vec::new(), BTreeMap::new());
-    document.value["units"] = json!({});
+    let (mut faults, mut first_rows) = (Vec::new(), BTreeMap::new());
     for (row, cells) in rows() {
         let filled = || cells.iter().enumerate().filter(|(_, cell)| !cell.is_null());
         let is_header_again = cells.iter().map(title).eq(titles.iter().cloned());
@@ -143,6 +169,10 @@ pub(crate) fn read(files: &dyn Files, file: &std::path::Path) -> Result<Document
         if let Some(first) = first_rows.insert(key.clone(), row) {
             let problem = Problem::new(format!("`{key}` is already defined in row {}", first + 1));
             faults.push(spot(row, key_column).fault(problem));
+            continue;
+        }
+        if let Some(problem) = unreadable.get(&(row, key_column)) {
+            faults.push(spot(row, key_column).fault(problem.clone()));
         }
         let unit = Path::from("units").join(&key);
         document.set(unit.clone(), json!({}), spot(row, key_column))?;
@@ -152,19 +182,26 @@ pub(crate) fn read(files: &dyn Files, file: &std::path::Path) -> Result<Document
                 "" => Err(Problem::new("this column has no title")
                     .help("name its field, or title it `notes`")),
                 _ if is_comment(title) => continue,
+                _ if unreadable.contains_key(&(row, column)) => {
+                    Err(unreadable[&(row, column)].clone())
+                }
                 "name" | "base" => Ok(cell::text(cell).into()),
                 _ => cell::read(cell, marks),
             };
+            let path = Path([&unit.0[..], &warmath_lab::path(title).0].concat());
+            let earlier = path.0.iter().try_fold(&document.value, |table, key| table.get(key));
             match value {
-                Ok(value) => {
-                    let path = Path([&unit.0[..], &warmath_lab::path(title).0].concat());
-                    document.set(path, value, spot(row, column))?;
+                Ok(value) if earlier.is_some_and(|earlier| *earlier != value) => {
+                    let message = format!("`{key}` has already been given another `{title}`");
+                    let problem = Problem::new(message).help("keep it in one worksheet and column");
+                    faults.push(spot(row, column).fault(problem));
                 }
+                Ok(value) => document.set(path, value, spot(row, column))?,
                 Err(problem) => faults.push(spot(row, column).fault(problem)),
             }
         }
     }
-    if faults.is_empty() { Ok(document) } else { Err(Error(faults)) }
+    if faults.is_empty() { Ok(()) } else { Err(Error(faults)) }
 }
 
 /// The grid as text for messages to quote, a line for each row, with the span of each cell.
@@ -182,7 +219,7 @@ fn print(name: String, grid: &Grid) -> (Arc<Source>, Vec<Vec<Range<usize>>>) {
         text.push('\n');
         spans
     };
-    let spans = grid.rows.iter().map(&mut print_row).collect();
+    let spans = grid.cells.rows.iter().map(&mut print_row).collect();
     (Source::new(name, text), spans)
 }
 

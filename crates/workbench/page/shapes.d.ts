@@ -1382,6 +1382,8 @@ export type Tested = {
   too_close: number;
   battles: number;
   tests: Expected[];
+  /** The files in the folders searched that have no expectations. */
+  skipped: string[];
 };
 
 /** One battle, with the names of those who took part. */

@@ -5,6 +5,7 @@ mod coverage;
 mod docs;
 mod editors;
 mod encodings;
+mod expectations;
 mod loading;
 mod mobs;
 mod outputs;

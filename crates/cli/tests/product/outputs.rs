@@ -97,3 +97,45 @@ fn a_report_says_how_to_get_it_again() {
     assert!(folder.read("a.csv").contains("Wins,Wins low,Wins high"));
     assert_eq!(folder.0.path().read_dir().unwrap().count(), 3, "no draft is left behind");
 }
+
+#[test]
+fn an_output_replaces_only_what_warmath_wrote_and_nobody_changed() {
+    let folder = Folder::with(&[("a.toml", &format!("expect = [{{ min = 0 }}]\n{DUEL}"))]);
+    for (command, file) in [
+        ("sim a.toml --html", "a.html"),
+        ("sim a.toml --csv", "a.csv"),
+        ("sim a.toml --xlsx", "a.xlsx"),
+        ("fight a.toml --html", "b.html"),
+        ("units a.toml --csv", "b.csv"),
+        ("units a.toml --xlsx", "b.xlsx"),
+        ("test a.toml --junit", "a.xml"),
+    ] {
+        let command = format!("{command} {file}");
+        folder.ok(&command);
+        folder.ok(&format!("{command} --set units.sentry.level=4"));
+        let mut edited = std::fs::read(folder.path(file)).unwrap();
+        edited[9] ^= 1;
+        folder.write(file, &edited);
+        assert!(folder.refusal(&command).contains("has been edited"), "{command}");
+        assert_eq!(std::fs::read(folder.path(file)).unwrap(), edited);
+        folder.ok(&format!("{command} --force"));
+    }
+}
+
+#[test]
+fn not_even_force_replaces_an_input_or_another_output() {
+    let sheet = "id,hp\nhfoo,500";
+    let folder = Folder::with(&[("sheets/a.csv", sheet), ("a.toml", "include = 'sheets/a.csv'")]);
+    let refusal = folder.refusal("units a.toml --csv ./sheets/../sheets/a.csv --force");
+    assert!(refusal.contains("which this command reads"), "{refusal}");
+    assert_eq!(folder.read("sheets/a.csv"), sheet);
+    for options in ["--resume r --html r", "--html r --csv ./r", "--xlsx R --resume sheets/../r"] {
+        assert!(
+            folder.refusal(&format!("sim footman grunt --force {options}")).contains("both name")
+        );
+    }
+    assert!(!folder.path("r").exists());
+    folder.ok("sim footman grunt -n 1 --resume r");
+    assert_eq!(folder.run("sim footman grunt -n 1 --merge r --html r --force").code, Some(2));
+    folder.ok("sim footman grunt -n 1 --resume r");
+}

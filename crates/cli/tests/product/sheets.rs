@@ -1,8 +1,9 @@
+use rust_xlsxwriter::{Format, Workbook};
 use serde_json::{Value, json};
 use warmath::{Error, Subject, Warmath};
 use warmath_report::{Table, xlsx};
 
-use crate::{Folder, skirmish, try_ask};
+use crate::{Folder, number, skirmish, try_ask};
 
 fn units_in(contents: impl AsRef<[u8]>, name: &str) -> Result<Value, Error> {
     let folder = Folder::with(&[]);
@@ -31,13 +32,84 @@ fn an_unedited_round_trip_changes_no_definition_and_no_digest() {
     }
 }
 
+/// A workbook whose worksheets have these names and rows.
+fn workbook(tabs: &[(&str, &[&[&str]])], finish: impl FnOnce(&mut Workbook)) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    for (name, rows) in tabs {
+        let sheet = workbook.add_worksheet().set_name(*name).unwrap();
+        sheet.write_row_matrix(0, 0, rows.iter().map(|row| row.iter().copied())).unwrap();
+    }
+    finish(&mut workbook);
+    workbook.save_to_buffer().unwrap()
+}
+
+fn hp_of(units: &Value, id: &str) -> f64 {
+    number(&units.as_array().unwrap().iter().find(|unit| unit["id"] == id).unwrap()["hp"])
+}
+
 #[test]
-fn a_result_replaces_an_old_result_but_not_a_sheet() {
-    let folder = Folder::with(&[("units.csv", "id,hp\nhfoo,500")]);
-    assert!(folder.refusal("sim footman grunt --csv units.csv").contains("--include"));
-    assert_eq!(folder.read("units.csv"), "id,hp\nhfoo,500");
-    for _ in 0..2 {
-        folder.ok("matrix footman grunt --count 1 -n 1 --csv result.csv");
+fn every_visible_worksheet_is_read_and_the_others_are_named() {
+    let tabs: [(_, &[&[_]]); 5] = [
+        ("old", &[&["id", "hp"], &["hfoo", "1"]]),
+        ("Human", &[&["id", "hp"], &["hfoo", "500"]]),
+        ("Orc", &[&["id", "hp"], &["ogru", "900"], &["hfoo", "500"]]),
+        ("Elf", &[&["who", "hp"], &["earc", "9"]]),
+        ("Notes", &[&["name", "said"], &["hfoo", "too weak"]]),
+    ];
+    let folder = Folder::with(&[]);
+    folder.write(
+        "a.xlsx",
+        workbook(&tabs, |book| {
+            book.worksheet_from_index(1).unwrap().set_active(true);
+            book.worksheet_from_index(0).unwrap().set_hidden(true);
+        }),
+    );
+    let units = folder.json("units a.xlsx");
+    assert_eq!(["hfoo", "ogru"].map(|id| hp_of(&units, id)), [500.0, 900.0]);
+    let warnings = folder.run("units a.xlsx").stderr;
+    assert!(warnings.contains("`old` is hidden") && warnings.contains("`Elf` has no `id`"));
+    assert!(!warnings.contains("Notes"), "{warnings}");
+
+    folder.write("b.xlsx", workbook(&tabs[..2], |_| {}));
+    let refusal = folder.refusal("units b.xlsx");
+    assert!(refusal.contains("another `hp`") && refusal.contains("b.xlsx [Human]:2"), "{refusal}");
+}
+
+#[test]
+fn a_merged_cell_fills_its_rows_unless_it_is_a_heading() {
+    let rows: &[&[_]] = &[&["id", "hp"], &[], &["knight"], &["ogre"]];
+    let bytes = workbook(&[("a", rows)], |book| {
+        let sheet = book.worksheet_from_index(0).unwrap();
+        sheet.merge_range(1, 0, 1, 1, "Heavy troops", &Format::new()).unwrap();
+        sheet.merge_range(2, 1, 3, 1, "900", &Format::new()).unwrap();
+    });
+    let units = units_in(bytes, "a.xlsx").unwrap();
+    assert_eq!(["knight", "ogre"].map(|id| hp_of(&units, id)), [900.0; 2]);
+    assert!(!units.to_string().contains("Heavy"));
+}
+
+#[test]
+fn a_formula_needs_a_saved_result_only_where_a_unit_needs_it() {
+    let with = |column, result: &str| {
+        let rows: &[&[_]] = &[&["id", "hp", "notes"], &["knight", "7"]];
+        let bytes = workbook(&[("a", rows)], |book| {
+            let sheet = book.worksheet_from_index(0).unwrap().set_formula_result_default(result);
+            sheet.write_formula(1, column, "=420*2").unwrap();
+        });
+        units_in(bytes, "a.xlsx").map(|units| hp_of(&units, "knight"))
+    };
+    assert_eq!((with(1, "840"), with(2, "")), (Ok(840.0), Ok(7.0)));
+    for placeholder in ["", "0"] {
+        assert!(with(1, placeholder).unwrap_err().to_string().contains("no saved result"));
+    }
+}
+
+#[test]
+fn damage_is_read_as_the_game_shows_it() {
+    let folder = Folder::with(&[("a.csv", "id,weapon.damage\nfootman,12-13")]);
+    let stock = folder.json("sim footman grunt -n 20")["digest"].take();
+    for option in ["--include a.csv", "--set 'units.footman.weapon.damage=12 – 13'"] {
+        assert_eq!(folder.json(&format!("sim footman grunt -n 20 {option}"))["digest"], stock);
     }
 }
 

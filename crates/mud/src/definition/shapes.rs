@@ -98,10 +98,8 @@ impl<'de> Deserialize<'de> for Level {
             }
 
             fn visit_str<E: Error>(self, text: &str) -> Result<Level, E> {
-                let ends = text.split_once("..").or(text.split_once('-'));
-                let range = ends.and_then(|(low, high)| {
-                    Some(Level::Range(low.trim().parse().ok()?, high.trim().parse().ok()?))
-                });
+                let range =
+                    warmath_core::range::ends(text).map(|(low, high)| Level::Range(low, high));
                 range.ok_or_else(|| Error::invalid_type(Unexpected::Str(text), &self))
             }
 

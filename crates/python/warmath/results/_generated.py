@@ -460,6 +460,8 @@ class Tested(Record):
     too_close: int
     battles: int
     tests: list[Expected]
+    skipped: list[str]
+    """The files in the folders searched that have no expectations."""
 
 
 class Told(Record):

@@ -1,7 +1,7 @@
 use warmath::Tested;
 use warmath::lab::expect::{Judgement, Verdict};
 
-use crate::page::counted;
+use crate::page::{counted, listed};
 use crate::{Bar, Cell, Chart, Page, Plot, Style, Table};
 
 pub(super) fn page(tested: &Tested) -> Page {
@@ -37,6 +37,9 @@ pub(super) fn page(tested: &Tested) -> Page {
     ));
     if tested.too_close > 0 {
         page.note("A result too close to call lies within noise of a limit. Widen the range, or lower --error.");
+    }
+    if !tested.skipped.is_empty() {
+        page.note(format!("No expectations were found in {}.", listed(&tested.skipped, 10)));
     }
     let rates =
         tested.tests.iter().filter(|test| test.judgement.measured.is_rate).filter_map(|test| {

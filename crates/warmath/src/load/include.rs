@@ -9,7 +9,7 @@ use crate::document::{Document, Spot};
 use crate::files::{Entry, extension};
 use crate::rulesets::Rules;
 use crate::subject::MAP_EXTENSIONS;
-use crate::{Error, Subject, Warmath, sheet};
+use crate::{Error, Fault, Subject, Warmath, sheet};
 
 impl Rules {
     pub(super) fn reads(&self, file: &Path) -> bool {
@@ -28,6 +28,7 @@ pub(super) struct Includer<'a> {
     pub sheet_rows: Vec<String>,
     /// The names of the other included files.
     pub names: Vec<String>,
+    pub warnings: Vec<Fault>,
 }
 
 impl<'a> Includer<'a> {
@@ -42,6 +43,7 @@ impl<'a> Includer<'a> {
             own_files: Vec::new(),
             sheet_rows: Vec::new(),
             names: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -109,7 +111,7 @@ impl<'a> Includer<'a> {
             }
             _ if rules.iter().any(|rules| rules.reads(file)) => self.own_files.push(file.into()),
             "csv" | "tsv" | "xlsx" => {
-                document = sheet::read(&**files, file)?;
+                document = sheet::read(&**files, file, &mut self.warnings)?;
                 self.sheet_rows.extend(
                     document.value["units"]
                         .as_object()

@@ -6,8 +6,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
+use warmath_core::range::{self, DASHES};
 
-/// A weapon's damage, written `1d2+11`, `2d6`, or as a plain number.
+/// A weapon's damage, written `1d2+11`, `2d6`, `12-13`, or as a plain number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Roll {
     pub dice: u32,
@@ -17,36 +18,50 @@ pub struct Roll {
 
 impl Roll {
     pub const MOST_DICE: u32 = 10_000;
+
+    /// One die over a range, and any bonus after it, as the game shows them: `12 - 13 +2`.
+    fn from_range(text: &str) -> Option<Self> {
+        let (range, bonus) = text.split_once('+').unwrap_or((text, "0"));
+        let (low, high) = range::ends(range)?;
+        let below = i32::try_from(i64::from(low) - 1).ok()?;
+        let plus = below.checked_add(bonus.trim().parse().ok()?)?;
+        Some(Self { dice: 1, sides: high.checked_sub(low)?.checked_add(1)?, plus })
+    }
+
+    fn from_sum(text: &str) -> Option<Self> {
+        let terms = text.replace(DASHES, "+-");
+        let terms = terms.strip_prefix('+').unwrap_or(&terms);
+        let (mut roll, mut has_dice) = (Self::default(), false);
+        for term in terms.split('+').map(str::trim) {
+            match term.split_once('d') {
+                Some(_) if has_dice => return None,
+                Some((dice, sides)) => {
+                    roll.dice = if dice.is_empty() { 1 } else { dice.trim().parse().ok()? };
+                    roll.sides = sides.trim().parse().ok()?;
+                    has_dice = true;
+                }
+                None => {
+                    roll.plus = roll.plus.checked_add(term.replacen("- ", "-", 1).parse().ok()?)?
+                }
+            }
+        }
+        // A dash between two plain numbers marks a range, and is never a subtraction.
+        let follows_number =
+            |before: &str| !before.rsplit('+').next().unwrap_or(before).contains('d');
+        let has_range = terms.match_indices("+-").any(|(at, _)| follows_number(&terms[..at]));
+        (!has_range).then_some(roll)
+    }
 }
 
 impl FromStr for Roll {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let parse = || {
-            let terms = text.to_lowercase().replace('-', "+-");
-            let terms = terms.trim();
-            let mut roll = Self::default();
-            let mut has_dice = false;
-            for term in terms.strip_prefix('+').unwrap_or(terms).split('+').map(str::trim) {
-                match term.split_once('d') {
-                    Some(_) if has_dice => return None,
-                    Some((dice, sides)) => {
-                        roll.dice = if dice.is_empty() { 1 } else { dice.trim().parse().ok()? };
-                        roll.sides = sides.trim().parse().ok()?;
-                        has_dice = true;
-                    }
-                    None => {
-                        roll.plus =
-                            roll.plus.checked_add(term.replacen("- ", "-", 1).parse().ok()?)?
-                    }
-                }
-            }
-            Some(roll)
-        };
-        match parse() {
+        let lower = text.trim().to_lowercase();
+        match Self::from_range(&lower).or_else(|| Self::from_sum(&lower)) {
             None => Err(format!(
-                "`{text}` is not a damage roll; write it like \"1d2+11\", in whole numbers"
+                "`{text}` is not a damage roll; write it like \"1d2+11\" or \"12-13\", in whole \
+                 numbers and with the lower end first"
             )),
             Some(roll) if roll.dice > Self::MOST_DICE => {
                 Err(format!("`{text}` has too many dice; use at most {}", Self::MOST_DICE))
@@ -88,7 +103,7 @@ impl JsonSchema for Roll {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": ["string", "integer"], "examples": ["1d2+11"] })
+        json_schema!({ "type": ["string", "integer"], "examples": ["1d2+11", "12-13"] })
     }
 }
 
@@ -107,6 +122,14 @@ mod tests {
             ("d6 - 10", 1, 6, -10),
             ("-3", 0, 0, -3),
             ("0d0", 0, 0, 0),
+            ("2d4 − 1", 2, 4, -1),
+            ("12-13", 1, 2, 11),
+            ("14 - 18", 1, 5, 13),
+            ("14–18", 1, 5, 13),
+            ("14\u{a0}— 18", 1, 5, 13),
+            ("0 to 3", 1, 4, -1),
+            ("7..7", 1, 1, 6),
+            ("12 - 13 +2", 1, 2, 13),
         ] {
             assert_eq!(text.parse(), Ok(Roll { dice, sides, plus }));
         }
@@ -115,8 +138,24 @@ mod tests {
     #[test]
     fn malformed_rolls_are_refused() {
         for text in [
-            "", "1d", "1d6+", "1d6+1d4", "-1d6", "1.5d6", "1d6+0.5", "1d6 2", "1d6+1 1", "99999d6",
+            "",
+            "1d",
+            "1d6+",
+            "1d6+1d4",
+            "-1d6",
+            "1.5d6",
+            "1d6+0.5",
+            "1d6 2",
+            "1d6+1 1",
+            "99999d6",
             "1d-6",
+            "18-14",
+            "12-13-1",
+            "2+12-13",
+            "12-13+1d4",
+            "1.5-3",
+            "-5-3",
+            "13-Dec",
         ] {
             assert!(text.parse::<Roll>().is_err(), "{text}");
         }
