@@ -6,6 +6,7 @@ pub mod army;
 pub mod dice;
 mod distribution;
 mod fight;
+mod fingerprint;
 mod hit;
 pub mod ledger;
 pub mod live;
@@ -20,6 +21,7 @@ pub mod save;
 
 pub use distribution::Distribution;
 pub use fight::{Fight, Line};
+pub use fingerprint::Fingerprint;
 pub use hit::{Figure, Hit, HitQuery};
 pub use outcome::{
     BattleId, Cast, Clock, Draw, Ending, Group, Losses, Metric, Outcome, Side, Unsimulated,

@@ -68,6 +68,12 @@ pub trait Scenario: Any + Send + Sync {
     /// Bytes from which [`Ruleset::unpack`] rebuilds this scenario on any machine.
     fn pack(&self) -> Vec<u8>;
 
+    /// Names the code that plays it, so that its results are pooled with no others. Without one, the
+    /// running program stands for that code, and any new build of it plays stored studies again.
+    fn fingerprint(&self) -> Option<crate::Fingerprint> {
+        None
+    }
+
     /// Things in the document that are legal but probably not meant.
     fn warnings(&self) -> Vec<Problem> {
         Vec::new()

@@ -78,6 +78,12 @@ fn outcomes(scenario: &dyn Scenario) -> Vec<Outcome> {
     outcomes
 }
 
+/// A packed scenario names its engine, whose fingerprint any edit to the sources changes.
+fn without_engine(packed: &[u8]) -> String {
+    let text = String::from_utf8_lossy(packed);
+    text[text.find("\"scenario\":").unwrap_or(0)..].into()
+}
+
 /// What every ruleset offers.
 fn common(ruleset: &dyn Ruleset, scenario: &dyn Scenario) -> Digests {
     let packed = scenario.pack();
@@ -86,7 +92,7 @@ fn common(ruleset: &dyn Ruleset, scenario: &dyn Scenario) -> Digests {
     let query =
         HitQuery { defender: defender.expect("there are two sides"), ..HitQuery::default() };
     let mut digests = vec![
-        ("pack", save::hash(&packed)),
+        ("pack", digest(&without_engine(&packed))),
         ("outcomes", digest(&outcomes(&*unpacked))),
         ("fight", digest(&scenario.fight(FIRST))),
         ("hit", digest(&scenario.hit(&query).expect("the first units can fight"))),

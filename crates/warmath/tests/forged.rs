@@ -20,6 +20,10 @@ fn example(name: &str) -> Box<dyn Scenario> {
     Warmath::new().load(&subject).unwrap().prepare().unwrap()
 }
 
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/samples/0.1.0/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 fn typed<T: Scenario + Clone>(scenario: &dyn Scenario) -> T {
     (scenario as &dyn std::any::Any).downcast_ref::<T>().unwrap().clone()
 }
@@ -69,20 +73,28 @@ fn alter_json(value: &mut Value, dice: &mut Stream) {
     }
 }
 
-/// `play` says whether the save opened. A scenario inside it has a checksum of its own, and is left alone.
+/// `play` says whether the save opened. A scenario inside one of format 1 has a checksum of its own, and is left alone.
 #[track_caller]
 fn forge(saved: &[u8], play: impl Fn(&[u8]) -> bool) {
     assert!(play(saved), "the true save opens");
     let version = saved.iter().position(|&byte| byte == b'\n').unwrap() + 1;
     let (header, body) = (&saved[..version + 4], &saved[version + 12..]);
     let text = postcard::from_bytes::<&str>(body).ok();
-    let json = text.and_then(|text| serde_json::from_str::<Value>(text).ok());
+    let json = serde_json::from_slice::<Value>(text.unwrap_or_default().as_bytes()).ok();
+    let named = serde_json::from_slice::<Value>(body).ok();
     let inner = postcard::from_bytes::<&[u8]>(body).ok().filter(|it| it.starts_with(b"warmath"));
     let cases = std::env::var("WARMATH_FORGERIES").map_or(60, |cases| cases.parse().unwrap());
     let mut panicked = Vec::new();
     for case in 0..cases {
         let (mut body, dice) = (body.to_vec(), &mut Stream::new(FIRST, case, body.len() as u32));
-        if let Some(mut json) = json.clone() {
+        if let Some(mut json) = named.clone() {
+            // Each part is as likely as another, though a scenario is far larger than a battle.
+            let parts = json.as_object_mut().unwrap().values_mut();
+            let mut parts: Vec<_> = parts.filter(|it| it.is_object() || it.is_array()).collect();
+            let part = below(dice, parts.len());
+            alter_json(parts[part], dice);
+            body = json.to_string().into();
+        } else if let Some(mut json) = json.clone() {
             alter_json(&mut json, dice);
             body = postcard::to_stdvec(&json.to_string()).unwrap();
         } else {
@@ -120,10 +132,13 @@ fn packed_scenarios() {
 
 #[test]
 fn real_time_battles() {
-    for name in ["wc3/heroes", "wc3/combined-arms", "wc3/mirror", "wc3/waves"] {
+    let fresh = ["wc3/heroes", "wc3/combined-arms", "wc3/mirror", "wc3/waves"].map(|name| {
         let mut battle = typed::<wc3::RealTime>(&*example(name)).battle(FIRST);
         battle.advance(9.0);
-        forge(&battle.save(), |saved| {
+        battle.save()
+    });
+    for saved in fresh.into_iter().chain(["melee.save", "terrain.save"].map(sample)) {
+        forge(&saved, |saved| {
             let Ok(mut battle) = wc3::Battle::restore(saved) else { return false };
             battle.units().for_each(|unit| _ = (unit.life(), unit.mana(), unit.position()));
             battle.advance(1.0);

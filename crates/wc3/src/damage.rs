@@ -7,7 +7,7 @@ use warmath_core::ledger::Ledger;
 use crate::definition::{AttackType, DamageType, DefenseType, Settings};
 
 /// The settings that every hit needs, laid out for speed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Arithmetic {
     matrix: [[f64; DefenseType::ALL.len()]; AttackType::ALL.len()],
     whole_damage: bool,
@@ -40,7 +40,7 @@ impl Protection {
 }
 
 /// What an attack's roll is multiplied by, for one target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Factors {
     matrix: f64,
     armor: f64,

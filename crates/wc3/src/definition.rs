@@ -17,6 +17,7 @@ pub(crate) use flags::word_flags;
 pub use research::{Improvement, Improves, Upgrade};
 pub use roll::Roll;
 pub use settings::{Constants, Profile, Settings};
+pub(crate) use targets::with_states;
 pub use targets::{Filter, Targets};
 pub use unit::{Hero, Unit};
 use warmath_core::roster::Roster;

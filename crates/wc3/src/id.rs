@@ -73,11 +73,11 @@ impl<I: Id, T> Table<I, T> {
         self.rows.get(id.index())
     }
 
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = I> + use<I, T> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = I> + Clone + use<I, T> {
         (0..self.rows.len()).map(I::new)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (I, &T)> + Clone {
         self.ids().zip(&self.rows)
     }
 

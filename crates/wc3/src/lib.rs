@@ -23,6 +23,7 @@ mod setup;
 mod spellbook;
 mod state;
 mod stats;
+mod stored;
 mod terrain;
 mod time;
 

@@ -7,7 +7,7 @@ use std::mem::take;
 
 pub use hosted::RESTORE;
 pub use view::UnitView;
-use warmath_core::save::{self, Format, SaveError};
+use warmath_core::save::SaveError;
 use warmath_core::{Cast, Ending, Outcome, Problem, Scenario};
 
 use crate::command::Command;
@@ -17,9 +17,8 @@ use crate::geometry::Point;
 use crate::id::UnitId;
 use crate::scenario::RealTime;
 use crate::state::World;
+use crate::stored;
 use crate::time::{NEVER, seconds, ticks};
-
-const SAVED: Format = Format { kind: "real-time battle", version: 1 };
 
 /// A battle that takes commands and advances on request. Left alone, it is the battle that `sim` counts.
 ///
@@ -80,8 +79,7 @@ impl Battle {
         self.record_events(self.trace.is_some());
     }
 
-    /// From now on, keeps events for [`Battle::take_events`], or stops doing so. No result depends on it,
-    /// though [`Battle::hash`] does.
+    /// From now on, keeps events for [`Battle::take_events`], or stops doing so. No result depends on it.
     pub fn record_events(&mut self, is_on: bool) {
         self.trace = is_on.then(Trace::default);
         drive!(self, engine => engine.unsettle_all());
@@ -164,21 +162,16 @@ impl Battle {
 
     /// The whole battle with its scenario, so that it opens without the game's files (W88).
     pub fn save(&self) -> Vec<u8> {
-        SAVED.save(&(self.scenario.pack(), &self.world, self.trace.is_some()))
+        stored::save(&self.scenario.setup, &self.world, self.trace.is_some())
     }
 
     pub fn restore(saved: &[u8]) -> Result<Self, SaveError> {
-        let (scenario, mut world, records_events): (Vec<u8>, World, bool) = SAVED.open(saved)?;
-        let scenario = RealTime::unpack(&scenario)?;
-        if !world.is_sound(&scenario.setup) {
-            return Err(SaveError::Damaged(SAVED.kind));
-        }
-        world.rebuild(&scenario.setup);
+        let (scenario, world, records_events) = stored::restore(saved)?;
         Ok(Self { trace: records_events.then(Trace::default), ..Self::new(scenario, world) })
     }
 
-    /// Of all that can affect the rest of the battle; the same on every machine.
+    /// Of all that can affect the rest of the battle; the same on every machine, whether or not events are recorded.
     pub fn hash(&self) -> u64 {
-        save::hash(&self.world)
+        stored::hash(&self.scenario.setup, &self.world)
     }
 }

@@ -15,7 +15,7 @@ use file::File;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 use warmath_core::live::Live;
-use warmath_core::save::{Format, SaveError};
+use warmath_core::save::SaveError;
 use warmath_core::{
     BattleId, Cast, Fight, Hit, HitQuery, Outcome, Path, Problem, Problems, Ruleset, Scenario,
     Sheet, read,
@@ -23,13 +23,11 @@ use warmath_core::{
 
 use crate::definition::{Profile, Stock};
 use crate::engine::{Engine, starting_world};
-use crate::explain;
 use crate::live::Battle;
 use crate::setup::Setup;
 use crate::state::World;
 use crate::time::NEVER;
-
-const PACKED: Format = Format { kind: "real-time scenario", version: 1 };
+use crate::{explain, stored};
 
 /// The real-time rules under one profile, with a stock of definitions.
 #[derive(Clone, Debug)]
@@ -99,7 +97,7 @@ pub struct RealTime {
 }
 
 impl RealTime {
-    fn new(setup: Setup) -> Self {
+    pub(crate) fn new(setup: Setup) -> Self {
         Self {
             start: Arc::new(starting_world(&setup)),
             setup: Arc::new(setup),
@@ -109,9 +107,8 @@ impl RealTime {
 
     /// Undoes [`Scenario::pack`].
     pub fn unpack(packed: &[u8]) -> Result<Self, SaveError> {
-        let text: String = PACKED.open(packed)?;
-        let setup = serde_json::from_str(&text).ok().filter(Setup::is_sound);
-        setup.map(Self::new).ok_or(SaveError::Damaged(PACKED.kind))
+        let (setup, warning) = stored::unpack(packed)?;
+        Ok(Self { warnings: warning.into_iter().collect(), ..Self::new(setup) })
     }
 
     /// Starts the battle that [`Scenario::play`] plays for this id, to be driven live.
@@ -184,9 +181,12 @@ impl Scenario for RealTime {
         Ok(Box::new(battle))
     }
 
-    /// As JSON inside the envelope, since definitions have forms that only a self-describing format reads.
     fn pack(&self) -> Vec<u8> {
-        PACKED.save(&serde_json::to_string(&*self.setup).expect("a setup is plain data"))
+        stored::pack(&self.setup)
+    }
+
+    fn fingerprint(&self) -> Option<warmath_core::Fingerprint> {
+        Some(warmath_core::fingerprint!())
     }
 
     fn warnings(&self) -> Vec<Problem> {

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::Cast;
+use warmath_core::{Cast, Real};
 
 use crate::command::Command;
 use crate::damage::Arithmetic;
@@ -17,6 +17,7 @@ use crate::time::Time;
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Setup {
     pub settings: Settings,
+    #[serde(skip)]
     pub arithmetic: Arithmetic,
     pub book: Spellbook,
     pub kinds: Table<KindId, Kind>,
@@ -33,10 +34,14 @@ pub(crate) struct Setup {
     pub measures: Vec<Measure>,
     pub cast: Cast,
     /// Whether there can be any wall or footprint to walk round.
+    #[serde(skip)]
     pub has_obstacles: bool,
+    #[serde(skip)]
     pub has_heroes: bool,
     /// The least and the most that any unit's edge lies from its centre.
+    #[serde(skip)]
     pub smallest_body: f32,
+    #[serde(skip)]
     pub largest_body: f32,
 }
 
@@ -64,6 +69,22 @@ impl Setup {
         }
     }
 
+    /// Works out the fields that follow from the others, and are not stored.
+    pub fn with_caches(mut self) -> Self {
+        let units = || self.kinds.iter().map(|(_, kind)| &kind.unit);
+        let sizes = units().flat_map(|unit| match unit.footprint {
+            Some([width, depth]) => [16.0 * width.min(depth) as f32, 16.0 * (width + depth) as f32],
+            None => [unit.collision as f32; 2],
+        });
+        self.smallest_body = sizes.clone().fold(f32::MAX, Real::lesser);
+        self.largest_body = sizes.fold(0.0, Real::greater);
+        self.has_obstacles =
+            !self.terrain.walls.is_empty() || units().any(|it| it.footprint.is_some());
+        self.has_heroes = units().any(|unit| unit.hero.is_some());
+        self.arithmetic = Arithmetic::new(&self.settings);
+        self
+    }
+
     /// What a unit of `kind` is, once its side has this research.
     pub fn form(&self, kind: KindId, research: &Table<UpgradeId, u32>) -> KindId {
         let mut behaviours = self.kinds[kind]
@@ -84,7 +105,6 @@ pub(crate) struct Kind {
     pub id: String,
     pub name: String,
     pub unit: Unit,
-    #[serde(rename = "talents")]
     pub abilities: Vec<AbilityId>,
     pub skills: Vec<AbilityId>,
     pub upgrades: Vec<UpgradeId>,
@@ -104,7 +124,6 @@ pub(crate) struct Item {
     pub id: String,
     pub name: String,
     pub gold: f64,
-    #[serde(rename = "talents")]
     pub abilities: Vec<AbilityId>,
     pub charges: u32,
 }

@@ -31,7 +31,6 @@ use crate::id::{AbilityId, BehaviourId, BuffId, EffectsId, KindId, Table, Upgrad
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Behaviour {
     #[schemars(skip)]
-    #[serde(rename = "talent")]
     pub ability: AbilityId,
     /// Active for as long as the unit has the ability.
     pub passive: Option<BuffId>,
@@ -49,7 +48,6 @@ pub(crate) struct Ability {
     pub id: String,
     pub name: String,
     /// By level, or by the level of `boosted_by` from 0. Empty if it does nothing here.
-    #[serde(rename = "powers")]
     pub behaviours: Vec<BehaviourId>,
     pub is_unsimulated: bool,
     pub requires: Vec<(UpgradeId, u32)>,
@@ -97,12 +95,9 @@ impl Ability {
 /// The behaviours that one scenario uses, with their figures filled in.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Spellbook {
-    #[serde(rename = "talents")]
     pub abilities: Table<AbilityId, Ability>,
-    #[serde(rename = "powers")]
     pub behaviours: Table<BehaviourId, Behaviour>,
     pub buffs: Table<BuffId, Buff>,
-    #[serde(rename = "scripts")]
     pub effect_lists: Table<EffectsId, Vec<Effect>>,
     /// Corpses are kept only if an ability may look for them.
     pub uses_corpses: bool,

@@ -9,6 +9,7 @@ mod detour;
 mod facing;
 mod pending;
 mod record;
+mod snapshot;
 mod soundness;
 mod timers;
 mod unit;
@@ -21,6 +22,7 @@ pub(crate) use bodies::{Found, Least, NOBODY, ROUNDING, Set};
 pub(crate) use detour::{Detour, HEADINGS, Progress};
 pub(crate) use pending::{Blow, Cause, Jump, Missile, Reach, Revival, Strikes};
 pub(crate) use record::{ActiveBuff, CarriedItem, Claim, Record, Summoned};
+pub(crate) use snapshot::Snapshot;
 pub(crate) use timers::Turn;
 pub(crate) use unit::{
     OVERRUN, Order, Phase, PlainHit, SCAN_PERIOD, SettledAttack, Unit, standing_order,

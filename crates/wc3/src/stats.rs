@@ -16,6 +16,7 @@ use crate::spellbook::Status;
 use crate::time::{SECOND, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Stats {
     pub weapons: [WeaponStats; 2],
     pub max_life: f64,
@@ -26,6 +27,7 @@ pub(crate) struct Stats {
     pub mana_regen: f64,
     pub protection: Protection,
     /// What target lists see, apart from its allegiance.
+    #[serde(with = "crate::definition::with_states")]
     pub description: Targets,
     pub status: Status,
     /// World units a tick; 0 for a unit that can never move.
@@ -66,6 +68,7 @@ pub(crate) struct Stats {
 
 /// A weapon with all its bonuses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct WeaponStats {
     /// Allows nothing if the weapon is absent or off.
     pub filter: Filter,

@@ -11,6 +11,7 @@ pub(crate) struct Terrain {
     rows: Vec<Vec<Cell>>,
     cell_size: f32,
     /// Blocked cells and cliff edges.
+    #[serde(skip)]
     pub walls: Vec<Rect>,
 }
 
@@ -120,7 +121,7 @@ impl Terrain {
             * self.cell_size
     }
 
-    fn raise_walls(&mut self) -> Result<(), Problem> {
+    pub fn raise_walls(&mut self) -> Result<(), Problem> {
         for (column, row) in self.positions() {
             let here = self.cell(column, row);
             let is_cliff =

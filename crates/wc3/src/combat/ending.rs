@@ -89,8 +89,9 @@ impl<W: Observer> Engine<'_, W> {
         if is_awaited || course.missiles > 0 || units().any(is_busy) {
             return;
         }
-        let mut kinds: Vec<_> = units().map(|(id, unit)| (unit.stats(), id)).collect();
-        kinds.dedup_by_key(|&mut (stats, _)| stats);
+        let mut kinds: Vec<_> =
+            units().map(|(id, unit)| ((unit.stats(), unit.side()), id)).collect();
+        kinds.dedup_by_key(|&mut (kind, _)| kind);
         let can_hurt = |&(_, id): &_| {
             kinds.iter().any(|&(_, other)| {
                 self.are_enemies(id, other) && self.weapon_against(id, other).is_some()

@@ -115,10 +115,42 @@ impl Targets {
     }
 }
 
+/// Stores targets together with the states that no file may name.
+pub(crate) mod with_states {
+    use serde::de::{Deserialize, Deserializer, Error};
+    use serde::{Serialize, Serializer};
+
+    use super::Targets;
+
+    const STATES: [(&str, Targets); 4] = [
+        ("unseen", Targets::UNSEEN),
+        ("absent", Targets::ABSENT),
+        ("ethereal", Targets::ETHEREAL),
+        ("spell_immune", Targets::SPELL_IMMUNE),
+    ];
+
+    pub fn serialize<S: Serializer>(targets: &Targets, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return targets.serialize(serializer);
+        }
+        let states = STATES.into_iter().filter(|&(_, state)| targets.contains(state));
+        serializer.collect_seq(targets.words().into_iter().chain(states.map(|it| it.0.into())))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Targets, D::Error> {
+        let read = |word: &String| {
+            let state = STATES.into_iter().find(|(name, _)| name == word).map(|it| it.1);
+            state.or(Targets::from_word(word)).ok_or_else(|| D::Error::unknown_variant(word, &[]))
+        };
+        Vec::deserialize(deserializer)?.iter().map(read).collect()
+    }
+}
+
 /// A target list, ready to test things against.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Filter {
     pub categories: Targets,
+    #[serde(with = "with_states")]
     pub barred: Targets,
 }
 

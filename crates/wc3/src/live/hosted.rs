@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 use warmath_core::live::{Live, Restore, StepLength, no_such_unit};
 use warmath_core::{Cast, Outcome, Path, Problems, read};
 
-use super::{Battle, SAVED};
+use super::Battle;
 use crate::id::UnitId;
+use crate::stored::BATTLE;
 
 /// Opens a saved [`Battle`] for a host.
 pub const RESTORE: Restore =
-    |saved| SAVED.is_kind_of(saved).then(|| Ok(Box::new(Battle::restore(saved)?) as _));
+    |saved| BATTLE.is_kind_of(saved).then(|| Ok(Box::new(Battle::restore(saved)?) as _));
 
 /// An order is a [`Command`](crate::Command), and the natural step is a second.
 impl Live for Battle {

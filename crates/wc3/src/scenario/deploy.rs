@@ -117,15 +117,6 @@ pub(super) fn deploy(file: &File, kinds: &Table<KindId, Kind>, squads: &mut [Squ
     }
 }
 
-/// The least and the most that the edge of any of these kinds lies from its centre.
-pub(super) fn body_sizes(kinds: &Table<KindId, Kind>) -> (f32, f32) {
-    let sizes = kinds.iter().flat_map(|(_, kind)| match kind.unit.footprint {
-        Some([width, depth]) => [16.0 * width.min(depth) as f32, 16.0 * (width + depth) as f32],
-        None => [kind.unit.collision as f32; 2],
-    });
-    sizes.fold((f32::MAX, 0.0), |(least, most), size| (size.lesser(least), size.greater(most)))
-}
-
 /// Two sides face each other across the gap; more stand round a circle with the gap between neighbours' flanks.
 fn station(side: usize, sides: usize, gap: f32, width: f32) -> Point {
     if sides == 2 {

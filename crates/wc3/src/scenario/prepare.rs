@@ -65,15 +65,7 @@ pub(super) fn prepare(stock: &Stock, file: &File) -> Result<(Setup, Vec<Problem>
     let (mut cast, measures) = work.cast();
     cast.unsimulated = work.unsimulated(&script);
     let Catalog { book, kinds, upgrades, items, .. } = work.catalog;
-    let has_obstacles =
-        !terrain.walls.is_empty() || kinds.iter().any(|(_, kind)| kind.unit.footprint.is_some());
-    let has_heroes = kinds.iter().any(|(_, kind)| kind.unit.hero.is_some());
-    let (smallest_body, largest_body) = super::deploy::body_sizes(&kinds);
     let setup = Setup {
-        smallest_body,
-        largest_body,
-        has_obstacles,
-        has_heroes,
         book,
         kinds,
         upgrades,
@@ -86,7 +78,7 @@ pub(super) fn prepare(stock: &Stock, file: &File) -> Result<(Setup, Vec<Problem>
         cast,
         ..Setup::bare(&stock.settings)
     };
-    Ok((setup, work.warnings))
+    Ok((setup.with_caches(), work.warnings))
 }
 
 pub(super) fn side_name(file: &File, side: usize) -> String {

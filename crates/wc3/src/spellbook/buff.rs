@@ -17,7 +17,6 @@ pub(crate) struct Buff {
     pub key: String,
     /// The ability that it belongs to.
     #[schemars(skip)]
-    #[serde(rename = "talent")]
     pub ability: AbilityId,
     /// A passive works only while its owner is this kind of unit.
     pub only_as: Option<KindId>,

@@ -63,11 +63,39 @@ pub(crate) enum Plan {
 
 /// Plans in order of time, and then of serial number.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<Entry>", into = "Vec<Entry>")]
 pub(crate) struct Agenda {
     /// Each is a time, a serial number and a place in `plans`. Plans are large, so they stay put.
     due: BinaryHeap<Reverse<u128>>,
     plans: Vec<Plan>,
     free_places: Vec<u32>,
+}
+
+/// A plan as it is stored.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    time: Time,
+    serial: u32,
+    plan: Plan,
+}
+
+impl From<Agenda> for Vec<Entry> {
+    fn from(Agenda { due, plans, .. }: Agenda) -> Self {
+        let entry = |Reverse(key): Reverse<u128>| Entry {
+            time: (key >> 64) as Time,
+            serial: (key >> 32) as u32,
+            plan: plans[key as u32 as usize],
+        };
+        due.into_sorted_vec().into_iter().rev().map(entry).collect()
+    }
+}
+
+impl From<Vec<Entry>> for Agenda {
+    fn from(entries: Vec<Entry>) -> Self {
+        let mut agenda = Self::default();
+        entries.into_iter().for_each(|it| agenda.push(it.time, it.serial, it.plan));
+        agenda
+    }
 }
 
 impl Agenda {
@@ -104,23 +132,11 @@ impl Agenda {
         Some(self.plans[place as usize])
     }
 
-    /// The weapon missiles in flight, in no particular order. It must be sound.
+    /// The weapon missiles in flight, in no particular order.
     pub fn missiles(&self) -> impl Iterator<Item = &Missile> {
         self.due.iter().filter_map(|&Reverse(key)| match &self.plans[key as u32 as usize] {
             Plan::Missile(missile) => Some(missile),
             _ => None,
         })
-    }
-
-    /// Whether each place is either due or free, and nothing is overdue.
-    pub fn is_sound(&self, now: Time) -> bool {
-        let due = self.due.iter().map(|&Reverse(key)| key as u32);
-        let mut places: Vec<_> = due.chain(self.free_places.iter().copied()).collect();
-        places.sort_unstable();
-        places.into_iter().eq(0..self.plans.len() as u32)
-            && self
-                .due
-                .iter()
-                .all(|&Reverse(key)| (now.into()..=NEVER.into()).contains(&(key >> 64)))
     }
 }

@@ -7,7 +7,7 @@ use super::{Phase, Plan, Record, SideState, State, Turn, Unit, World};
 use crate::angle::Angle;
 use crate::geometry::{Leg, Point};
 use crate::id::{Id, KindId, UnitId};
-use crate::stats::{Sources, Stats};
+use crate::stats::Stats;
 use crate::time::{NEVER, Time};
 
 impl State<'_> {
@@ -88,7 +88,7 @@ impl State<'_> {
         (record.first_kind, record.first_side) = (unit.kind, unit.side);
         record.equip(id, setup, unit.kind, research);
         if unit.stats.index() == self.world.stats.len() {
-            self.world.stats.push(self.sources(unit.kind, &record).stats());
+            self.world.stats.push(self.world.stats_for(unit.kind, &record, self.setup));
         }
         let stats = &self.world.stats[unit.stats];
         (unit.life, unit.life_at) = ((stats.max_life * health).greater(1.0), now);
@@ -164,10 +164,8 @@ impl State<'_> {
 
     /// Works the unit's figures out anew. One that shared its squad's row gets a row of its own.
     pub fn rebuild_stats(&mut self, id: UnitId) {
-        let (new, was_solid) = (
-            self.sources(self.unit(id).kind, &self.world.records[id]).stats(),
-            self.world.is_solid(id, self.setup),
-        );
+        let (new, was_solid) =
+            (self.world.work_out_stats(id, self.setup), self.world.is_solid(id, self.setup));
         let World { units, stats, .. } = &mut self.world;
         if units[id].stats.index() >= self.setup.squads.len() {
             stats[units[id].stats] = new;
@@ -177,12 +175,6 @@ impl State<'_> {
         if self.world.is_solid(id, self.setup) != was_solid {
             self.world.index(id, self.setup);
         }
-    }
-
-    fn sources<'s>(&'s self, kind: KindId, record: &'s Record) -> Sources<'s> {
-        let (setup, is_night) = (self.setup, self.world.course.is_night);
-        let research = &self.world.sides[usize::from(record.first_side)].research;
-        Sources { setup, kind: &setup.kinds[kind], record, research, is_night }
     }
 
     /// Until `until`, some unit rests in a crowd.

@@ -26,9 +26,24 @@ pub(crate) struct Blow {
 
 /// The buffs whose strikes came up for one attack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<BuffId>", into = "Vec<BuffId>")]
 pub(crate) struct Strikes {
     count: u16,
     buffs: [BuffId; 7],
+}
+
+impl From<Strikes> for Vec<BuffId> {
+    fn from(strikes: Strikes) -> Self {
+        strikes.buffs[..strikes.count.into()].into()
+    }
+}
+
+impl From<Vec<BuffId>> for Strikes {
+    fn from(buffs: Vec<BuffId>) -> Self {
+        let mut strikes = Self::default();
+        buffs.into_iter().for_each(|buff| strikes.push(buff));
+        strikes
+    }
 }
 
 impl Strikes {

@@ -11,6 +11,9 @@ use warmath_core::{Checker, Path};
 
 use super::{Order, Phase, World};
 
+/// Any later, and a delay added to a time could overflow.
+const LATEST: f64 = (NEVER / 4 * 3) as f64;
+
 impl Setup {
     pub fn is_sound(&self) -> bool {
         let (sides, groups) = (self.sides.len(), self.cast.groups.len());
@@ -34,7 +37,6 @@ impl Setup {
                 Field("Squad", "side") => number <= sides as f64,
                 Field("Squad", "start" | "every") => number <= ticks(86_400.0).into(),
                 Field("Squad", "health") => (0.0..=1.0).contains(&number),
-                Field("Setup", "smallest_body") => true,
                 Field("Point", _) => number.abs() <= 1e9,
                 _ => self.has(place, number, units) && number.abs() <= LARGEST * LARGEST,
             })
@@ -57,9 +59,9 @@ impl Setup {
             Id("ItemId") => self.items.len(),
             Id("BehaviourId") => self.book.behaviours.len(),
             Id("EffectsId") => self.book.effect_lists.len(),
-            // A unit's blank claim and blank strikes hold 0, even where there are no abilities.
+            // A unit's blank claim holds 0, even where there are no abilities.
             Id("AbilityId") => self.book.abilities.len().max(1),
-            Id("BuffId") => self.book.buffs.len().max(1),
+            Id("BuffId") => self.book.buffs.len(),
             _ => return true,
         };
         id < rows as f64
@@ -67,6 +69,7 @@ impl Setup {
 }
 
 impl World {
+    /// Of what is stored, before any cache is rebuilt from it.
     pub fn is_sound(&self, setup: &Setup) -> bool {
         let (sides, groups, units) = (setup.sides.len(), setup.cast.groups.len(), self.units.len());
         let now = f64::from(self.now());
@@ -76,7 +79,6 @@ impl World {
             Length("World", "sides") => number == (sides + 1) as f64,
             Length("World", "losses") => number == (groups + 1) as f64,
             Length("SideState", "research") => number == setup.upgrades.len() as f64,
-            Id("StatsId") => number < self.stats.len() as f64,
             Field("Ending", "victory") => number < sides as f64,
             Field("Unit", "side") | Field("Record", "first_side") => number <= sides as f64,
             Field("Unit", "group") => number <= groups as f64,
@@ -84,69 +86,55 @@ impl World {
             Field("Course", "script_done") => number <= setup.script.len() as f64,
             Field("SideState", "fighters" | "leaks" | "summoned")
             | Field(_, "kills" | "missiles") => number < 2e9,
-            Field("Strikes", "count") => number <= 7.0,
-            Field("WeaponStats" | "PlainHit", "dice") => number <= 1e6,
             Field(_, "life_at" | "mana_at" | "swung_at" | "hurt_at" | "last_hurt" | "launched") => {
                 number <= now
             }
             Field("Leg", "start") => number <= now,
             Field("Unit", "ready_at" | "busy_until" | "next_scan")
             | Field("Facing", "since")
-            | Field("WeaponStats", "interval" | "backswing")
-            | Field("SettledAttack" | "Detour" | "Beat" | "Fade", _) => {
-                number < f64::from(NEVER / 4 * 3)
-            }
+            | Field("Detour" | "Beat" | "Fade", _) => number < LATEST,
             Field("Point", _) => number.abs() <= 1e9,
             _ => setup.has(place, number, units) && number.is_finite(),
         };
         self.now() <= ticks(setup.settings.time_limit)
-            && self.agenda.is_sound(self.now())
+            && self.agenda.next_time() >= self.now()
             && all_numbers(self, is_allowed)
             && self.agenda.missiles().all(|it| setup.has_weapon(it.blow.kind, it.blow.weapon))
             && self.units.ids().all(|id| self.is_unit_sound(id, setup))
     }
 
     fn is_unit_sound(&self, id: UnitId, setup: &Setup) -> bool {
-        let (unit, record, stats) = (&self.units[id], &self.records[id], self.stats_of(id));
+        let (unit, record) = (&self.units[id], &self.records[id]);
         let is_spell = |behaviour| setup.book.behaviours[behaviour].cast.is_some();
-        // With each link matched by one back, a list that starts at a head cannot go round.
-        let is_listed = match (unit.target, unit.previous_attacker) {
-            (None, previous) => previous.is_none() && unit.next_attacker.is_none(),
-            (Some(target), None) => self.units[target].first_attacker == Some(id),
-            (_, Some(previous)) => self.units[previous].next_attacker == Some(id),
-        };
-        let links = |other: Option<UnitId>, target, previous| {
-            other
-                .map(|other| &self.units[other])
-                .is_none_or(|other| (other.target, other.previous_attacker) == (target, previous))
-        };
         let fits_phase = match unit.phase {
             Phase::Dead | Phase::Gone => unit.timer == NEVER,
-            Phase::Settled => {
-                stats.weapon(unit.weapon).is_on()
-                    && unit.settled.interval == stats.weapon(unit.weapon).interval
-            }
             Phase::Casting => matches!(unit.order, Order::Cast { .. }),
             _ => true,
         };
-        // Figures lag behind a change of form only for the dead, or once their table is full.
-        let owns_weapons = !unit.is_present()
-            || self.stats.is_full()
-            || (0..2)
-                .all(|weapon| !stats.weapon(weapon).is_on() || setup.has_weapon(unit.kind, weapon));
-        is_listed
-            && owns_weapons
-            && links(unit.first_attacker, Some(id), None)
-            && links(unit.next_attacker, unit.target, Some(id))
-            && fits_phase
+        fits_phase
             && unit.timer >= self.now()
             && (unit.side != setup.neutral() || record.first_side == unit.side)
             && unit.leg.start <= unit.leg.end
-            && stats
-                .weapons
-                .iter()
-                .all(|weapon| !weapon.is_on() || weapon.damage_point < weapon.interval)
             && record.spells.iter().all(|spell| is_spell(spell.behaviour))
             && !matches!(unit.order, Order::Cast { behaviour, .. } if !is_spell(behaviour))
+    }
+
+    pub fn has_sound_stats(&self, setup: &Setup) -> bool {
+        let is_allowed = |place, number: f64| match place {
+            Field("WeaponStats", "dice") => number <= 1e6,
+            Field("WeaponStats", "interval" | "backswing") => number < LATEST,
+            _ => number.is_finite(),
+        };
+        all_numbers(&self.stats, is_allowed)
+            && self.units.iter().all(|(id, unit)| {
+                // Figures lag behind a change of form only for the dead, or once their table is full.
+                let may_lag = !unit.is_present() || self.stats.is_full();
+                (0..).zip(&self.stats_of(id).weapons).filter(|(_, weapon)| weapon.is_on()).all(
+                    |(slot, weapon)| {
+                        weapon.damage_point < weapon.interval
+                            && (may_lag || setup.has_weapon(unit.kind, slot))
+                    },
+                )
+            })
     }
 }

@@ -2,23 +2,34 @@
 //!
 //! Units that swing at the same rate keep their order from round to round, so they wait in a ring.
 
+use serde::{Deserialize, Serialize};
+
 use crate::id::{Id, UnitId};
 use crate::time::Time;
 
 /// When a unit acts: by time, then by its rank, which is drawn for each battle so that no side goes first (W51).
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    serde::Serialize,
-    serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "StoredTurn", into = "StoredTurn")]
 pub(crate) struct Turn(u64);
+
+#[derive(Serialize, Deserialize)]
+struct StoredTurn {
+    time: Time,
+    rank: u16,
+    unit: u16,
+}
+
+impl From<Turn> for StoredTurn {
+    fn from(turn: Turn) -> Self {
+        Self { time: turn.time(), rank: (turn.0 >> 16) as u16, unit: turn.unit().0 }
+    }
+}
+
+impl From<StoredTurn> for Turn {
+    fn from(StoredTurn { time, rank, unit }: StoredTurn) -> Self {
+        Self::new(time, rank, UnitId(unit))
+    }
+}
 
 impl Turn {
     const LAST: Self = Self(u64::MAX);

@@ -30,10 +30,13 @@ pub const SCAN_PERIOD: Time = SECOND / 2;
 #[repr(C, align(16))]
 pub(crate) struct Unit {
     pub(super) leg: Leg,
+    #[serde(skip)]
     pub(super) radius: f32,
     /// Half its footprint, or zero.
+    #[serde(skip)]
     pub(super) extent: Point,
     pub(super) target: Option<UnitId>,
+    #[serde(skip)]
     pub(super) stats: StatsId,
     pub(super) side: u8,
     pub phase: Phase,
@@ -61,8 +64,11 @@ pub(crate) struct Unit {
     pub facing: Facing,
 
     /// The head of the list of those whose target it is, and its own links in its target's list.
+    #[serde(skip)]
     pub(super) first_attacker: Option<UnitId>,
+    #[serde(skip)]
     pub(super) next_attacker: Option<UnitId>,
+    #[serde(skip)]
     pub(super) previous_attacker: Option<UnitId>,
     /// The nearest enemy that it last knew of, while it has no target.
     pub lead: Option<UnitId>,
@@ -75,6 +81,7 @@ pub(crate) struct Unit {
     pub choices: Stream,
 
     pub dice: Stream,
+    #[serde(skip)]
     pub settled: SettledAttack,
     pub procs: Stream,
     /// The strikes that came up for the swing under way.
@@ -89,6 +96,7 @@ pub(crate) enum Phase {
     Swinging,
     /// It and its target stand still and nothing could change its mind, so its next swing is taken
     /// for granted and its timer is that swing's damage point. Whatever upsets this calls `unsettle`.
+    #[serde(skip)]
     Settled,
     /// Its timer is the cast point of the spell in its order.
     Casting,
@@ -126,7 +134,7 @@ pub(crate) enum Order {
 }
 
 /// What a settled unit is doing. Only its timer keeps up with its swings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SettledAttack {
     pub target: UnitId,
     pub first_swing: Time,
@@ -135,7 +143,7 @@ pub(crate) struct SettledAttack {
 }
 
 /// The figures of a hit that lands at once on an enemy, and meets nothing but armor.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PlainHit {
     pub dice: u32,
     pub sides: u32,

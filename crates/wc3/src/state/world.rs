@@ -11,10 +11,10 @@ use super::timers::Timers;
 use super::{Phase, Record, Set, Turn, Unit};
 use crate::definition::Targets;
 use crate::geometry::Leg;
-use crate::id::{StatsId, Table, UnitId, UpgradeId};
+use crate::id::{KindId, StatsId, Table, UnitId, UpgradeId};
 use crate::setup::Setup;
 use crate::spellbook::Status;
-use crate::stats::Stats;
+use crate::stats::{Sources, Stats};
 use crate::time::Time;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,6 +23,7 @@ pub(crate) struct World {
     pub units: Table<UnitId, Unit>,
     pub records: Table<UnitId, Record>,
     /// One row for each squad, which its units share, then one for each unit whose figures have changed.
+    #[serde(skip)]
     pub stats: Table<StatsId, Stats>,
     pub sides: Vec<SideState>,
     /// One for each group of the cast, and a last one for obstacles.
@@ -43,6 +44,7 @@ pub(crate) struct Course {
     /// The turn under way. It never goes back.
     pub turn: Turn,
     /// The end of the run under way.
+    #[serde(skip)]
     pub deadline: Time,
     pub ending: Option<Ending>,
     pub ended_at: Time,
@@ -54,6 +56,7 @@ pub(crate) struct Course {
     /// The last number given to a plan, a missile or a buff.
     pub serial: u32,
     /// How far from the middle of the field units are expected.
+    #[serde(skip)]
     pub extent: f32,
 }
 
@@ -126,6 +129,17 @@ impl World {
     #[inline(always)]
     pub fn stats_of(&self, id: UnitId) -> &Stats {
         &self.stats[self.units[id].stats]
+    }
+
+    /// The figures that the unit's record gives it now.
+    pub fn work_out_stats(&self, id: UnitId, setup: &Setup) -> Stats {
+        self.stats_for(self.units[id].kind, &self.records[id], setup)
+    }
+
+    pub(super) fn stats_for(&self, kind: KindId, record: &Record, setup: &Setup) -> Stats {
+        let kind = &setup.kinds[kind];
+        let research = &self.sides[usize::from(record.first_side)].research;
+        Sources { setup, kind, record, research, is_night: self.course.is_night }.stats()
     }
 
     #[inline]

@@ -53,7 +53,7 @@ proptest! {
 proptest! {
     #![proptest_config(random::config(40))]
 
-    /// A third battle is watched, so it takes no swing for granted, and must end the same too.
+    /// A third battle is watched, so it takes no swing for granted, and must hash and end the same too.
     #[test]
     fn a_battle_restored_after_every_step_never_differs(
         profile in random::profile(),
@@ -74,6 +74,7 @@ proptest! {
             }
             twin = Battle::restore(&twin.save()).unwrap();
             prop_assert_eq!(twin.hash(), battle.hash());
+            prop_assert_eq!(watched.hash(), battle.hash());
         }
         let outcome = battle.finish();
         prop_assert_eq!(&twin.finish(), &outcome);
@@ -160,15 +161,7 @@ fn three_equal_sides_each_win_a_third() {
 /// A battle of heroes and casters, saved 12 s in.
 #[test]
 fn a_save_of_format_1_opens_and_plays_to_its_end() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/battle-1.bin");
-    if std::env::var_os("WARMATH_REWRITE").is_some() {
-        let mut battle =
-            prepare(BOTH[0], &document(include_str!("../../../../examples/wc3/heroes.toml")))
-                .battle(FIRST);
-        battle.advance(12.0);
-        std::fs::write(path, battle.save()).unwrap();
-    }
-    let mut battle = Battle::restore(&std::fs::read(path).unwrap()).unwrap();
+    let mut battle = Battle::restore(include_bytes!("../samples/battle-1.bin")).unwrap();
     let paladin = battle.units().next().unwrap();
     assert_eq!((battle.time(), paladin.name(), paladin.level()), (12.0, "Paladin", 4));
     assert!(battle.units().any(|unit| !unit.buffs().is_empty()));
@@ -184,7 +177,9 @@ fn a_damaged_or_newer_save_is_refused() {
         Battle::restore(&bytes).err()
     };
     let version = "warmath real-time battle\n".len();
-    assert!(matches!(changed(version), Some(SaveError::Newer { found: 2, known: 1, .. })));
+    assert!(
+        matches!(changed(version), Some(SaveError::Newer { found, known, .. }) if found == known + 1)
+    );
     assert!(matches!(changed(saved.len() - 9), Some(SaveError::Damaged(_))));
     assert!(matches!(Battle::restore(&saved[..saved.len() / 2]), Err(SaveError::Damaged(_))));
 }
