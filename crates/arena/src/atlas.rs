@@ -85,11 +85,11 @@ impl Atlas {
     /// Reads a world with its includes. `trial` is an army to add to its trial room.
     pub fn load(warmath: &Warmath, subject: &Subject, trial: Option<&str>) -> Result<Self, Error> {
         let loaded = warmath.load(subject)?;
-        let ruleset: &dyn Any = &*loaded.base.ruleset;
+        let ruleset: &dyn Any = &*loaded.ruleset;
         let mud =
             ruleset.downcast_ref::<Mud>().ok_or(Problem::new("a world needs `rules = \"mud\"`"))?;
         let (mut atlas, advice) =
-            Self::read(mud, loaded.base.document.clone(), trial).map_err(|it| loaded.locate(it))?;
+            Self::read(mud, loaded.document().clone(), trial).map_err(|it| loaded.locate(it))?;
         atlas.warnings = loaded.locate(Problems(advice)).0;
         Ok(atlas)
     }

@@ -8,19 +8,20 @@
 
 use std::ops::Range;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use warmath::Warmath;
 use warmath::core::army::Army;
 use warmath::core::dice::{Dice, Stream};
 use warmath::core::ledger::Ledger;
-use warmath::core::roster::{Definition, Entry, Origin, Roster, section_schema};
+use warmath::core::roster::{Definition, Entry, Origin, Roster, Section, section_schema};
 use warmath::core::save::Format;
 use warmath::core::{
-    BattleId, Cast, Checker, Clock, Draw, Ending, Fight, Group, Hit, HitQuery, Line, Outcome, Path,
-    Problem, Problems, Ruleset, Scenario, Sheet, Side, read,
+    BattleId, Cast, Checker, Clock, Contents, Draw, Ending, Fight, Group, Hit, HitQuery, Line,
+    Outcome, Parameter, Path, Problem, Problems, Ruleset, Scenario, Sheet, Side, read,
 };
 
 fn main() -> ExitCode {
@@ -37,16 +38,16 @@ struct File {
     #[schemars(schema_with = "section_schema::<Unit>")]
     units: Map<String, Value>,
     /// Exactly two.
-    sides: Vec<FileSide>,
+    sides: Option<Vec<FileSide>>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct FileSide {
     name: Option<String>,
     army: Army<Squad>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Squad {
     unit: String,
     count: u32,
@@ -70,6 +71,7 @@ impl Default for Unit {
 
 impl Definition for Unit {
     const KIND: &'static str = "unit";
+    const PRICES: &'static [&'static str] = &["gold"];
 
     fn check(&self, path: &Path, checker: &mut Checker) {
         checker.within(path, "hp", self.hp, 1.0..=1e6);
@@ -88,7 +90,14 @@ impl Unit {
     }
 }
 
-fn roster(file: &File) -> Result<Roster<Unit>, Problems> {
+/// A document, once it is read.
+#[derive(Clone)]
+struct Opened {
+    units: Roster<Unit>,
+    sides: Arc<Vec<FileSide>>,
+}
+
+fn stock_units() -> Roster<Unit> {
     let stock = [
         ("Spearman", Unit { hp: 10.0, armor: 10, damage: 3.0, gold: 50.0 }),
         ("Archer", Unit { hp: 7.0, armor: 6, damage: 5.0, gold: 60.0 }),
@@ -102,24 +111,47 @@ fn roster(file: &File) -> Result<Roster<Unit>, Problems> {
         origin: Origin::Stock,
         definition,
     });
-    Roster::from_iter(stock).extended(&file.units, &"units".into(), Origin::Scenario)
+    stock.collect()
 }
 
 const FORMAT: Format = Format { kind: "skirmish", version: 1 };
 
-impl Ruleset for Skirmish {
-    fn prepare(&self, document: &Value) -> Result<Box<dyn Scenario>, Problems> {
-        let file: File = read(document, &Path::default())?;
-        let (roster, mut checker) = (roster(&file)?, Checker::default());
-        checker.within(&Path::default(), "sides", file.sides.len(), 2..=2);
+impl Contents for Opened {
+    fn extended(&self, document: &Value) -> Result<Box<dyn Contents>, Problems> {
+        let (file, mut opened): (File, _) = (read(document, &Path::default())?, self.clone());
+        opened.units.extend(&file.units, "units")?;
+        opened.sides = file.sides.map_or(opened.sides, Arc::new);
+        Ok(Box::new(opened))
+    }
+
+    fn sections(&self) -> Vec<(&'static str, &dyn Section)> {
+        vec![("units", &self.units)]
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        Parameter::list("sides", &self.sides, |_| ())
+    }
+
+    fn units(&self, names: &[String]) -> Result<Vec<Sheet>, Problems> {
+        let sheet = |entry: &Entry<Unit>| {
+            let mut sheet = Sheet::of(entry);
+            sheet.traits.price.gold = entry.definition.gold;
+            sheet
+        };
+        Ok(self.units.select(names)?.into_iter().map(sheet).collect())
+    }
+
+    fn scenario(&self) -> Result<Box<dyn Scenario>, Problems> {
+        let mut checker = Checker::default();
+        checker.within(&Path::default(), "sides", self.sides.len(), 2..=2);
         let (mut cast, mut units) = (Cast { clock: Clock::Rounds, ..Cast::default() }, Vec::new());
-        for (side, FileSide { name, army }) in file.sides.into_iter().enumerate() {
-            let name = name.unwrap_or(format!("Side {}", side + 1));
+        for (side, FileSide { name, army }) in self.sides.iter().enumerate() {
+            let name = name.clone().unwrap_or(format!("Side {}", side + 1));
             cast.sides.push(Side { name, ..Side::default() });
-            for (entry, Squad { unit, count }) in army.0.into_iter().enumerate() {
+            for (entry, &Squad { ref unit, count }) in army.0.iter().enumerate() {
                 let path = Path::from("sides").join(side).join("army").join(entry);
                 checker.within(&path, "count", count, 1..=10_000);
-                let found = roster.find(&unit).map_err(|problem| problem.at(path.join("unit")));
+                let found = self.units.find(unit).map_err(|problem| problem.at(path.join("unit")));
                 let Some(Entry { id, name, definition, .. }) = checker.keep(found).cloned() else {
                     continue;
                 };
@@ -130,18 +162,11 @@ impl Ruleset for Skirmish {
         checker.verdict()?;
         Ok(Box::new(Battle { cast, units }))
     }
+}
 
-    fn units(&self, document: &Value, names: &[String]) -> Result<Vec<Sheet>, Problems> {
-        let roster = roster(&read(document, &Path::default())?)?;
-        let sheets = roster.select(names)?.into_iter().map(|entry| Sheet {
-            id: entry.id.clone(),
-            name: entry.name.clone(),
-            origin: entry.origin,
-            fields: json!(entry.definition).as_object().cloned().unwrap_or_default(),
-            derived: Map::new(),
-            unsimulated: Vec::new(),
-        });
-        Ok(sheets.collect())
+impl Ruleset for Skirmish {
+    fn stock(&self) -> Box<dyn Contents> {
+        Box::new(Opened { units: stock_units(), sides: Arc::default() })
     }
 
     fn unpack(&self, packed: &[u8]) -> Result<Box<dyn Scenario>, Problem> {

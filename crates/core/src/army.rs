@@ -9,7 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::{Path, Problem};
 
@@ -22,6 +22,7 @@ pub struct Term {
     pub unit: String,
     pub count: u32,
     pub level: Option<u32>,
+    pub items: Vec<String>,
     /// Its bytes in the string.
     pub span: Range<usize>,
 }
@@ -33,11 +34,49 @@ impl Term {
         if let Some(level) = self.level {
             entry["level"] = level.into();
         }
+        if !self.items.is_empty() {
+            entry["items"] = json!(self.items);
+        }
         entry
     }
 }
 
-/// Parses `[COUNT] [level LEVEL] UNIT`, any number of times, between commas, semicolons or lines.
+/// A side that a study puts in the field. Every ruleset's sides have these keys.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Force {
+    pub name: String,
+    pub army: Vec<Troop>,
+    /// The ruleset's own keys, such as what the side has researched.
+    #[serde(flatten)]
+    pub options: Map<String, Value>,
+}
+
+/// One entry of a [`Force`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Troop {
+    /// Its id.
+    pub unit: String,
+    pub count: u32,
+    /// The ruleset's own keys, such as a hero's level or items.
+    #[serde(flatten)]
+    pub options: Map<String, Value>,
+}
+
+impl Force {
+    /// One of this unit, as it is defined.
+    pub fn of(id: &str, name: impl Into<String>) -> Self {
+        let army = vec![Troop { unit: id.into(), count: 1, ..Troop::default() }];
+        Self { name: name.into(), army, ..Self::default() }
+    }
+
+    /// A copy with this many of each entry.
+    pub fn times(&self, count: u32) -> Self {
+        let army = self.army.iter().map(|troop| Troop { count, ..troop.clone() }).collect();
+        Self { army, name: self.name.clone(), options: self.options.clone() }
+    }
+}
+
+/// Parses `[COUNT] [level LEVEL] UNIT [carrying ITEM and ITEM]`, any number of times, between commas, semicolons or lines.
 pub fn parse(text: &str) -> Result<Vec<Term>, Problem> {
     let mut terms = Vec::new();
     let mut start = 0;
@@ -81,12 +120,23 @@ fn parse_term(text: &str, start: usize) -> Result<Term, Problem> {
         }
         all => (None, all),
     };
+    let carrying = name.iter().skip(1).position(|word| word.eq_ignore_ascii_case("carrying"));
+    let (name, carried) = name.split_at(carrying.map_or(name.len(), |place| place + 1));
+    let items = carried
+        .get(1..)
+        .into_iter()
+        .flat_map(|it| it.split(|word| word.eq_ignore_ascii_case("and")));
+    let items: Vec<_> = items.map(|words| words.join(" ")).collect();
+    if items.iter().any(String::is_empty) {
+        let help = "write it like \"paladin carrying ring of regeneration and boots of speed\"";
+        return Err(Problem::new(format!("`{text}` lacks the name of an item")).help(help));
+    }
     if name.is_empty() {
         let help =
             "follow the count with a unit, as in \"12 footmen\", and write 1000 without a comma";
         return Err(Problem::new(format!("`{text}` names no unit")).help(help));
     }
-    Ok(Term { unit: name.join(" "), count, level, span: start..start + text.len() })
+    Ok(Term { unit: name.join(" "), count, level, items, span: start..start + text.len() })
 }
 
 /// A side's `army`: a string, or a list of the ruleset's own entries, which have `unit` and `count`.
@@ -153,6 +203,18 @@ mod tests {
                 (1, Some(5), "paladin".into())
             ]
         );
+    }
+
+    #[test]
+    fn a_unit_may_carry_items() {
+        let terms =
+            parse("level 3 paladin Carrying claws of attack +6 and boots of speed, 2 footmen")
+                .unwrap();
+        assert_eq!(
+            terms[0].to_value(),
+            json!({ "unit": "paladin", "count": 1, "level": 3, "items": ["claws of attack +6", "boots of speed"] })
+        );
+        assert!(parse("paladin carrying").is_err() && parse("paladin carrying boots and").is_err());
     }
 
     #[test]

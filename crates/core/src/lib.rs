@@ -1,8 +1,10 @@
-//! What warmath's rule systems share: dice, rosters, outcomes and the [`Ruleset`] trait.
+//! What warmath's rule systems share: dice, rosters, outcomes, the [`Ruleset`] trait and the [`Model`] that studies read.
 //!
 //! Nothing here knows any game, and nothing here does I/O.
 
 pub mod army;
+mod budget;
+mod checker;
 pub mod dice;
 mod distribution;
 mod fight;
@@ -10,7 +12,9 @@ mod fingerprint;
 mod hit;
 pub mod ledger;
 pub mod live;
+mod model;
 mod outcome;
+mod parameter;
 mod problem;
 pub mod range;
 mod read;
@@ -18,15 +22,22 @@ mod real;
 pub mod roster;
 mod ruleset;
 pub mod save;
+mod sheet;
+pub mod table;
 
+pub use budget::Budget;
+pub use checker::{Checker, Number};
 pub use distribution::Distribution;
 pub use fight::{Fight, Line};
 pub use fingerprint::Fingerprint;
 pub use hit::{Figure, Hit, HitQuery};
+pub use model::{Change, Model};
 pub use outcome::{
     BattleId, Cast, Clock, Draw, Ending, Group, Losses, Metric, Outcome, Side, Unsimulated,
 };
-pub use problem::{Checker, Path, Problem, Problems, nearest};
+pub use parameter::{Parameter, ValueKind};
+pub use problem::{Path, Problem, Problems, nearest};
 pub use read::read;
 pub use real::Real;
-pub use ruleset::{Exact, Ruleset, Scenario, Sheet};
+pub use ruleset::{Contents, Exact, Ruleset, Scenario};
+pub use sheet::{Price, Sheet, Traits};

@@ -68,7 +68,7 @@ pub enum Clock {
     Rounds,
 }
 
-/// Something that could change the result and is not simulated.
+/// Something that could change the result and has no part in the battles.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Unsimulated {
     /// The name of the unit that has it.

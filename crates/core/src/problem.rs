@@ -1,7 +1,6 @@
 //! Bad input: what is wrong, where in the document, and what to do about it.
 
 use std::fmt::{self, Display};
-use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +11,22 @@ pub struct Path(pub Vec<String>);
 impl Path {
     pub fn join(&self, key: impl Display) -> Self {
         Self(self.0.iter().cloned().chain([key.to_string()]).collect())
+    }
+
+    /// Splits a path as people type it: at dots, but for those of a key in double quotes.
+    pub fn parse(dotted: &str) -> Self {
+        let stretches = dotted.split('"').zip([false, true].into_iter().cycle());
+        let keys = |(text, is_quoted): (&str, bool)| {
+            if is_quoted { vec![text.into()] } else { Self::from(text).0 }
+        };
+        Self(stretches.flat_map(keys).collect())
+    }
+
+    /// Undoes [`Path::parse`].
+    pub fn dotted(&self) -> String {
+        let quoted =
+            |key: &String| if key.contains('.') { format!("\"{key}\"") } else { key.clone() };
+        self.0.iter().map(quoted).collect::<Vec<_>>().join(".")
     }
 }
 
@@ -34,11 +49,19 @@ pub struct Problem {
     pub path: Path,
     pub message: String,
     pub help: Option<String>,
+    /// The last key of `path` is at fault, and not the value under it.
+    #[serde(skip)]
+    pub is_unknown_key: bool,
 }
 
 impl Problem {
     pub fn new(message: impl Display) -> Self {
-        Self { path: Path::default(), message: message.to_string(), help: None }
+        Self {
+            path: Path::default(),
+            message: message.to_string(),
+            help: None,
+            is_unknown_key: false,
+        }
     }
 
     pub fn at(self, path: impl Into<Path>) -> Self {
@@ -47,6 +70,10 @@ impl Problem {
 
     pub fn help(self, help: impl Display) -> Self {
         Self { help: Some(help.to_string()), ..self }
+    }
+
+    pub fn unknown_key<'a>(key: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { is_unknown_key: true, ..Self::unknown("key", key, known) }
     }
 
     /// `word` is not one of the `known` names for a `kind` of thing.
@@ -133,50 +160,6 @@ impl Display for Problems {
 }
 
 impl std::error::Error for Problems {}
-
-/// Gathers problems, so that one run reports them all.
-#[derive(Debug, Default)]
-pub struct Checker(Vec<Problem>);
-
-impl Checker {
-    pub fn report(&mut self, problem: Problem) {
-        if !self.0.contains(&problem) {
-            self.0.push(problem);
-        }
-    }
-
-    /// The value, or `None` after noting its problems.
-    pub fn keep<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
-        result
-            .map_err(|problems| {
-                problems.into().0.into_iter().for_each(|problem| self.report(problem))
-            })
-            .ok()
-    }
-
-    /// Requires the `field` of the table at `table` to lie in `range`.
-    pub fn within<T: PartialOrd + Display>(
-        &mut self,
-        table: &Path,
-        field: &str,
-        value: T,
-        range: RangeInclusive<T>,
-    ) {
-        if !range.contains(&value) {
-            let help = format!("use a value from {} to {}", range.start(), range.end());
-            self.report(
-                Problem::new(format!("`{field}` cannot be {value}"))
-                    .at(table.join(field))
-                    .help(help),
-            );
-        }
-    }
-
-    /// `Ok` if nothing has been reported since the last call.
-    pub fn verdict(&mut self) -> Result<(), Problems> {
-        if self.0.is_empty() { Ok(()) } else { Err(Problems(std::mem::take(&mut self.0))) }
-    }
-}
 
 #[cfg(test)]
 mod tests {

@@ -1,8 +1,8 @@
 //! Turns a document into typed values, naming the place of everything that does not fit.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::fmt::{self, Display};
+use std::iter::Peekable;
 
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{
@@ -19,45 +19,45 @@ use crate::{Checker, Path, Problem, Problems};
 /// A whole number may be written `3.0`.
 pub fn read<'a, T: Deserialize<'a>>(value: &'a Value, path: &Path) -> Result<T, Problems> {
     let checker = RefCell::default();
-    let result = T::deserialize(&Node { value, path: path.clone(), checker: &checker });
+    let result = T::deserialize(&Node { value, trail: Trail::Start(path), checker: &checker });
     let mut checker = checker.into_inner();
-    let typed = checker.keep(result.map_err(|misfit| misfit.placed(path).problem));
+    let typed = checker.keep(result.map_err(|problem| problem.placed(&Trail::Start(path)).problem));
     checker.verdict()?;
     Ok(typed.expect("a failure was reported"))
 }
 
 #[derive(Debug)]
-struct Misfit {
+struct ReadProblem {
     problem: Problem,
     is_placed: bool,
 }
 
-impl Misfit {
+impl ReadProblem {
     /// The innermost value that sees an error is its place.
-    fn placed(self, path: &Path) -> Self {
+    fn placed(self, trail: &Trail) -> Self {
         if self.is_placed {
             self
         } else {
-            Self { problem: self.problem.at(path.clone()), is_placed: true }
+            Self { problem: self.problem.at(trail.path()), is_placed: true }
         }
     }
 }
 
-impl From<Problem> for Misfit {
+impl From<Problem> for ReadProblem {
     fn from(problem: Problem) -> Self {
         Self { problem, is_placed: false }
     }
 }
 
-impl Display for Misfit {
+impl Display for ReadProblem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.problem.fmt(formatter)
     }
 }
 
-impl std::error::Error for Misfit {}
+impl std::error::Error for ReadProblem {}
 
-impl de::Error for Misfit {
+impl de::Error for ReadProblem {
     /// What follows a semicolon is the advice.
     fn custom<T: Display>(message: T) -> Self {
         let message = message.to_string();
@@ -102,7 +102,7 @@ impl de::Error for Misfit {
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        Problem::unknown("key", key, known.iter().copied()).into()
+        Problem::unknown_key(key, known.iter().copied()).into()
     }
 
     fn missing_field(key: &'static str) -> Self {
@@ -110,67 +110,84 @@ impl de::Error for Misfit {
     }
 }
 
-struct Node<'a, 'c> {
-    value: &'a Value,
-    path: Path,
-    checker: &'c RefCell<Checker>,
+/// The way to a value. It becomes a [`Path`] only for a problem, since variants are read by the thousand.
+#[derive(Clone, Copy)]
+enum Trail<'t> {
+    Start(&'t Path),
+    Key(&'t Self, &'t str),
+    Index(&'t Self, usize),
 }
 
-impl<'a, 'c> Node<'a, 'c> {
-    fn child(&self, key: impl Display, value: &'a Value) -> Self {
-        Self { value, path: self.path.join(key), checker: self.checker }
+impl Trail<'_> {
+    fn path(&self) -> Path {
+        match *self {
+            Self::Start(path) => path.clone(),
+            Self::Key(parent, key) => parent.path().join(key),
+            Self::Index(parent, index) => parent.path().join(index),
+        }
+    }
+}
+
+struct Node<'a, 't> {
+    value: &'a Value,
+    trail: Trail<'t>,
+    checker: &'t RefCell<Checker>,
+}
+
+impl<'a> Node<'a, '_> {
+    fn entries<'t>(&'t self) -> impl Iterator<Item = (&'a str, Node<'a, 't>)> {
+        self.value.as_object().into_iter().flatten().map(|(key, value)| {
+            (
+                key.as_str(),
+                Node { value, trail: Trail::Key(&self.trail, key), checker: self.checker },
+            )
+        })
     }
 
-    fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, value)| (key.as_str(), self.child(key, value)))
-    }
-
-    fn place<T>(&self, result: Result<T, Misfit>) -> Result<T, Misfit> {
-        result.map_err(|misfit| misfit.placed(&self.path))
+    fn place<T>(&self, result: Result<T, ReadProblem>) -> Result<T, ReadProblem> {
+        result.map_err(|problem| problem.placed(&self.trail))
     }
 }
 
 /// The items of a list or the entries of a table. A value that is refused after it was read is placed here.
-struct Children<'a, 'c>(VecDeque<(&'a str, Node<'a, 'c>)>);
+struct Children<I: Iterator>(Peekable<I>);
 
-impl<'a> SeqAccess<'a> for Children<'a, '_> {
-    type Error = Misfit;
+impl<'a, 't, I: Iterator<Item = (&'a str, Node<'a, 't>)>> SeqAccess<'a> for Children<I> {
+    type Error = ReadProblem;
 
     fn next_element_seed<S: DeserializeSeed<'a>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Misfit> {
-        let Some((_, node)) = self.0.pop_front() else { return Ok(None) };
-        seed.deserialize(&node).map(Some).map_err(|misfit| misfit.placed(&node.path))
+    ) -> Result<Option<S::Value>, ReadProblem> {
+        self.0.next().map(|(_, node)| node.place(seed.deserialize(&node))).transpose()
     }
 }
 
-impl<'a> MapAccess<'a> for Children<'a, '_> {
-    type Error = Misfit;
+impl<'a, 't, I: Iterator<Item = (&'a str, Node<'a, 't>)>> MapAccess<'a> for Children<I> {
+    type Error = ReadProblem;
 
     fn next_key_seed<S: DeserializeSeed<'a>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Misfit> {
+    ) -> Result<Option<S::Value>, ReadProblem> {
         self.0
-            .front()
+            .peek()
             .map(|(key, node)| node.place(seed.deserialize(BorrowedStrDeserializer::new(key))))
             .transpose()
     }
 
-    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Misfit> {
+    fn next_value_seed<S: DeserializeSeed<'a>>(
+        &mut self,
+        seed: S,
+    ) -> Result<S::Value, ReadProblem> {
         self.next_element_seed(seed).map(|value| value.expect("a key comes before each value"))
     }
 }
 
 impl<'a> Deserializer<'a> for &Node<'a, '_> {
-    type Error = Misfit;
+    type Error = ReadProblem;
 
-    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ReadProblem> {
         self.place(match self.value {
             Value::Null => visitor.visit_unit(),
             Value::Bool(flag) => visitor.visit_bool(*flag),
@@ -186,13 +203,17 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
                 }
             }
             Value::Array(items) => {
-                let mut unread = Children(
-                    items
-                        .iter()
-                        .enumerate()
-                        .map(|(index, item)| ("", self.child(index, item)))
-                        .collect(),
-                );
+                let nodes = items.iter().enumerate().map(|(index, value)| {
+                    (
+                        "",
+                        Node {
+                            value,
+                            trail: Trail::Index(&self.trail, index),
+                            checker: self.checker,
+                        },
+                    )
+                });
+                let mut unread = Children(nodes.peekable());
                 visitor.visit_seq(&mut unread).and_then(|read| match unread.0.len() {
                     0 => Ok(read),
                     extra => Err(de::Error::custom(format!(
@@ -202,11 +223,11 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
                     ))),
                 })
             }
-            Value::Object(_) => visitor.visit_map(Children(self.entries().collect())),
+            Value::Object(_) => visitor.visit_map(Children(self.entries().peekable())),
         })
     }
 
-    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ReadProblem> {
         if self.value.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
@@ -214,7 +235,7 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
         self,
         _: &str,
         visitor: V,
-    ) -> Result<V::Value, Misfit> {
+    ) -> Result<V::Value, ReadProblem> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -223,18 +244,19 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
         _: &str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Misfit> {
+    ) -> Result<V::Value, ReadProblem> {
         if !self.value.is_object() {
             return self.place(Err(de::Error::invalid_type(unexpected(self.value), &"a table")));
         }
-        let (known, unknown): (VecDeque<_>, _) =
-            self.entries().partition(|(key, _)| fields.contains(key));
-        for (key, node) in unknown {
-            self.checker
-                .borrow_mut()
-                .report(Problem::unknown("key", key, fields.iter().copied()).at(node.path));
+        let is_known = |(key, _): &(&str, Node)| fields.contains(key);
+        let mut has_strangers = false;
+        for (key, node) in self.entries().filter(|entry| !is_known(entry)) {
+            let problem = Problem::unknown_key(key, fields.iter().copied());
+            self.checker.borrow_mut().report(problem.at(node.trail.path()));
+            has_strangers = true;
         }
-        self.place(visitor.visit_map(Children(known)))
+        let known = self.entries().filter(|entry| !has_strangers || is_known(entry));
+        self.place(visitor.visit_map(Children(known.peekable())))
     }
 
     fn deserialize_enum<V: Visitor<'a>>(
@@ -242,7 +264,7 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
         _: &str,
         words: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Misfit> {
+    ) -> Result<V::Value, ReadProblem> {
         let plain = |word: &str| word.trim().to_lowercase().replace(['-', ' '], "_");
         self.place(match self.value {
             Value::String(word) => {
@@ -251,7 +273,7 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
                 visitor.visit_enum(word.into_deserializer())
             }
             Value::Object(table) if table.len() == 1 => {
-                visitor.visit_enum(MapAccessDeserializer::new(Children(self.entries().collect())))
+                visitor.visit_enum(MapAccessDeserializer::new(Children(self.entries().peekable())))
             }
             other => Err(de::Error::invalid_type(
                 unexpected(other),

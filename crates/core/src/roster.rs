@@ -1,11 +1,14 @@
 //! Definitions, found by id or name, and extended by a scenario's own tables.
 
 mod extension;
+mod section;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use extension::Extension;
+use extension::{Extension, Written};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+pub use section::Section;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -16,6 +19,9 @@ use crate::{Checker, Path, Problem, Problems};
 pub trait Definition: Serialize + DeserializeOwned + Default {
     /// The word for it in messages, such as "unit".
     const KIND: &'static str;
+
+    /// The fields that say what it costs.
+    const PRICES: &'static [&'static str] = &[];
 
     /// Reports values that are out of range or contradict each other.
     fn check(&self, path: &Path, checker: &mut Checker);
@@ -44,37 +50,79 @@ pub struct Entry<T> {
     pub definition: T,
 }
 
-/// Cheap to clone: entries are shared.
+/// Cheap to clone and to change: whatever a copy leaves alone is shared.
 #[derive(Clone, Debug, Default)]
-pub struct Roster<T>(Vec<Arc<Listed<T>>>);
+pub struct Roster<T> {
+    /// The entries, [`PAGE`] to a page, so that a change to one copies few.
+    pages: Vec<Arc<Vec<Arc<Listed<T>>>>>,
+    /// Each plain id and plain name, with its entry's position.
+    names: Arc<BTreeSet<(String, usize)>>,
+    /// The positions of a scenario's own entries, in the order in which they were written.
+    own: Arc<Vec<usize>>,
+    /// The position of each base, with that of an own entry that inherits from it.
+    heirs: Arc<BTreeSet<(usize, usize)>>,
+}
+
+const PAGE: usize = 32;
 
 #[derive(Debug)]
 struct Listed<T> {
     entry: Entry<T>,
-    plain_id: String,
-    plain_name: String,
+    /// Present if a scenario made or changed it.
+    written: Option<Written<T>>,
 }
 
-impl<T> From<Entry<T>> for Listed<T> {
-    fn from(entry: Entry<T>) -> Self {
-        Self { plain_id: plain(&entry.id), plain_name: plain(&entry.name), entry }
+impl<T> Entry<T> {
+    fn plain_names(&self, position: usize) -> [(String, usize); 2] {
+        [&self.id, &self.name].map(|name| (plain(name), position))
     }
 }
 
 impl<T> FromIterator<Entry<T>> for Roster<T> {
     fn from_iter<I: IntoIterator<Item = Entry<T>>>(entries: I) -> Self {
-        Self(entries.into_iter().map(|entry| Arc::new(entry.into())).collect())
+        let listed: Vec<_> =
+            entries.into_iter().map(|entry| Arc::new(Listed { entry, written: None })).collect();
+        let names =
+            listed.iter().zip(0..).flat_map(|(it, position)| it.entry.plain_names(position));
+        Self {
+            names: Arc::new(names.collect()),
+            pages: listed.chunks(PAGE).map(|page| Arc::new(page.to_vec())).collect(),
+            own: Arc::default(),
+            heirs: Arc::default(),
+        }
     }
 }
 
 impl<T: Definition + Clone> Roster<T> {
     pub fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
-        self.0.iter().map(|listed| &listed.entry)
+        self.pages.iter().flat_map(|page| page.iter()).map(|listed| &listed.entry)
+    }
+
+    /// Those that a scenario made or changed, in the order in which it wrote them.
+    pub fn own(&self) -> impl Iterator<Item = &Entry<T>> {
+        self.own.iter().map(|&position| &self.at(position).entry)
     }
 
     /// The entry with exactly this id.
     pub fn get(&self, id: &str) -> Option<&Entry<T>> {
-        self.iter().find(|entry| entry.id == id)
+        self.position(id).map(|position| &self.at(position).entry)
+    }
+
+    /// The key of the scenario's table for the entry with this id, which may be its name in any spelling.
+    pub fn key<'a>(&'a self, id: &'a str) -> &'a str {
+        let written = self.position(id).and_then(|position| self.at(position).written.as_ref());
+        written.map_or(id, |written| &written.key)
+    }
+
+    /// Its name, with its id if that name could as well mean another that a player meets.
+    pub fn title(&self, entry: &Entry<T>) -> String {
+        let is_namesake = |other: &Entry<T>| {
+            other.id != entry.id && other.origin <= entry.origin.max(Origin::Stock)
+        };
+        match self.named(plain(&entry.name)).any(|position| is_namesake(&self.at(position).entry)) {
+            true => format!("{} ({})", entry.name, entry.id),
+            false => entry.name.clone(),
+        }
     }
 
     /// Finds an entry by id or name, in any letter case, singular or plural, or else by the last words of its name.
@@ -83,7 +131,7 @@ impl<T: Definition + Clone> Roster<T> {
             .filter(|found| !found.is_empty())
             .unwrap_or_else(|| self.last_words_match(name));
         match found.as_slice() {
-            [index] => Ok(&self.0[*index].entry),
+            [index] => Ok(&self.at(*index).entry),
             [] => Err(self.unknown(name)),
             several => Err(self.ambiguous(name, several)),
         }
@@ -102,46 +150,88 @@ impl<T: Definition + Clone> Roster<T> {
     /// Adds the definitions in `tables`, which stand at `path`, as in `[units.NAME]`.
     ///
     /// A table starts from its `base`, else from the entry of its own name, else from the defaults.
+    /// One for an entry that an earlier table wrote is laid over that table, and reaches its heirs.
     pub fn extended(
         &self,
         tables: &Map<String, Value>,
         path: &Path,
         origin: Origin,
     ) -> Result<Self, Problems> {
-        let mut extension = Extension::new(self, tables, path, origin);
-        let mut checker = Checker::default();
-        for key in tables.keys() {
-            checker.keep(extension.define(key, &mut Vec::new()));
+        Extension::new(self, tables, path, origin).finish()
+    }
+
+    /// Adds a scenario's own definitions, which stand under the key `section`.
+    pub fn extend(&mut self, tables: &Map<String, Value>, section: &str) -> Result<(), Problems> {
+        if !tables.is_empty() {
+            *self = self.extended(tables, &section.into(), Origin::Scenario)?;
         }
-        checker.verdict().map(|()| extension.roster)
+        Ok(())
+    }
+
+    fn len(&self) -> usize {
+        self.pages.last().map_or(0, |last| (self.pages.len() - 1) * PAGE + last.len())
+    }
+
+    fn at(&self, position: usize) -> &Arc<Listed<T>> {
+        &self.pages[position / PAGE][position % PAGE]
+    }
+
+    /// Replaces the entry at `position`, or adds one after the last.
+    fn put(&mut self, position: usize, listed: Listed<T>) {
+        let old = (position < self.len()).then(|| self.at(position).clone());
+        if old.as_ref().is_none_or(|old| old.entry.name != listed.entry.name) {
+            let names = Arc::make_mut(&mut self.names);
+            old.iter().for_each(|old| _ = names.remove(&(plain(&old.entry.name), position)));
+            names.extend(listed.entry.plain_names(position));
+        }
+        if position / PAGE == self.pages.len() {
+            self.pages.push(Arc::default());
+        }
+        let page = Arc::make_mut(&mut self.pages[position / PAGE]);
+        match old {
+            Some(_) => page[position % PAGE] = Arc::new(listed),
+            None => page.push(Arc::new(listed)),
+        }
+    }
+
+    /// The positions of the entries with this plain id or name.
+    fn named(&self, spelling: String) -> impl Iterator<Item = usize> {
+        let first = (spelling, 0);
+        let later = self.names.range::<(String, usize), _>(&first..);
+        later.take_while(move |(name, _)| *name == first.0).map(|&(_, position)| position)
+    }
+
+    fn position(&self, id: &str) -> Option<usize> {
+        self.named(plain(id)).find(|&position| self.at(position).entry.id == id)
     }
 
     fn matches(&self, name: &str) -> Vec<usize> {
-        if let Some(index) = self.iter().position(|entry| entry.id == name) {
-            return vec![index];
+        if let Some(position) = self.position(name) {
+            return vec![position];
         }
-        self.best_named(name, |listed, spelling| {
-            listed.plain_id == spelling || listed.plain_name == spelling
-        })
+        self.best_named(name, |spelling| self.named(spelling).collect())
     }
 
     /// As "headhunter" does for "Troll Headhunter".
     fn last_words_match(&self, name: &str) -> Vec<usize> {
-        self.best_named(name, |listed, spelling| {
-            let full = &listed.entry.name;
-            listed.plain_name.ends_with(spelling)
-                && full.match_indices(' ').any(|(space, _)| plain(&full[space..]) == spelling)
+        self.best_named(name, |spelling| {
+            let ends_so = |full: &str| {
+                full.match_indices(' ').any(|(space, _)| plain(&full[space..]) == spelling)
+            };
+            let longer = self.names.iter().filter(|(name, _)| name.ends_with(&spelling));
+            let positions: BTreeSet<_> = longer.map(|&(_, position)| position).collect();
+            positions.into_iter().filter(|&it| ends_so(&self.at(it).entry.name)).collect()
         })
     }
 
-    fn best_named(&self, name: &str, is_named: impl Fn(&Listed<T>, &str) -> bool) -> Vec<usize> {
-        let named = |spelling: &String| -> Vec<usize> {
-            (0..self.0.len()).filter(|&index| is_named(&self.0[index], spelling)).collect()
-        };
-        let mut found =
-            singulars(name).iter().map(named).find(|found| !found.is_empty()).unwrap_or_default();
-        let first = found.iter().map(|&index| self.0[index].entry.origin).min();
-        found.retain(|&index| Some(self.0[index].entry.origin) == first);
+    fn best_named(&self, name: &str, named: impl Fn(String) -> Vec<usize>) -> Vec<usize> {
+        let mut found = singulars(name)
+            .into_iter()
+            .map(named)
+            .find(|found| !found.is_empty())
+            .unwrap_or_default();
+        let first = found.iter().map(|&position| self.at(position).entry.origin).min();
+        found.retain(|&position| Some(self.at(position).entry.origin) == first);
         found
     }
 
@@ -154,29 +244,27 @@ impl<T: Definition + Clone> Roster<T> {
     }
 
     fn ambiguous(&self, name: &str, indices: &[usize]) -> Problem {
-        let ids: Vec<_> =
-            indices.iter().take(12).map(|&index| format!("`{}`", self.0[index].entry.id)).collect();
+        let ids: Vec<_> = indices
+            .iter()
+            .take(12)
+            .map(|&index| format!("`{}`", self.at(index).entry.id))
+            .collect();
         Problem::new(format!("`{name}` could be any of {} {}s", indices.len(), T::KIND))
             .help(format!("use an id: {}", ids.join(", ")))
     }
 }
 
-/// Lays `changes` over `value`, table by table. `false` removes a table, as in `weapon2 = false`.
-pub fn merge(value: &mut Value, changes: Value) {
-    match (value, changes) {
-        (Value::Object(table), Value::Object(changes)) => {
-            for (key, change) in changes {
-                match table.get_mut(&key) {
-                    Some(old @ (Value::Object(_) | Value::Null)) if change == false => {
-                        *old = Value::Null
-                    }
-                    Some(old) => merge(old, change),
-                    None => drop(table.insert(key, change)),
-                }
-            }
-        }
-        (value, changes) => *value = changes,
-    }
+/// What to call each of some `(id, name)`s in one result: its name, with its id where a name repeats.
+pub fn titles<'a>(
+    things: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> BTreeMap<String, String> {
+    let things: BTreeMap<_, _> = things.into_iter().collect();
+    let mut uses = BTreeMap::<_, usize>::new();
+    things.values().for_each(|name| *uses.entry(name).or_default() += 1);
+    let title = |id: &str, name: &&str| {
+        if uses[name] > 1 { format!("{name} ({id})") } else { name.to_string() }
+    };
+    things.iter().map(|(id, name)| (id.to_string(), title(id, name))).collect()
 }
 
 /// The schema of a section such as `units`, for `#[schemars(schema_with = "…")]`.
@@ -275,6 +363,31 @@ mod tests {
                 .unwrap();
         assert_eq!(roster.find("captain").unwrap().definition, Unit { hp: 500, armor: 5 });
         assert_eq!(roster.get("hfoo").unwrap().definition, Unit { hp: 500, armor: 2 });
+    }
+
+    #[test]
+    fn a_later_change_reaches_heirs_but_for_what_they_say_themselves() {
+        let earlier = extend(json!({
+            "captain": { "base": "hfoo", "armor": 5 }, "general": { "base": "captain" }
+        }))
+        .unwrap();
+        let change = |tables: Value| {
+            earlier.extended(tables.as_object().unwrap(), &"units".into(), Origin::Scenario)
+        };
+        let later = change(json!({ "hfoo": { "hp": 1, "armor": 1 } })).unwrap();
+        assert_eq!(later.get("general").unwrap().definition, Unit { hp: 1, armor: 5 });
+        assert_eq!(earlier.get("general").unwrap().definition, Unit { hp: 420, armor: 5 });
+        let circle = change(json!({ "captain": { "base": "general" } })).unwrap_err();
+        assert!(circle.to_string().contains("circle"), "{circle}");
+    }
+
+    #[test]
+    fn a_title_has_an_id_only_where_the_name_is_not_enough() {
+        let roster = extend(json!({ "h000": { "base": "hfoo", "name": "Footman" } })).unwrap();
+        assert_eq!(
+            ["hfoo", "h000", "Hpal", "Hart"].map(|id| roster.title(roster.get(id).unwrap())),
+            ["Footman (hfoo)", "Footman (h000)", "Paladin", "Paladin (Hart)"]
+        );
     }
 
     #[test]

@@ -1,26 +1,31 @@
-//! The two traits that a rule system implements to get every command and study.
+//! The traits that a rule system implements to get every command and study.
 
 use std::any::Any;
 use std::ops::Range;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::{Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use crate::army::Force;
 use crate::live::Live;
-use crate::roster::Origin;
-use crate::{BattleId, Cast, Fight, Hit, HitQuery, Outcome, Problem, Problems, Unsimulated};
+use crate::roster::{Origin, Section};
+use crate::{
+    BattleId, Cast, Fight, Hit, HitQuery, Outcome, Parameter, Problem, Problems, Sheet, Unsimulated,
+};
 
 /// A rule system with its stock of definitions.
 ///
 /// A `document` is a scenario file as plain data, with its includes merged in and without the keys that
 /// belong to no ruleset: `rules`, `include`, `game`, `map`, `patch`, `data_set` and `expect`.
 pub trait Ruleset: Any + Send + Sync {
-    /// Resolves names and checks values. What it returns cannot fail to play.
-    fn prepare(&self, document: &Value) -> Result<Box<dyn Scenario>, Problems>;
+    /// The contents of an empty document: the stock definitions, the default settings and no sides.
+    fn stock(&self) -> Box<dyn Contents>;
 
-    /// The units that `document` could field: those named, or all. It need not have sides.
-    fn units(&self, document: &Value, names: &[String]) -> Result<Vec<Sheet>, Problems>;
+    /// A document's own fight. A [`Model`](crate::Model) opens a document once for many.
+    fn prepare(&self, document: &Value) -> Result<Box<dyn Scenario>, Problems> {
+        self.stock().extended(document)?.scenario()
+    }
 
     /// Undoes [`Scenario::pack`]. It needs none of the stock definitions.
     fn unpack(&self, packed: &[u8]) -> Result<Box<dyn Scenario>, Problem>;
@@ -36,9 +41,48 @@ pub trait Ruleset: Any + Send + Sync {
 
     /// Says which definitions are in stock, as in "built-in roster, patch 1.27".
     fn data(&self) -> String;
+}
 
-    /// Things in the definitions that are legal but probably not meant. `document` need not have sides.
-    fn advice(&self, _document: &Value) -> Vec<Problem> {
+/// What a document holds, in a ruleset's own types. Its sections and tables are cheap to share.
+pub trait Contents: Any + Send + Sync {
+    /// A copy with `document` laid over it. A section is [extended](crate::roster::Roster::extend), any other
+    /// key that is present replaces what it held, and the rest is shared.
+    fn extended(&self, document: &Value) -> Result<Box<dyn Contents>, Problems>;
+
+    /// The rosters, each under its key. One is `units`.
+    fn sections(&self) -> Vec<(&'static str, &dyn Section)>;
+
+    /// The values in force outside the sections: settings, the ground, the sides. A value of an army entry stands
+    /// in for the field of the same name in its unit's definition.
+    fn parameters(&self) -> Vec<Parameter>;
+
+    /// Fits a parameter of a definition to the file that the definition was first read from.
+    fn fit_to_source(&self, _source: Origin, _parameter: &mut Parameter) {}
+
+    /// The units named, or all.
+    fn units(&self, names: &[String]) -> Result<Vec<Sheet>, Problems>;
+
+    /// Resolves the sides' names and checks their values. What it returns cannot fail to play.
+    fn scenario(&self) -> Result<Box<dyn Scenario>, Problems>;
+
+    /// A side of one of this unit, as a study that judges units fields it: with its research, say.
+    fn force(&self, id: &str, name: &str) -> Force {
+        Force::of(id, name)
+    }
+
+    /// Sides of one unit in which a definition other than a unit comes into play: a hero who has learnt the
+    /// ability, say, or a unit that carries the item.
+    fn users(&self, _section: &str, _id: &str) -> Vec<Force> {
+        Vec::new()
+    }
+
+    /// Whether two sides that swap places have the same fight.
+    fn is_ground_even(&self) -> bool {
+        true
+    }
+
+    /// Things in the definitions that are legal but probably not meant.
+    fn advice(&self) -> Vec<Problem> {
         Vec::new()
     }
 }
@@ -79,6 +123,16 @@ pub trait Scenario: Any + Send + Sync {
         Vec::new()
     }
 
+    /// What the document leaves open and each battle draws, as in "gap 800 to 1200".
+    fn drawn(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The abilities that its units have but cannot use, for want of research.
+    fn locked(&self) -> Vec<Unsimulated> {
+        Vec::new()
+    }
+
     /// Solves the battle without sampling, or says why it cannot.
     fn exact(&self) -> Result<Exact, Problem> {
         Err(Problem::new("these rules have no exact solution")
@@ -99,18 +153,4 @@ pub struct Exact {
     pub health: Vec<f64>,
     /// The means of [`Losses::damage_dealt`](crate::Losses::damage_dealt), for each group.
     pub damage_dealt: Vec<f64>,
-}
-
-/// A unit's definition as `units` shows it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Sheet {
-    pub id: String,
-    pub name: String,
-    pub origin: Origin,
-    /// As they are written in a scenario file.
-    #[serde(flatten)]
-    pub fields: Map<String, Value>,
-    /// Figures worked out from the fields.
-    pub derived: Map<String, Value>,
-    pub unsimulated: Vec<Unsimulated>,
 }

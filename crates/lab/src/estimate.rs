@@ -43,6 +43,17 @@ impl Estimate {
         Self { mean: hits as f64 / n, interval }
     }
 
+    /// Fights share their random streams, so their errors are not assumed to cancel.
+    pub(crate) fn mean_of(estimates: impl ExactSizeIterator<Item = Self> + Clone) -> Self {
+        let mean = |part: fn(Self) -> f64| {
+            estimates.clone().map(part).sum::<f64>() / estimates.len() as f64
+        };
+        Self {
+            mean: mean(|it| it.mean),
+            interval: [mean(|it| it.interval[0]), mean(|it| it.interval[1])],
+        }
+    }
+
     pub fn scaled(self, factor: f64) -> Self {
         let [a, b] = self.interval.map(|end| end * factor);
         Self { mean: self.mean * factor, interval: [a.min(b), a.max(b)] }

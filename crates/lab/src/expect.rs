@@ -2,12 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::{Problem, Problems, Unsimulated};
+use warmath_core::{Model, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
 use crate::measure::Measure;
 use crate::sampling::Trial;
-use crate::{Aim, Base, Estimate, Lab, Measured};
+use crate::{Aim, Estimate, Lab, Measured};
 
 /// Each run looks at its figure up to about ten times, and should err about once in a hundred at worst.
 const Z: f64 = 3.3;
@@ -46,12 +46,12 @@ pub enum Verdict {
 impl Expectation {
     /// Problems with the aim or the range are at `metric`, `side`, `min` or `max`.
     pub fn new(
-        base: &Base,
+        model: &Model,
         aim: &Aim,
         min: Option<f64>,
         max: Option<f64>,
     ) -> Result<Self, Problems> {
-        let trial = Trial::from(base.prepare()?);
+        let trial = Trial::from(model.scenario()?);
         let measure = aim.find(trial.scenario.cast())?;
         for (key, end) in [("min", min), ("max", max)] {
             end.map_or(Ok(()), |end| measure.check_value(key, end))?;

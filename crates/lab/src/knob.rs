@@ -1,101 +1,92 @@
 //! A value of the scenario that a study turns.
 
 use serde_json::Value;
-use warmath_core::{Path, Problem, Problems, Scenario};
-
-use crate::Base;
+use warmath_core::{Model, Parameter, Path, Problem, Problems, Scenario};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Knob {
     /// As the user wrote it.
     pub name: String,
-    path: Path,
-    /// Its number now, if the document or the unit's definition gives one.
-    pub current: Option<f64>,
-    /// For a roll such as `1d2+11`, the dice: only the flat part is turned.
-    dice: Option<String>,
+    /// With the value in force.
+    pub parameter: Parameter,
+    /// Where that value stands: in the parameter's own place, or in the army entries that stand in for it.
+    pub paths: Vec<Path>,
+    /// It is a count that a budget alone would decide, so the budget is spent before it is set.
+    pub overrides_budget: bool,
 }
 
 impl Knob {
-    pub fn find(base: &Base, name: &str) -> Result<Self, Problems> {
-        let mut path = crate::path(name.trim());
-        let follow = |start: &Value, keys: &[String]| {
-            let step = |value: &'_ Value, key: &String| match key.parse::<usize>() {
-                Ok(index) if value.is_array() => value[index].clone(),
-                _ => value[key].clone(),
-            };
-            keys.iter().fold(start.clone(), |value, key| step(&value, key))
-        };
-        let value = match &mut path.0[..] {
-            [] => return Err(Problem::new("there is no path to vary").into()),
-            [key] if key == "budget" => base.budget.into(),
-            [section, unit, field @ ..] if section == "units" => {
-                let fields = base.unit(unit)?.fields.into();
-                *unit = base.unit_key(unit)?;
-                follow(&fields, field)
-            }
-            keys => follow(&base.document, keys),
-        };
-        Ok(Self::at(name.trim(), path, &value))
+    pub fn find(model: &Model, name: &str) -> Result<Self, Problems> {
+        let mut parameter = model.parameter(name)?;
+        let overrides_budget = model.budget().is_some() && is_whole_army(model, &parameter)?;
+        if overrides_budget {
+            parameter = model.settled()?.parameter(name)?;
+        }
+        let stand_ins = model.stand_ins(&parameter);
+        let mut knob = Self { name: name.trim().into(), overrides_budget, ..Self::from(parameter) };
+        if let Some(first) = stand_ins.first() {
+            knob.paths = stand_ins.iter().map(|it| Path::parse(&it.path)).collect();
+            knob.parameter = Parameter { label: knob.parameter.label, ..first.clone() };
+        }
+        Ok(knob)
     }
 
-    /// The knob at `path`, which now holds `value`.
-    pub fn at(name: &str, path: Path, value: &Value) -> Self {
-        let (dice, plus) = value.as_str().and_then(split_roll).unzip();
-        Self { name: name.into(), path, current: plus.or(value.as_f64()), dice }
+    pub fn prepare(&self, model: &Model, number: f64) -> Result<Box<dyn Scenario>, Problems> {
+        prepare_at(model, &[(self, &number_value(number))])
     }
 
-    pub fn turn(&self, base: &Base, value: &Value) -> Result<Base, Problem> {
-        let value = match (value.as_f64(), &self.dice) {
-            (Some(budget), _) if self.path == "budget".into() => {
-                return Ok(Base { budget: Some(budget), ..base.clone() });
-            }
-            (Some(plus), Some(dice)) => format!("{dice}{plus:+}").into(),
-            _ => value.clone(),
-        };
-        base.with([(self.path.clone(), value)])
+    /// Whether the rules play it with a fraction, just above `near`.
+    fn takes_fractions(&self, model: &Model, near: f64) -> bool {
+        self.prepare(model, near.floor() + 0.5).is_ok()
     }
+}
 
-    pub fn prepare(&self, base: &Base, value: f64) -> Result<Box<dyn Scenario>, Problems> {
-        prepare_at(base, &[(self, &number(value))])
+impl From<Parameter> for Knob {
+    fn from(parameter: Parameter) -> Self {
+        let paths = vec![Path::parse(&parameter.path)];
+        Self { name: parameter.field.clone(), paths, parameter, overrides_budget: false }
     }
+}
 
-    /// Whether the ruleset refuses a fraction just above `near`.
-    pub fn is_whole(&self, base: &Base, near: f64) -> bool {
-        let refusal = self.prepare(base, near.floor() + 0.5).err();
-        self.dice.is_some() || refusal.is_some_and(|it| it.to_string().contains("whole number"))
-    }
+/// Whether `parameter` is the count of the only entry in an army.
+fn is_whole_army(model: &Model, parameter: &Parameter) -> Result<bool, Problems> {
+    let scenario = model.scenario()?;
+    let (groups, mut sides) = (&scenario.cast().groups, 0..scenario.cast().sides.len());
+    Ok(sides.any(|side| {
+        parameter.path == format!("sides.{side}.army.0.count")
+            && groups.iter().filter(|group| group.side == side && group.count > 0).count() == 1
+    }))
 }
 
 /// The scenario with each knob at its value. Problems say which values those were.
 pub(crate) fn prepare_at(
-    base: &Base,
+    model: &Model,
     turns: &[(&Knob, &Value)],
 ) -> Result<Box<dyn Scenario>, Problems> {
-    let turned = turns.iter().try_fold(base.clone(), |base, (knob, value)| knob.turn(&base, value));
-    turned.map_err(Problems::from).and_then(|base| base.prepare()).map_err(|problems| {
+    let changes = |after_budget: bool| {
+        let turns = turns.iter().filter(move |(knob, _)| knob.overrides_budget == after_budget);
+        turns.flat_map(|&(knob, to)| {
+            let to = to.as_f64().map_or_else(|| to.clone(), |number| knob.parameter.at(number));
+            knob.paths.iter().map(move |path| (path.clone(), to.clone()))
+        })
+    };
+    let prepare = || match model.with(changes(false))? {
+        variant if changes(true).next().is_none() => variant.scenario(),
+        variant => variant.settled()?.with(changes(true))?.scenario(),
+    };
+    prepare().map_err(|problems| {
         let values: Vec<_> =
             turns.iter().map(|(knob, to)| format!("{} = {to}", knob.name)).collect();
         let explain = |problem: Problem| Problem {
-            path: Path::default(),
-            message: format!("with {}: {}", values.join(" and "), problem.message),
             help: problem.help,
+            ..Problem::new(format!("with {}: {}", values.join(" and "), problem.message))
         };
         Problems(problems.0.into_iter().map(explain).collect())
     })
 }
 
-/// `1d2+11` is `1d2` and 11.
-fn split_roll(text: &str) -> Option<(String, f64)> {
-    let text = text.replace(' ', "");
-    let (dice, plus) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-    let (count, sides) = dice.split_once(['d', 'D'])?;
-    count.parse::<u32>().and(sides.parse::<u32>()).ok()?;
-    Some((dice.into(), if plus.is_empty() { 0.0 } else { plus.parse().ok()? }))
-}
-
 /// A whole number stays one in JSON.
-pub(crate) fn number(value: f64) -> Value {
+pub(crate) fn number_value(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }
 
@@ -124,19 +115,19 @@ pub(crate) enum Span {
 }
 
 impl Vary {
-    pub fn parse(base: &Base, text: &str) -> Result<Self, Problems> {
+    pub fn parse(model: &Model, text: &str) -> Result<Self, Problems> {
         let refuse = |why: &str| {
             Problem::new(format!("cannot vary `{text}`: {why}"))
                 .help("write it like units.footman.hp=300..600")
         };
         let (name, span) = text.split_once('=').ok_or_else(|| refuse("it gives no range"))?;
-        let knob = Knob::find(base, name)?;
+        let knob = Knob::find(model, name)?;
         let read = |word: &str| word.trim().parse::<f64>().ok().filter(|it| it.abs() < 1e15);
         let Some((low, rest)) = span.split_once("..") else {
             let words = span.split(',').map(str::trim).filter(|word| !word.is_empty());
             let value = |word: &str| match word.parse::<bool>() {
                 Ok(flag) => flag.into(),
-                Err(_) => read(word).map_or_else(|| word.into(), number),
+                Err(_) => read(word).map_or_else(|| word.into(), number_value),
             };
             let values: Vec<_> = words.map(value).collect();
             if values.len() < 2 {
@@ -149,7 +140,15 @@ impl Vary {
         let (high, step) =
             rest.split_once(':').map_or((rest, None), |(high, step)| (high, Some(step)));
         let (mut low, mut high, step) = (read(low)?, read(high)?, step.map(read).transpose()?);
-        let is_whole = knob.is_whole(base, low);
+        // A value that only its file holds whole may have a fraction if the user asks for one.
+        let has_fraction = [low, high].iter().chain(&step).any(|number| number.fract() != 0.0);
+        let is_whole = match knob.parameter.is_whole() {
+            true => !(has_fraction && knob.takes_fractions(model, low)),
+            false => {
+                !knob.takes_fractions(model, low)
+                    && [0.0, 1.0].iter().all(|more| knob.prepare(model, low.floor() + more).is_ok())
+            }
+        };
         if is_whole {
             (low, high) = (low.ceil(), high.floor());
         }
@@ -175,12 +174,5 @@ mod tests {
             [0.05, 1.0, 20.0, 20.0, 500.0]
         );
         assert_eq!(tidy(0.1 + 0.2), 0.3);
-    }
-
-    #[test]
-    fn only_the_flat_part_of_a_roll_turns() {
-        let knob = Knob::at("damage", Path::default(), &"2d6 - 1".into());
-        assert_eq!((knob.dice.as_deref(), knob.current), (Some("2d6"), Some(-1.0)));
-        assert_eq!(split_roll("medium"), None);
     }
 }

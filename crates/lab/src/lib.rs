@@ -4,7 +4,6 @@
 //! It never sees how they are played, so the same study runs on [`Threads`], resumes from a
 //! [`Journal`], or spreads over a cluster.
 
-mod base;
 pub mod diff;
 mod estimate;
 pub mod expect;
@@ -24,7 +23,6 @@ mod tally;
 mod watch;
 pub mod weights;
 
-pub use base::{Base, flatten, path, set};
 pub use estimate::Estimate;
 pub use journal::{Journal, Resuming};
 pub use measure::{Aim, Measured};

@@ -1,18 +1,12 @@
 //! Choosing units, and setting one kind against another.
 
 use serde_json::{Value, json};
+use warmath_core::army::Force;
 use warmath_core::roster::Origin;
-use warmath_core::{Problem, Problems, Scenario, Sheet};
+use warmath_core::table::flatten;
+use warmath_core::{Model, Problem, Problems, Scenario, Sheet};
 
 use crate::knob::round_step;
-use crate::{Base, flatten};
-
-/// The fields that say what a unit costs. The first two are its price in gold.
-pub(crate) const PRICE_FIELDS: [&str; 4] = ["gold", "cost", "lumber", "food"];
-
-pub(crate) fn gold(unit: &Sheet) -> f64 {
-    PRICE_FIELDS[..2].iter().find_map(|field| unit.fields.get(*field)?.as_f64()).unwrap_or_default()
-}
 
 /// A round sum that buys about eight of the middle unit. Missing if nothing has a price.
 pub(crate) fn usual_budget(prices: impl Iterator<Item = f64>) -> Option<f64> {
@@ -46,24 +40,25 @@ pub(crate) fn equal_counts(prices: [f64; 2], budget: f64) -> Option<[u32; 2]> {
         .map(|counts| counts.map(|count| count as u32))
 }
 
+/// A fight between this many of each force. The first takes the second side's ground if `is_swapped`.
 pub(crate) fn prepare(
-    base: &Base,
-    units: [&Sheet; 2],
+    model: &Model,
+    forces: [&Force; 2],
     counts: [u32; 2],
+    is_swapped: bool,
 ) -> Result<Box<dyn Scenario>, Problems> {
-    let side = |index: usize| {
-        let name = ["Unit", "Opponent"][index];
-        json!({ "name": name, "army": [{ "unit": units[index].id, "count": counts[index] }] })
-    };
-    let mut document = base.document.clone();
-    document["sides"] = json!([side(0), side(1)]);
-    base.ruleset.prepare(&document).map_err(|mut problems| {
+    let mut sides = [0, 1].map(|side| Force {
+        name: ["Unit", "Opponent"][side].into(),
+        ..forces[side].times(counts[side])
+    });
+    sides.rotate_left(is_swapped.into());
+    model.fight(&sides).map_err(|mut problems| {
         for problem in
             problems.0.iter_mut().filter(|it| it.path.0.first().is_some_and(|key| key == "sides"))
         {
             problem.path.0.clear();
             problem.message =
-                format!("{} against {}: {}", units[0].name, units[1].name, problem.message);
+                format!("{} against {}: {}", forces[0].name, forces[1].name, problem.message);
         }
         problems
     })
@@ -72,12 +67,12 @@ pub(crate) fn prepare(
 /// The units that `terms` choose. Each term is a name, or a filter such as `race=orc,undead` or `level=1..3`.
 ///
 /// Heroes, buildings, the unarmed and creeps are left out unless a term asks for them.
-pub(crate) fn select(base: &Base, terms: &[String]) -> Result<Vec<Sheet>, Problems> {
+pub(crate) fn select(model: &Model, terms: &[String]) -> Result<Vec<Sheet>, Problems> {
     let (filters, names): (Vec<_>, Vec<_>) =
         terms.iter().cloned().partition(|term| term.contains('='));
     let filters = filters.iter().filter_map(|term| term.split_once('='));
-    let mut filters: Vec<_> = filters.map(|(field, wanted)| (field.trim(), wanted)).collect();
-    let mut units = base.units(&names)?;
+    let filters: Vec<_> = filters.map(|(field, wanted)| (field.trim(), wanted)).collect();
+    let mut units = model.units(&names)?;
     let facts: Vec<_> = (units.iter())
         .map(|unit| {
             let mut facts = flatten(&unit.derived);
@@ -94,25 +89,24 @@ pub(crate) fn select(base: &Base, terms: &[String]) -> Result<Vec<Sheet>, Proble
             return Err(Problem::unknown("field", field, known).into());
         }
     }
-    let asked = filters.len();
-    let is_asked = |fields: &[&str]| filters.iter().any(|(field, _)| fields.contains(field));
-    let usual = [
-        ("mobile", "true", is_asked(&["mobile"])),
-        ("armed", "true", is_asked(&["armed"])),
-        ("hero", "false", is_asked(&["hero"])),
-        ("origin", "scenario,map,stock", is_asked(&["origin", "race"])),
-    ];
-    let usual = usual.into_iter().filter(|(.., is_asked)| names.is_empty() && !is_asked);
-    filters.extend(usual.map(|(field, wanted, _)| (field, wanted)));
+    let is_asked = |fields: &[&str]| {
+        !names.is_empty() || filters.iter().any(|(field, _)| fields.contains(field))
+    };
+    let is_usual = |Sheet { traits, origin, .. }: &Sheet| {
+        (traits.mobile || is_asked(&["mobile"]))
+            && (traits.armed || is_asked(&["armed"]))
+            && (!traits.hero || is_asked(&["hero"]))
+            && (*origin <= Origin::Stock || is_asked(&["origin", "race"]))
+    };
     let mut chosen = facts.iter().map(|facts| {
-        filters.iter().enumerate().all(|(index, (field, wanted))| {
-            facts
-                .get(*field)
-                .map_or(index >= asked, |value| wanted.split(',').any(|it| matches(value, it)))
+        filters.iter().all(|(field, wanted)| {
+            facts.get(*field).is_some_and(|value| wanted.split(',').any(|it| matches(value, it)))
         })
     });
     let mut seen = std::collections::BTreeSet::new();
-    units.retain(|unit| chosen.next() == Some(true) && seen.insert(unit.id.clone()));
+    units.retain(|unit| {
+        chosen.next() == Some(true) && is_usual(unit) && seen.insert(unit.id.clone())
+    });
     Ok(units)
 }
 

@@ -1,16 +1,18 @@
 //! Every unit against every unit, for the same price.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::{Problem, Problems, Sheet, Unsimulated};
+use warmath_core::army::Force;
+use warmath_core::roster::titles;
+use warmath_core::{Budget, Model, Problem, Problems, Sheet, Unsimulated};
 
 use crate::estimate::Z95;
 use crate::matchup::{self, equal_counts, select, usual_budget};
 use crate::measure::{Kind, Measure};
 use crate::sampling::Trial;
-use crate::{Base, Estimate, Lab};
+use crate::{Estimate, Lab};
 
 const MOST_UNITS: usize = 1000;
 
@@ -55,7 +57,7 @@ pub struct Ranking {
     pub units: Vec<Ranked>,
     /// Their opponents' ids, those that are ranked in the same order.
     pub opponents: Vec<String>,
-    /// The name of each unit and opponent, by id.
+    /// The name of each unit and opponent, by id. A name that repeats has the id after it.
     pub names: BTreeMap<String, String>,
     /// Each ranked unit against each opponent that it has played.
     pub cells: Vec<Matchup>,
@@ -63,6 +65,10 @@ pub struct Ranking {
     pub unpriced: Vec<String>,
     /// Pairs left out because their prices are too far apart.
     pub unmatched: usize,
+    /// Pairs that a stop or a shard left unplayed. No unit that was to meet one of them is flagged.
+    pub unplayed: usize,
+    /// Whether each pair also fought with its ground swapped, because the two sides' ground differs.
+    pub both_ways: bool,
     pub battles: u64,
     pub unsimulated: Vec<Unsimulated>,
 }
@@ -106,25 +112,24 @@ pub struct Matchup {
 impl Equal {
     fn price(self, unit: &Sheet) -> f64 {
         match self {
-            Self::Gold => matchup::gold(unit),
-            Self::Food => {
-                unit.fields.get("food").and_then(|food| food.as_f64()).unwrap_or_default()
-            }
+            Self::Gold => unit.traits.price.gold,
+            Self::Food => unit.traits.price.food,
             Self::Count => 1.0,
         }
     }
 }
 
 impl Matrix {
-    pub fn run(&self, base: &Base, lab: &Lab) -> Result<Ranking, Problems> {
-        let mut rows = select(base, &self.only)?;
+    pub fn run(&self, model: &Model, lab: &Lab) -> Result<Ranking, Problems> {
+        let mut rows = select(model, &self.only)?;
         let mut columns =
-            if self.against.is_empty() { rows.clone() } else { select(base, &self.against)? };
-        let (equal, amount) = self.terms(base, rows.iter().chain(&columns))?;
+            if self.against.is_empty() { rows.clone() } else { select(model, &self.against)? };
+        let (equal, amount) = self.terms(model, rows.iter().chain(&columns))?;
+        let mut names = titles(rows.iter().chain(&columns).map(|it| (&*it.id, &*it.name)));
         let mut unpriced = BTreeMap::new();
         for units in [&mut rows, &mut columns] {
             let free = units.extract_if(.., |unit| equal.price(unit) <= 0.0);
-            unpriced.extend(free.map(|unit| (unit.id, unit.name)));
+            unpriced.extend(free.filter_map(|unit| names.remove_entry(&unit.id)));
         }
         if rows.len().max(columns.len()) > MOST_UNITS {
             let problem = Problem::new(format!("a matrix has at most {MOST_UNITS} units a side"));
@@ -155,36 +160,46 @@ impl Matrix {
                 .into());
         }
 
-        let (goal, mut played, mut battles) = (lab.goal(5.0), BTreeMap::new(), 0);
-        let mut unsimulated = Vec::new();
-        let prepare = |index: usize| matchup::prepare(base, fights[index].0, fights[index].1);
+        let ways = if model.contents().is_ground_even() { 1 } else { 2 };
+        let (goal, mut battles, mut unsimulated) = (lab.goal(5.0), 0, Vec::new());
+        let mut played = BTreeMap::<_, Vec<_>>::new();
+        let prepare = |index: usize| {
+            let (pair, counts) = fights[index / ways];
+            let forces = pair.map(|unit| Force::of(&unit.id, &names[&unit.id]));
+            matchup::prepare(model, forces.each_ref(), counts, index % ways == 1)
+        };
         lab.survey(
-            fights.len(),
+            fights.len() * ways,
             prepare,
             |it| goal.next_for_endings(&it.tally),
             |index, trial| {
-                let (pair, counts) = fights[index];
+                let (pair, counts) = fights[index / ways];
                 battles += trial.tally.battles;
                 trial.note_unsimulated(&mut unsimulated);
-                for (side, enemy) in [(0, 1), (1, 0)] {
-                    let cell = Matchup::new(
-                        trial,
-                        side,
-                        [pair[side], pair[enemy]],
-                        [counts[side], counts[enemy]],
-                    );
-                    played.insert([&pair[side].id, &pair[enemy].id], cell);
+                for (ours, theirs) in [(0, 1), (1, 0)] {
+                    let (units, counts) =
+                        ([pair[ours], pair[theirs]], [counts[ours], counts[theirs]]);
+                    let cell = Matchup::new(trial, ours ^ (index % ways), units, counts);
+                    played.entry(units.map(|unit| &unit.id)).or_default().push(cell);
                 }
             },
         )?;
+        played.retain(|_, cells| cells.len() == ways);
+        let planned = fights.iter().map(|(pair, _)| pair.map(|unit| &unit.id));
+        let unplayed: Vec<_> = planned.filter(|pair| !played.contains_key(pair)).collect();
+        let unfinished: BTreeSet<_> = unplayed.iter().flatten().collect();
 
         let mut ranked: Vec<_> = (rows.iter())
             .filter_map(|unit| {
                 let cells = columns.iter().filter_map(|it| played.remove(&[&unit.id, &it.id]));
-                let cells: Vec<_> = cells.collect();
+                let cells: Vec<_> = cells.map(Matchup::mean).collect();
                 let has_gaps = !unit.unsimulated.is_empty()
                     || unsimulated.iter().any(|it| it.unit == unit.name);
-                (!cells.is_empty()).then(|| (Ranked::new(unit, equal, &cells, has_gaps), cells))
+                let mut ranked =
+                    (!cells.is_empty()).then(|| Ranked::new(unit, equal, &cells, has_gaps))?;
+                ranked.name.clone_from(&names[&unit.id]);
+                ranked.flag.take_if(|_| unfinished.contains(&&unit.id));
+                Some((ranked, cells))
             })
             .collect();
         // Units that win or lose everything are told apart by how heavily.
@@ -202,10 +217,12 @@ impl Matrix {
             amount,
             units,
             opponents,
-            names: rows.iter().chain(&columns).map(|it| (it.id.clone(), it.name.clone())).collect(),
+            names,
             cells: cells.concat(),
             unpriced: unpriced.into_values().collect(),
             unmatched: pairs.len() - fights.len(),
+            unplayed: unplayed.len(),
+            both_ways: ways == 2,
             battles,
             unsimulated,
         })
@@ -213,15 +230,20 @@ impl Matrix {
 
     fn terms<'a>(
         &self,
-        base: &Base,
+        model: &Model,
         units: impl Iterator<Item = &'a Sheet>,
     ) -> Result<(Equal, f64), Problem> {
         let terms = match (self.gold, self.food, self.count) {
             (Some(gold), None, None) => (Equal::Gold, gold),
             (None, Some(food), None) => (Equal::Food, food),
             (None, None, Some(count)) => (Equal::Count, count.into()),
-            (None, None, None) => (base.budget.or_else(|| usual_budget(units.map(matchup::gold))))
-                .map_or((Equal::Count, 1.0), |gold| (Equal::Gold, gold)),
+            (None, None, None) => {
+                let Budget { gold, food, .. } = model.budget().unwrap_or_default();
+                let usual = || usual_budget(units.map(|unit| unit.traits.price.gold));
+                (gold.map(|gold| (Equal::Gold, gold)).or(food.map(|food| (Equal::Food, food))))
+                    .or_else(|| usual().map(|gold| (Equal::Gold, gold)))
+                    .unwrap_or((Equal::Count, 1.0))
+            }
             _ => return Err(Problem::new("give only one of `gold`, `food` and `count`")),
         };
         if !(terms.1 > 0.0 && terms.1.is_finite()) {
@@ -248,15 +270,22 @@ impl Matchup {
             battles: trial.tally.battles,
         }
     }
+
+    /// Of one pair's fights on each ground.
+    fn mean(mut ways: Vec<Self>) -> Self {
+        Self {
+            score: Estimate::mean_of(ways.iter().map(|it| it.score)),
+            margin: Estimate::mean_of(ways.iter().map(|it| it.margin)),
+            battles: ways.iter().map(|it| it.battles).sum(),
+            ..ways.swap_remove(0)
+        }
+    }
 }
 
 impl Ranked {
     fn new(unit: &Sheet, equal: Equal, cells: &[Matchup], has_gaps: bool) -> Self {
-        // The cells share their random streams, so their errors are not assumed to cancel.
-        let mean = |part: fn(&Estimate) -> f64| {
-            cells.iter().map(|cell| part(&cell.score)).sum::<f64>() / cells.len() as f64
-        };
-        let [low, high] = [mean(|it| it.interval[0]), mean(|it| it.interval[1])];
+        let score = Estimate::mean_of(cells.iter().map(|cell| cell.score));
+        let [low, high] = score.interval;
         let flag = match equal {
             Equal::Count => None,
             _ if low > OUTLYING_SCORE => Some(Flag::Strong),
@@ -273,7 +302,7 @@ impl Ranked {
             id: unit.id.clone(),
             name: unit.name.clone(),
             price: equal.price(unit),
-            score: Estimate { mean: mean(|it| it.mean), interval: [low, high] },
+            score,
             flag,
             beats: won.map(|cell| cell.against.clone()).collect(),
             countered_by: lost.map(|cell| cell.against.clone()).collect(),

@@ -3,13 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{
-    BattleId, Cast, Clock, Draw, Exact, Metric, Problem, Problems, Scenario, Unsimulated,
+    BattleId, Cast, Clock, Draw, Exact, Metric, Model, Problem, Problems, Scenario, Unsimulated,
 };
 
 use crate::estimate::{Moments, Z95};
 use crate::sampling::Trial;
 use crate::tally::Totals;
-use crate::{Base, Estimate, Job, Lab, Shard, Tally};
+use crate::{Estimate, Job, Lab, Shard, Tally};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -119,8 +119,8 @@ pub struct Strength {
 }
 
 impl Sim {
-    pub fn run(&self, base: &Base, lab: &Lab) -> Result<Odds, Problems> {
-        let (mut trial, goal) = (Trial::from(base.prepare()?), lab.goal(0.5));
+    pub fn run(&self, model: &Model, lab: &Lab) -> Result<Odds, Problems> {
+        let (mut trial, goal) = (Trial::from(model.scenario()?), lab.goal(0.5));
         match (lab.sampling.shard, goal.battles) {
             (None, _) => lab.sample([&mut trial], |trial| goal.next_for_endings(&trial.tally))?,
             (Some(Shard { number, of }), Some(battles)) => {

@@ -7,13 +7,13 @@ use std::cmp::Ordering;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::{Problem, Problems, Unsimulated};
+use warmath_core::{Model, Parameter, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
 use crate::knob::{Knob, Span, Vary, round_step, tidy};
 use crate::measure::Measure;
 use crate::sampling::Trial;
-use crate::{Aim, Base, Estimate, Lab, Measured};
+use crate::{Aim, Estimate, Lab, Measured};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
@@ -48,6 +48,8 @@ pub struct Solution {
     pub interval: Option<[f64; 2]>,
     pub battles: u64,
     pub path: String,
+    /// What was varied, with its name and the value in force.
+    pub parameter: Parameter,
     /// The value as the scenario has it now.
     pub current: Option<f64>,
     pub is_whole: bool,
@@ -76,6 +78,8 @@ pub enum Status {
     OutOfRange,
     /// The value changes no battle.
     Unaffected,
+    /// The search was stopped before it found the target, and says nothing of the values that it had yet to try.
+    Stopped,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -86,19 +90,19 @@ pub struct Probe {
 }
 
 impl Solve {
-    pub fn run(&self, base: &Base, lab: &Lab) -> Result<Solution, Problems> {
+    pub fn run(&self, model: &Model, lab: &Lab) -> Result<Solution, Problems> {
         const SCANNED: u32 = 8;
         let aim = Aim { metric: self.metric.clone(), side: self.side.clone() };
-        let measure = aim.find(base.prepare()?.cast())?;
+        let measure = aim.find(model.scenario()?.cast())?;
         measure.check_value("target", self.target)?;
         let Vary { knob, span: Span::Range { low, high, step, is_whole } } =
-            Vary::parse(base, &self.vary)?
+            Vary::parse(model, &self.vary)?
         else {
             return Err(Problem::new("`solve` searches a range, not a list").into());
         };
         let finest = round_step((high - low) / 200.0);
         let mut search = Search {
-            base,
+            model,
             lab,
             knob: &knob,
             measure: &measure,
@@ -144,7 +148,8 @@ impl Solve {
             interval,
             battles: search.tried.iter().map(|it| it.probe.battles).sum(),
             path: knob.name.clone(),
-            current: knob.current,
+            current: knob.parameter.number(),
+            parameter: knob.parameter.clone(),
             is_whole,
             measured: measure.named.clone(),
             target: self.target,
@@ -158,7 +163,7 @@ impl Solve {
 }
 
 struct Search<'a> {
-    base: &'a Base,
+    model: &'a Model,
     lab: &'a Lab<'a>,
     knob: &'a Knob,
     measure: &'a Measure,
@@ -203,7 +208,7 @@ impl Search<'_> {
         values.sort_by(f64::total_cmp);
         values.dedup();
         let trials =
-            values.iter().map(|&value| self.knob.prepare(self.base, value).map(Trial::from));
+            values.iter().map(|&value| self.knob.prepare(self.model, value).map(Trial::from));
         let mut trials = trials.collect::<Result<Vec<_>, _>>()?;
         self.lab.sample(&mut trials, |trial| {
             let is_clear = self.sure(trial).is_some_and(|it| it.side_of(self.target).is_some());
@@ -314,6 +319,9 @@ impl Search<'_> {
             let value =
                 if is_whole { self.nearest(inside.iter()) } else { Some(self.interpolate(inside)) };
             return (Status::Found, value, Some([probes[low].at, probes[high].at]));
+        }
+        if self.lab.watch.is_stopped() {
+            return (Status::Stopped, None, None);
         }
         if probes.len() > 1
             && self.tried.iter().all(|it| it.trial.digest() == self.tried[0].trial.digest())

@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use warmath_core::{Problem, Problems, Unsimulated};
+use warmath_core::{Model, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
-use crate::knob::{Span, Vary, number, prepare_at, round_step, tidy};
-use crate::{Aim, Base, Estimate, Lab, Measured};
+use crate::knob::{Span, Vary, number_value, prepare_at, round_step, tidy};
+use crate::{Aim, Estimate, Lab, Measured};
 
 const MOST_POINTS: usize = 100_000;
 
@@ -34,6 +34,8 @@ pub struct Curve {
     pub points: Vec<Point>,
     /// Whether every point's battles were the very same.
     pub unaffected: bool,
+    /// How many points a stop or a shard left unplayed.
+    pub unplayed: usize,
     pub battles: u64,
     pub unsimulated: Vec<Unsimulated>,
 }
@@ -41,6 +43,10 @@ pub struct Curve {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Axis {
     pub path: String,
+    /// As in "Footman hp".
+    pub label: String,
+    /// Whether it is a price, which matters only once armies are bought.
+    pub is_price: bool,
     pub values: Vec<Value>,
 }
 
@@ -54,16 +60,21 @@ pub struct Point {
 }
 
 impl Sweep {
-    pub fn run(&self, base: &Base, lab: &Lab) -> Result<Curve, Problems> {
+    pub fn run(&self, model: &Model, lab: &Lab) -> Result<Curve, Problems> {
         if !(1..=2).contains(&self.vary.len()) {
             return Err(Problem::new("a sweep varies one value or two").into());
         }
         let aim = Aim { metric: self.metric.clone(), side: self.side.clone() };
-        let measure = aim.find(base.prepare()?.cast())?;
-        let varied = self.vary.iter().map(|text| Vary::parse(base, text));
+        let measure = aim.find(model.scenario()?.cast())?;
+        let varied = self.vary.iter().map(|text| Vary::parse(model, text));
         let varied = varied.collect::<Result<Vec<_>, _>>()?;
         let steps = if varied.len() == 1 { 15.0 } else { 8.0 };
-        let axis = |it: &Vary| Axis { path: it.knob.name.clone(), values: values(&it.span, steps) };
+        let axis = |it: &Vary| Axis {
+            path: it.knob.name.clone(),
+            label: it.knob.parameter.label.clone(),
+            is_price: it.knob.parameter.is_price,
+            values: values(&it.span, steps),
+        };
         let axes: Vec<_> = varied.iter().map(axis).collect();
         if axes.iter().map(|axis| axis.values.len() as f64).product::<f64>() > MOST_POINTS as f64 {
             let problem = Problem::new(format!("a sweep has at most {MOST_POINTS} points"));
@@ -72,7 +83,7 @@ impl Sweep {
         let grid = combinations(axes.iter().map(|axis| &axis.values[..]));
         let prepare = |index: usize| {
             prepare_at(
-                base,
+                model,
                 &varied.iter().map(|it| &it.knob).zip(&grid[index]).collect::<Vec<_>>(),
             )
         };
@@ -91,7 +102,10 @@ impl Sweep {
         })?;
         Ok(Curve {
             measured: measure.named,
-            unaffected: digests.len() == points.len() && digests.iter().all(|it| *it == digests[0]),
+            unplayed: points.len() - digests.len(),
+            unaffected: digests.len() == points.len()
+                && !lab.watch.is_stopped()
+                && digests.iter().all(|it| *it == digests[0]),
             battles: points.iter().map(|point| point.battles).sum(),
             axes,
             points,
@@ -125,5 +139,5 @@ fn values(span: &Span, steps: f64) -> Vec<Value> {
     };
     let inner = (1..=MOST_POINTS).map(|index| tidy(start + index as f64 * step));
     let inner = inner.skip_while(|&value| value <= low).take_while(|&value| value < high);
-    [low].into_iter().chain(inner).chain([high]).map(number).collect()
+    [low].into_iter().chain(inner).chain([high]).map(number_value).collect()
 }

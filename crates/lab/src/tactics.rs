@@ -2,11 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::{Path, Problem, Problems, Unsimulated};
+use warmath_core::{Model, Path, Problem, Problems, Unsimulated};
 
 use crate::sim::Odds;
 use crate::sweep::combinations;
-use crate::{Base, Estimate, Lab};
+use crate::{Estimate, Lab};
 
 const MOST_PAIRINGS: f64 = 4096.0;
 
@@ -18,6 +18,8 @@ pub struct Crossed {
     pub pairings: Vec<Pairing>,
     /// Whether different pairings have different clear winners.
     pub winner_depends: bool,
+    /// How many pairings a stop or a shard left unplayed.
+    pub unplayed: usize,
     pub battles: u64,
     pub unsimulated: Vec<Unsimulated>,
 }
@@ -34,8 +36,8 @@ pub struct Pairing {
     pub battles: u64,
 }
 
-pub fn cross(base: &Base, lab: &Lab) -> Result<Crossed, Problems> {
-    let (cast, words) = (base.prepare()?.cast().clone(), base.ruleset.tactics());
+pub fn cross(model: &Model, lab: &Lab) -> Result<Crossed, Problems> {
+    let (cast, words) = (model.scenario()?.cast().clone(), model.ruleset().tactics());
     if words.len() < 2 {
         return Err(Problem::new("these rules have no choice of tactics").into());
     }
@@ -50,7 +52,7 @@ pub fn cross(base: &Base, lab: &Lab) -> Result<Crossed, Problems> {
         let path = |side| Path::from("sides").join(side).join("tactics");
         let changes =
             choices[index].iter().enumerate().map(|(side, &word)| (path(side), word.into()));
-        base.with(changes)?.prepare()
+        model.with(changes)?.scenario()
     };
     let owned = |words: &[&str]| words.iter().copied().map(String::from).collect();
     let (goal, mut pairings) = (lab.goal(2.0), Vec::new());
@@ -76,6 +78,7 @@ pub fn cross(base: &Base, lab: &Lab) -> Result<Crossed, Problems> {
         sides: cast.sides.into_iter().map(|side| side.name).collect(),
         tactics: owned(words),
         winner_depends: winners().min() != winners().max(),
+        unplayed: choices.len() - pairings.len(),
         battles: pairings.iter().map(|pairing| pairing.battles).sum(),
         pairings,
         unsimulated: cast.unsimulated,

@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use warmath_core::{Cast, Group, Path, Problem, Problems, Unsimulated};
+use warmath_core::roster::titles;
+use warmath_core::{Cast, Group, Model, Path, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
 use crate::knob::{Knob, round_step, tidy};
-use crate::matchup::PRICE_FIELDS;
 use crate::measure::{Kind, Measure};
 use crate::paired::Pair;
 use crate::sampling::Trial;
-use crate::{Aim, Base, Estimate, Lab, flatten};
+use crate::{Aim, Estimate, Lab};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
@@ -37,6 +37,8 @@ pub struct Worth {
     pub weights: Vec<Weight>,
     /// The stats whose step changed no battle, as in "Footman mana".
     pub no_effect: Vec<String>,
+    /// How many stats a stop left unweighed.
+    pub unweighed: usize,
     pub battles: u64,
     pub unsimulated: Vec<Unsimulated>,
 }
@@ -59,18 +61,18 @@ pub struct Weight {
 /// One stat of one group.
 struct Stat<'a> {
     group: &'a Group,
-    base: Base,
+    model: Model,
     knob: Knob,
     step: Option<f64>,
 }
 
 impl Weights {
-    pub fn run(&self, base: &Base, lab: &Lab) -> Result<Worth, Problems> {
-        let base = base.settled()?;
-        let mut now = Trial::from(base.prepare()?);
+    pub fn run(&self, model: &Model, lab: &Lab) -> Result<Worth, Problems> {
+        let model = model.settled()?;
+        let mut now = Trial::from(model.scenario()?);
         let cast = now.scenario.cast().clone();
         let side = Aim { metric: None, side: self.side.clone() }.find_side(&cast)?;
-        let stats = self.stats(&base, &cast, side)?;
+        let stats = self.stats(&model, &cast, side)?;
         let [wins, margin] =
             [Kind::WinRate, Kind::Margin].map(|kind| Measure::new(kind, side, &cast));
         let goal = lab.goal(3.0);
@@ -81,18 +83,21 @@ impl Weights {
             win_rate: wins.estimate(&now, Z95).ok_or_else(Lab::stopped_early)?,
             weights: Vec::new(),
             no_effect: Vec::new(),
+            unweighed: 0,
             battles: now.tally.battles,
             unsimulated: cast.unsimulated.clone(),
         };
 
         // A group's count comes before its stats, and prices them.
         let mut per_unit = None;
+        let titles = titles(cast.groups.iter().map(|group| (&*group.id, &*group.name)));
         for (index, stat) in stats.iter().enumerate() {
             lab.watch.begin(index + 1, stats.len() + 1);
             let Some((mut pair, step, width)) = stat.bracket(lab)? else { continue };
             // One battle in each block is enough to see that a stat does nothing at all.
             let is_idle = !lab.sampling.exact && pair.extend(lab, 1) && pair.is_same();
             if !is_idle && !pair.play(lab, &wins, goal)? || lab.watch.is_stopped() {
+                worth.unweighed = stats.len() - index;
                 break;
             }
             worth.battles += pair.battles();
@@ -103,13 +108,13 @@ impl Weights {
                 per_unit = Some(margin);
             }
             if pair.is_same() {
-                worth.no_effect.push(format!("{} {name}", stat.group.name));
+                worth.no_effect.push(format!("{} {name}", titles[&stat.group.id]));
                 continue;
             }
             worth.weights.push(Weight {
-                unit: stat.group.name.clone(),
+                unit: titles[&stat.group.id].clone(),
                 stat: name.clone(),
-                value: stat.knob.current.unwrap_or_default(),
+                value: stat.knob.parameter.number().unwrap_or_default(),
                 step,
                 win_rate: per_point(&wins),
                 margin,
@@ -125,11 +130,11 @@ impl Weights {
 
     fn stats<'a>(
         &self,
-        base: &Base,
+        model: &Model,
         cast: &'a Cast,
         side: usize,
     ) -> Result<Vec<Stat<'a>>, Problems> {
-        let only = self.unit.as_ref().map(|name| base.unit(name)).transpose()?;
+        let only = self.unit.as_ref().map(|name| model.unit(name)).transpose()?;
         let asked = self.stats.iter().map(|text| match text.split_once('=') {
             None => Ok((text.trim(), None)),
             Some((field, step)) => (step.trim().parse::<f64>().ok())
@@ -146,26 +151,32 @@ impl Weights {
                 continue;
             }
             let entry = Path::from("sides").join(side).join("army").join(entry);
-            let (mut base, mut key) = (base.clone(), base.unit_key(&group.id)?);
-            let fields = flatten(&base.unit(&group.id)?.fields);
+            let (mut model, mut id) = (model.clone(), group.id.clone());
             if cast.groups.iter().filter(|other| other.id == group.id).count() > 1 {
                 // The other groups of this unit must stay as they are.
-                key = format!("{key}*");
-                let copy = (Path::from("units").join(&key), json!({ "base": group.id }));
-                base = base.with([copy, (entry.join("unit"), json!(key))])?;
+                id = format!("{id}*");
+                let copy = (Path::from("units").join(&id), json!({ "base": group.id }));
+                model = model.with([copy, (entry.join("unit"), json!(id))])?;
             }
-            let count = Knob::at("count", entry.join("count"), &group.count.into());
-            stats.push(Stat { group, base: base.clone(), knob: count, step: Some(1.0) });
-            for (field, value) in &fields {
-                let path = Path([vec!["units".into(), key.clone()], crate::path(field).0].concat());
-                let knob = Knob::at(field, path, value);
-                known.extend(knob.current.map(|_| field.clone()));
-                let step = match asked.iter().find(|(name, _)| name == field) {
+            let count = Knob {
+                name: "count".into(),
+                ..model.parameter(&entry.join("count").dotted())?.into()
+            };
+            stats.push(Stat { group, model: model.clone(), knob: count, step: Some(1.0) });
+            for parameter in model.parameters_of("units", &id) {
+                let in_force =
+                    model.stand_ins(&parameter).pop().unwrap_or_else(|| parameter.clone());
+                if in_force.number().is_none() {
+                    continue;
+                }
+                known.push(parameter.field.clone());
+                let step = match asked.iter().find(|(name, _)| *name == parameter.field) {
                     Some(&(_, step)) => step,
-                    None if asked.is_empty() && !PRICE_FIELDS.contains(&field.as_str()) => None,
+                    None if asked.is_empty() && !parameter.is_price => None,
                     None => continue,
                 };
-                stats.extend(knob.current.map(|_| Stat { group, base: base.clone(), knob, step }));
+                let knob = Knob { name: parameter.field, ..in_force.into() };
+                stats.push(Stat { group, model: model.clone(), knob, step });
             }
         }
         if let (Some(unit), true) = (only, stats.is_empty()) {
@@ -184,20 +195,19 @@ impl Weights {
 impl Stat<'_> {
     /// The variants a step below and above, or as far as the rules allow; the step; and their distance.
     fn bracket(&self, lab: &Lab) -> Result<Option<(Pair, f64, f64)>, Problems> {
-        let value = self.knob.current.unwrap_or_default();
+        let value = self.knob.parameter.number().unwrap_or_default();
         let twentieth = if value == 0.0 { 1.0 } else { round_step(value.abs() / 20.0) };
-        let is_counted =
-            value.fract() == 0.0 && value != 1.0 || self.knob.is_whole(&self.base, value);
+        let is_counted = value.fract() == 0.0 && value != 1.0 || self.knob.parameter.is_whole();
         let step = self.step.unwrap_or(if is_counted { twentieth.max(1.0) } else { twentieth });
-        let end = |to: f64| match self.knob.prepare(&self.base, to) {
+        let end = |to: f64| match self.knob.prepare(&self.model, to) {
             Ok(scenario) => Ok((scenario, to)),
-            Err(_) => self.knob.prepare(&self.base, value).map(|scenario| (scenario, value)),
+            Err(_) => self.knob.prepare(&self.model, value).map(|scenario| (scenario, value)),
         };
         let fewest = if self.knob.name == "count" { 1.0 } else { f64::MIN };
         let (below, low) = end(tidy(value - step).max(fewest))?;
         let (above, high) = end(tidy(value + step))?;
         if low == high && self.step.is_some() && self.knob.name != "count" {
-            self.knob.prepare(&self.base, value + step)?;
+            self.knob.prepare(&self.model, value + step)?;
         }
         Ok((low < high).then(|| (Pair::new([below, above], lab), step, high - low)))
     }

@@ -22,6 +22,7 @@ pub mod book;
 mod catalog;
 pub mod definition;
 pub mod fighter;
+mod opened;
 mod roll;
 mod ruleset;
 mod settings;

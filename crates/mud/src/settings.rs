@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use warmath_core::{Checker, Path, Problem, Problems, read, roster};
+use warmath_core::table::merge;
+use warmath_core::{Checker, Path, Problem, Problems, read};
 
 /// The constants and switches of the MUD rules. The defaults are Oxidus as documented.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -171,19 +172,24 @@ impl Settings {
         }
     }
 
-    /// Lays a document's `settings`, if it has any, over the preset that they name.
-    pub(crate) fn read(table: Option<&Value>) -> Result<Self, Problems> {
-        let Some(table) = table else { return Ok(Self::default()) };
+    /// Lays a document's `settings` over the preset that they name.
+    pub(crate) fn read(table: &Value) -> Result<Self, Problems> {
         let path = Path::from("settings");
         let preset: Option<Preset> = read(&table["preset"], &path.join("preset"))?;
         let mut fields = json!(Self::of(preset.unwrap_or_default()));
-        roster::merge(&mut fields, table.clone());
+        merge(&mut fields, table.clone());
         let settings: Self = read(&fields, &path)?;
-        settings.check(&path).map(|()| settings)
+        settings.verdict().map(|()| settings)
     }
 
-    pub(crate) fn check(&self, path: &Path) -> Result<(), Problems> {
+    pub(crate) fn verdict(&self) -> Result<(), Problems> {
         let mut checker = Checker::default();
+        self.check(&mut checker);
+        checker.verdict()
+    }
+
+    pub(crate) fn check(&self, checker: &mut Checker) {
+        let path = &Path::from("settings");
         for (field, value, range) in [
             ("default_hit_chance", self.default_hit_chance, -1000.0..=1000.0),
             ("damage_level_modifier", self.damage_level_modifier, -1000.0..=1000.0),
@@ -205,12 +211,11 @@ impl Settings {
             checker.within(path, field, value, range);
         }
         for (race, rates) in &self.races {
-            rates.check(&path.join("races").join(race), &mut checker);
+            rates.check(&path.join("races").join(race), checker);
         }
         if self.currency.len() > 64 {
             checker.report(Problem::new("more than 64 currencies").at(path.join("currency")));
         }
-        checker.verdict()
     }
 
     /// Heartbeats between regeneration steps (M77).

@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use battle::Battle;
-use document::{Document, Series, Tactics};
+use document::{Series, Tactics};
 pub use live::{Arrival, LiveBattle, RESTORE};
 use metrics::Measure;
 use serde::{Deserialize, Serialize};
@@ -75,15 +75,15 @@ struct Squad {
 }
 
 impl Skirmish {
-    pub(crate) fn new(catalog: &Catalog, document: &Document) -> Result<Self, Problems> {
-        let fielded = muster(catalog, document)?;
+    pub(crate) fn new(catalog: &Catalog, sides: &[document::Side]) -> Result<Self, Problems> {
+        let fielded = muster(catalog, sides)?;
         let own = catalog.units.iter().filter(|unit| unit.origin == Origin::Scenario);
         let mut book = catalog.book_of(fielded.iter().copied().chain(own), false)?;
         book.settings.instant_death = true;
 
         let (mut teams, mut squads, mut cast) = (Vec::new(), Vec::new(), Cast::default());
         let mut units = fielded.iter();
-        for (side, written) in document.sides.iter().enumerate() {
+        for (side, written) in sides.iter().enumerate() {
             let first = squads.len();
             for (entry, unit) in written.army.0.iter().zip(&mut units) {
                 let kind = book.kind(&unit.id).expect("every fielded unit is in the book");
@@ -97,14 +97,14 @@ impl Skirmish {
             cast.sides
                 .push(Side { name, tactics: Tactics::NAMES[written.tactics as usize].into() });
         }
-        let mut sides = document.sides.iter().enumerate();
-        let series = sides.find_map(|(side, written)| Some((side, written.series?)));
-        let (warnings, unsimulated) = advice::on_battle(catalog, document, &fielded);
+        let series =
+            sides.iter().enumerate().find_map(|(side, written)| Some((side, written.series?)));
+        let (warnings, unsimulated) = advice::on_battle(catalog, sides, &fielded);
         let mut skirmish = Self {
             book: Arc::new(book),
             teams,
             squads,
-            aggressor: document.sides.iter().position(|side| side.aggressor),
+            aggressor: sides.iter().position(|side| side.aggressor),
             series,
             strata: Strata::default(),
             measures: Vec::new(),
@@ -172,9 +172,11 @@ impl Skirmish {
 }
 
 /// The unit of each army entry, once the sides have been checked.
-fn muster<'a>(catalog: &'a Catalog, document: &Document) -> Result<Vec<&'a Entry<Unit>>, Problems> {
+fn muster<'a>(
+    catalog: &'a Catalog,
+    sides: &[document::Side],
+) -> Result<Vec<&'a Entry<Unit>>, Problems> {
     let (mut checker, mut fielded, mut total) = (Checker::default(), Vec::new(), 0);
-    let sides = &document.sides;
     if !(2..=MOST_SIDES).contains(&sides.len()) {
         let problem = Problem::new(format!("a battle needs from 2 to {MOST_SIDES} sides"));
         return Err(problem.at("sides").help("write each as `[[sides]]` with an `army`").into());

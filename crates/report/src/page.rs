@@ -227,25 +227,30 @@ impl Style {
         }
     }
 
-    /// As in `61.2% ± 0.5`, with as many digits as the error justifies.
+    /// As in `61.2% ± 0.5`, with as many digits as the error justifies. A lopsided interval is given by its ends.
     pub fn write_estimate(self, estimate: &Estimate) -> String {
-        let (mean, error) = (estimate.mean + 0.0, estimate.error());
+        let (mean, error, [low, high]) = (estimate.mean + 0.0, estimate.error(), estimate.interval);
+        let is_lopsided = (mean - low).min(high - mean) < error * 2.0 / 3.0;
+        let write = |scale: f64, sign: &str, digits: usize| {
+            let [mean, error, low, high] = [mean, error, low, high].map(|it| it * scale + 0.0);
+            match is_lopsided {
+                true => format!("{mean:.digits$}{sign} ({low:.digits$} to {high:.digits$})"),
+                false => format!("{mean:.digits$}{sign} ± {error:.digits$}"),
+            }
+        };
         match self {
             _ if error == 0.0 => self.write(mean),
             Self::Change => signed(Self::Rounded.write_estimate(estimate)),
-            Self::Points => signed(Self::Percent.write_estimate(estimate).replace('%', "")),
+            Self::Points => signed(write(100.0, "", decimals(error * 100.0, 1).clamp(1, 4))),
             Self::Percent => {
                 let digits = decimals(error * 100.0, 1).clamp(1, 4);
                 match estimate.interval {
                     [0.0, high] if mean == 0.0 => format!("0% (≤ {:.digits$})", high * 100.0),
                     [low, 1.0] if mean == 1.0 => format!("100% (≥ {:.digits$})", low * 100.0),
-                    _ => format!("{:.digits$}% ± {:.digits$}", mean * 100.0, error * 100.0),
+                    _ => write(100.0, "%", digits.max(percent_decimals(mean))),
                 }
             }
-            _ => {
-                let digits = decimals(error, 1).min(6);
-                format!("{mean:.digits$} ± {error:.digits$}")
-            }
+            _ => write(1.0, "", decimals(error, 1).min(6)),
         }
     }
 }
@@ -303,6 +308,9 @@ mod tests {
         );
         let estimate = Estimate { mean: 58.1234, interval: [58.1, 58.15] };
         assert_eq!(Style::Rounded.write_estimate(&estimate), "58.12 ± 0.03");
+        let rare = |mean, interval| Style::Percent.write_estimate(&Estimate { mean, interval });
+        assert_eq!(rare(0.003, [0.0001, 0.138]), "0.3% (0.0 to 13.8)");
+        assert_eq!(rare(0.0003, [0.00002, 0.004]), "0.03% (0.00 to 0.40)");
         assert_eq!(
             [1, 40_960].map(|count| counted(count, "battle")),
             ["1 battle", "40,960 battles"]

@@ -10,7 +10,7 @@ use enum_map::EnumMap;
 use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use warmath_core::{Problems, read, roster::merge};
+use warmath_core::{Problems, read, table::merge};
 
 use crate::{CasualtyState, Class, Crossing, Formation, Morale, Pace, Shield, Table, Terrain};
 
@@ -239,8 +239,13 @@ impl Charts {
         if changes.is_empty() {
             return Ok(Self::published());
         }
+        read(&Self::cells(changes), &"charts".into()).map(Arc::new)
+    }
+
+    /// The same, as plain data.
+    pub(crate) fn cells(changes: &Map<String, Value>) -> Value {
         let mut cells = CELLS.clone();
         merge(&mut cells, Value::Object(changes.clone()));
-        read(&cells, &"charts".into()).map(Arc::new)
+        cells
     }
 }

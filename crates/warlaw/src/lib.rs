@@ -17,6 +17,7 @@ mod live;
 mod map;
 mod morale;
 mod odds;
+mod opened;
 pub mod referee;
 mod replay;
 mod ruleset;

@@ -4,17 +4,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde_json::Value;
 use warmath_core::live::Live;
 use warmath_core::save::{Format, SaveError};
 use warmath_core::{
-    BattleId, Cast, Exact, Fight, Hit, HitQuery, Outcome, Path, Problem, Problems, Ruleset,
-    Scenario, Sheet, read,
+    BattleId, Cast, Contents, Exact, Fight, Hit, HitQuery, Outcome, Problem, Problems, Ruleset,
+    Scenario,
 };
 
 use crate::battle::{Battle, Phase};
-use crate::document::{Document, Library};
+use crate::document::Document;
 use crate::live::Hosted;
+use crate::opened::Opened;
 use crate::referee::Referee;
 use crate::setup::Setup;
 use crate::tactics::Staff;
@@ -33,12 +33,8 @@ impl WarLaw {
 }
 
 impl Ruleset for WarLaw {
-    fn prepare(&self, document: &Value) -> Result<Box<dyn Scenario>, Problems> {
-        Ok(Box::new(Prepared(Arc::new(Setup::new(document)?))))
-    }
-
-    fn units(&self, document: &Value, names: &[String]) -> Result<Vec<Sheet>, Problems> {
-        Library::new(&read(document, &Path::default())?)?.sheets(names)
+    fn stock(&self) -> Box<dyn Contents> {
+        Box::new(Opened::default())
     }
 
     fn unpack(&self, packed: &[u8]) -> Result<Box<dyn Scenario>, Problem> {
@@ -69,7 +65,7 @@ pub(crate) fn unpack(packed: &[u8]) -> Result<Arc<Setup>, SaveError> {
     setup.map(Arc::new).ok_or(SaveError::Damaged(PACKED.kind))
 }
 
-struct Prepared(Arc<Setup>);
+pub(crate) struct Prepared(pub Arc<Setup>);
 
 impl Scenario for Prepared {
     fn cast(&self) -> &Cast {

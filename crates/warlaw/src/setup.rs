@@ -1,10 +1,11 @@
 //! A checked scenario: the rules, the map and who stands where.
 
 use serde_json::{Value, json};
-use warmath_core::{Cast, Checker, Clock, Group, Metric, Path, Problem, Problems, Side, read};
+use warmath_core::{Cast, Checker, Clock, Group, Metric, Path, Problem, Problems, Side};
 
-use crate::document::{ArmyEntry, Document, Library, fields};
+use crate::document::{ArmyEntry, fields};
 use crate::map::{Hex, Map, Recruit, deploy};
+use crate::opened::Opened;
 use crate::settings::Rules;
 use crate::troops::Troops;
 use crate::{Direction, Morale, Posture, Tactics, Terrain};
@@ -17,7 +18,7 @@ const METRICS: [(&str, &str); 2] = [("casualties", "casualties"), ("routed", "un
 #[derive(Clone, Debug)]
 pub struct Setup {
     /// The scenario as it was given.
-    pub document: Value,
+    pub opened: Opened,
     pub cast: Cast,
     pub rules: Rules,
     pub map: Map,
@@ -48,20 +49,22 @@ pub struct Muster {
 
 impl Setup {
     pub fn new(source: &Value) -> Result<Self, Problems> {
-        let document: Document = read(source, &Path::default())?;
-        let library = Library::new(&document)?;
-        let [first, second] = document.sides.as_slice() else {
+        Self::of(Opened::default().with(source)?)
+    }
+
+    pub fn of(opened: Opened) -> Result<Self, Problems> {
+        let [first, second] = opened.sides.as_slice() else {
             let problem =
-                Problem::new(format!("War Law has two sides, not {}", document.sides.len()));
+                Problem::new(format!("War Law has two sides, not {}", opened.sides.len()));
             return Err(problem.at("sides").help("give two [[sides]], each with an `army`").into());
         };
         let mut setup = Self {
-            document: source.clone(),
+            opened: opened.clone(),
             cast: Cast { clock: Clock::Rounds, ..Cast::default() },
-            rules: library.rules.clone(),
+            rules: opened.rules.clone(),
             map: Map::open(1, 2),
-            is_duel: document.field.duel,
-            poor_visibility: document.field.poor_visibility,
+            is_duel: opened.field.duel,
+            poor_visibility: opened.field.poor_visibility,
             tactics: [first.tactics, second.tactics],
             entries: Vec::new(),
             troops: Vec::new(),
@@ -71,7 +74,7 @@ impl Setup {
         };
         let mut checker = Checker::default();
         let mut paths = Vec::new();
-        for (side, written) in document.sides.iter().enumerate() {
+        for (side, written) in opened.sides.iter().enumerate() {
             let army = Path::from("sides").join(side).join("army");
             let name = written.name.clone().unwrap_or_else(|| ["Side A", "Side B"][side].into());
             setup.cast.sides.push(Side { name, tactics: written.tactics.to_string() });
@@ -82,11 +85,11 @@ impl Setup {
             checker.keep(setup.check_numbers(&written.army.0).map_err(|p| p.at(army.clone())));
             for (index, entry) in written.army.0.iter().enumerate() {
                 paths.push(army.join(index));
-                checker.keep(setup.enlist(&library, side, entry, &army.join(index)));
+                checker.keep(setup.enlist(&opened, side, entry, &army.join(index)));
             }
         }
         checker.verdict()?;
-        setup.muster(&document, &paths)?;
+        setup.muster(&paths)?;
         Ok(setup)
     }
 
@@ -107,14 +110,14 @@ impl Setup {
 
     fn enlist(
         &mut self,
-        library: &Library,
+        opened: &Opened,
         side: usize,
         entry: &ArmyEntry,
         path: &Path,
     ) -> Result<(), Problems> {
-        let (found, troops) = library.enlist(entry, path)?;
+        let (found, troops) = opened.enlist(entry, path)?;
         let unit = &troops.unit;
-        let at = |field: &str| library.path(found).join(field);
+        let at = |field: &str| opened.path(found).join(field);
         if self.is_duel && unit.morale_state == Morale::Routed {
             return Err(Problem::new("a routed unit cannot duel (L45)")
                 .at(at("morale_state"))
@@ -132,7 +135,7 @@ impl Setup {
                 Problem::new("the commander gives its own stance, Expertise and Power Attack");
             Some(
                 problem
-                    .at(library.path(found))
+                    .at(opened.path(found))
                     .help("`plain` and `hold` tactics keep standing orders"),
             )
         } else {
@@ -151,7 +154,7 @@ impl Setup {
     }
 
     /// Names every unit and gives it a hex. `paths` lead to the army entries.
-    fn muster(&mut self, document: &Document, paths: &[Path]) -> Result<(), Problems> {
+    fn muster(&mut self, paths: &[Path]) -> Result<(), Problems> {
         let groups = &self.cast.groups;
         let mut recruits = Vec::new();
         for (index, (group, entry)) in groups.iter().zip(&self.entries).enumerate() {
@@ -184,7 +187,7 @@ impl Setup {
             }
         }
         self.divide = recruits.partition_point(|recruit| recruit.side == 0);
-        let (map, hexes) = deploy(&document.field, &self.rules, &recruits)?;
+        let (map, hexes) = deploy(&self.opened.field, &self.rules, &recruits)?;
         self.musters.iter_mut().zip(&hexes).for_each(|(muster, &hex)| muster.hex = hex);
         self.map = map;
 
@@ -212,13 +215,10 @@ impl Setup {
 
     /// The document with each fielded unit written out in full, so that it outlives changes to the roster.
     pub fn standalone(&self) -> Value {
-        let document: Document =
-            read(&self.document, &Path::default()).expect("it was read before");
-        let library = Library::new(&document).expect("it was checked before");
         let is_wanted = |id: &str| self.cast.groups.iter().any(|group| group.id == id);
-        let mut standalone = self.document.clone();
+        let mut standalone = self.opened.document();
         standalone["units"] = json!({});
-        for entry in library.units.iter() {
+        for entry in self.opened.units.iter() {
             if entry.origin == warmath_core::roster::Origin::Scenario || is_wanted(&entry.id) {
                 let mut table = fields(&entry.definition);
                 // TOML has no null, and leaving these out would let a built-in unit's show through.

@@ -149,6 +149,7 @@ impl Leader {
 
 impl Definition for Unit {
     const KIND: &'static str = "unit";
+    const PRICES: &'static [&'static str] = &["cost"];
 
     fn check(&self, path: &Path, checker: &mut Checker) {
         let leader = path.join("leader");

@@ -112,7 +112,7 @@ impl Warmath {
             _ => vec![self.load(subject)?],
         };
         if let Ask::Hit(HitOptions { attacker: Some(attacker), defender: Some(defender), .. }) = ask
-            && !sources[0].base.has_sides()
+            && !sources[0].has_sides()
         {
             let armies = [("--attacker", attacker), ("--defender", defender)];
             sources[0].field(
@@ -123,14 +123,14 @@ impl Warmath {
         for loaded in &sources {
             warnings.extend(loaded.warnings.iter().cloned());
             if matches!(ask, Ask::Check {}) {
-                let advice = loaded.base.ruleset.advice(&loaded.base.document).into_iter();
+                let advice = loaded.model()?.contents().advice().into_iter();
                 warnings.extend(advice.map(|doubt| loaded.spots.place(doubt.into())));
             }
-            if loaded.base.has_sides() && !matches!(ask, Ask::Units { .. } | Ask::Matrix(_)) {
+            if loaded.has_sides() && !matches!(ask, Ask::Units { .. } | Ask::Matrix(_)) {
                 let doubts = loaded.prepare()?.warnings().into_iter();
                 warnings.extend(doubts.map(|doubt| loaded.spots.place(doubt.into())));
             } else if sources.len() > 1 {
-                loaded.base.units(&[]).map_err(|problems| loaded.locate(problems))?;
+                loaded.model()?.units(&[]).map_err(|problems| loaded.locate(problems))?;
             }
         }
         let mut finding =
@@ -157,39 +157,39 @@ fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> 
 }
 
 fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, Error> {
-    let base = &sources[0].base;
+    let model = sources[0].model()?;
     Ok(match ask {
-        Ask::Sim(sim) => Finding::Sim(sim.run(base, lab)?),
+        Ask::Sim(sim) => Finding::Sim(sim.run(model, lab)?),
         &Ask::Fight { battle } => {
-            let scenario = base.prepare()?;
+            let scenario = model.scenario()?;
             let fight = scenario.fight(BattleId { seed, index: battle });
             Finding::Fight(Told { battle, cast: scenario.cast().clone(), fight })
         }
         Ask::Hit(options) => {
-            let scenario = base.prepare()?;
+            let scenario = model.scenario()?;
             let cast = scenario.cast();
-            let query = options.query(base, cast)?;
+            let query = options.query(model, cast)?;
             let names = [query.attacker, query.defender].map(|group| &cast.groups[group].name);
             let unsimulated = cast.unsimulated.iter().filter(|it| names.contains(&&it.unit));
             Finding::Hit { hit: scenario.hit(&query)?, unsimulated: unsimulated.cloned().collect() }
         }
-        Ask::Units { names } => Finding::Units { units: base.units(names)? },
+        Ask::Units { names } => Finding::Units { units: model.units(names)? },
         Ask::Check {} => {
-            let scenario = base.has_sides().then(|| base.prepare()).transpose()?;
+            let scenario = model.has_sides().then(|| model.scenario()).transpose()?;
             Finding::Check(Checked {
                 cast: scenario.map(|scenario| scenario.cast().clone()),
-                own_units: base.units(&[])?.iter().filter(|it| it.origin <= Origin::Map).count(),
+                own_units: model.units(&[])?.iter().filter(|it| it.origin <= Origin::Map).count(),
                 expectations: sources[0].expectations()?.len(),
             })
         }
-        Ask::Tactics {} => Finding::Tactics(tactics::cross(base, lab)?),
-        Ask::Matrix(matrix) => Finding::Matrix(matrix.run(base, lab)?),
-        Ask::Sweep(sweep) => Finding::Sweep(sweep.run(base, lab)?),
-        Ask::Solve(solve) => Finding::Solve(solve.run(base, lab)?),
-        Ask::Weights(weights) => Finding::Weights(weights.run(base, lab)?),
+        Ask::Tactics {} => Finding::Tactics(tactics::cross(model, lab)?),
+        Ask::Matrix(matrix) => Finding::Matrix(matrix.run(model, lab)?),
+        Ask::Sweep(sweep) => Finding::Sweep(sweep.run(model, lab)?),
+        Ask::Solve(solve) => Finding::Solve(solve.run(model, lab)?),
+        Ask::Weights(weights) => Finding::Weights(weights.run(model, lab)?),
         Ask::Diff { against, unpaired, .. } => {
             let diff = Diff { against: against.clone(), unpaired: *unpaired };
-            Finding::Diff(diff.run([base, &sources[1].base], lab)?)
+            Finding::Diff(diff.run([model, sources[1].model()?], lab)?)
         }
         Ask::Test { .. } => Finding::Test(Tested::run(sources, lab)?),
     })

@@ -28,7 +28,7 @@ impl Spot {
     }
 
     pub fn fault(&self, problem: Problem) -> Fault {
-        let span = if problem.message.starts_with("unknown key") { &self.key } else { &self.value };
+        let span = if problem.is_unknown_key { &self.key } else { &self.value };
         self.source.fault(problem, span.clone())
     }
 }
@@ -74,7 +74,8 @@ impl Spots {
         let path = Path::from(&*fault.path);
         match self.nearest(&path) {
             Some(spot) if fault.place.is_none() => {
-                spot.fault(Problem { path, message: fault.message, help: fault.help })
+                let Fault { message, help, is_unknown_key, .. } = fault;
+                spot.fault(Problem { path, message, help, is_unknown_key })
             }
             _ => fault,
         }
@@ -138,14 +139,15 @@ impl Document {
             self.spots.forget_below(&key.into());
         }
         self.spots.0.extend(other.spots.0);
-        warmath_core::roster::merge(&mut self.value, other.value);
+        warmath_core::table::merge(&mut self.value, other.value);
     }
 
     pub fn set(&mut self, path: Path, value: Value, spot: Spot) -> Result<(), Error> {
         if !value.is_object() {
             self.spots.forget_below(&path);
         }
-        warmath_lab::set(&mut self.value, &path, value).map_err(|problem| spot.fault(problem))?;
+        warmath_core::table::set(&mut self.value, &path, value)
+            .map_err(|problem| spot.fault(problem))?;
         for depth in 1..path.0.len() {
             let whole_key = Spot { value: spot.key.clone(), ..spot.clone() };
             self.spots.0.entry(Path(path.0[..depth].to_vec())).or_insert(whole_key);
@@ -186,7 +188,7 @@ pub(crate) fn assignment(option: &str, text: &str) -> Result<(Path, Value, Spot)
         return Err(spot.fault(Problem::new(format!("`{text}` gives no value")).help(help)).into());
     };
     (spot.key, spot.value) = (0..key.len(), key.len() + 1..text.len());
-    let (path, value) = (warmath_lab::path(key.trim()), value.trim());
+    let (path, value) = (Path::parse(key.trim()), value.trim());
     const DEEPEST: usize = 32;
     if !(1..=DEEPEST).contains(&path.0.len()) {
         return Err(spot.fault(Problem::new(format!("a path has 1 to {DEEPEST} parts"))).into());

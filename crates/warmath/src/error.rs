@@ -19,6 +19,8 @@ pub struct Fault {
     /// As in `sides.0.army`; empty if it is about no one value.
     pub path: String,
     pub place: Option<Box<Place>>,
+    #[serde(skip)]
+    pub(crate) is_unknown_key: bool,
 }
 
 /// A stretch of one line.
@@ -97,8 +99,8 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 impl From<Problem> for Fault {
-    fn from(Problem { path, message, help }: Problem) -> Self {
-        Self { message, help, path: path.to_string(), place: None }
+    fn from(Problem { path, message, help, is_unknown_key }: Problem) -> Self {
+        Self { message, help, path: path.to_string(), place: None, is_unknown_key }
     }
 }
 

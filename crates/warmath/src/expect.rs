@@ -6,7 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use warmath_core::{Path, Problem, nearest, read};
+use warmath_core::{Budget, Path, Problem, nearest, read};
 use warmath_lab::expect::{Expectation, Judgement, Verdict};
 use warmath_lab::{Aim, Lab};
 
@@ -30,8 +30,8 @@ pub(crate) struct Expect {
     max: Option<f64>,
     /// An army for each side, in place of the file's own sides.
     armies: Vec<String>,
-    /// Each side fields as many of its army as this much gold buys.
-    budget: Option<f64>,
+    /// Each side fields as many of its army as this buys.
+    budget: Option<Budget>,
     /// Changes for this test alone, as in "units.footman.hp=500".
     set: Vec<String>,
 }
@@ -133,8 +133,8 @@ impl Warmath {
                         continue;
                     }
                     // A misspelt or misplaced `expect` is an unknown key.
-                    loaded.base.units(&[]).map_err(|problems| loaded.locate(problems))?;
-                    if loaded.base.has_sides() {
+                    loaded.model()?.units(&[]).map_err(|problems| loaded.locate(problems))?;
+                    if loaded.has_sides() {
                         loaded.prepare()?;
                     }
                 }
@@ -196,7 +196,7 @@ impl Loaded {
         };
         let mut variant = self.clone();
         if let Some(budget) = expect.budget {
-            variant.base.budget = Some(budget);
+            variant.spend(budget);
             let written = self.spots.nearest(&path.join("budget")).cloned();
             written.into_iter().for_each(|spot| variant.spots.insert("budget".into(), spot));
         }
@@ -219,7 +219,7 @@ impl Loaded {
         let side =
             expect.side.map(|side| side.as_str().map_or_else(|| side.to_string(), String::from));
         let aim = Aim { metric: expect.metric, side };
-        let expectation = Expectation::new(&variant.base, &aim, expect.min, expect.max);
+        let expectation = Expectation::new(variant.model()?, &aim, expect.min, expect.max);
         let expectation = expectation.map_err(|mut problems| {
             for problem in &mut problems.0 {
                 if ["", "metric", "side", "min", "max"].contains(&&*problem.path.to_string()) {

@@ -3,11 +3,12 @@
 mod include;
 
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use warmath_core::{Path, Problem, Scenario, read};
-use warmath_lab::Base;
+use warmath_core::roster::titles;
+use warmath_core::{Budget, Model, Path, Problem, Problems, Ruleset, Scenario, read, table};
 
 use self::include::Includer;
 use crate::document::{Document, Spot, Spots, assignment};
@@ -22,7 +23,13 @@ const SHARED_KEYS: [&str; 8] =
 #[derive(Clone)]
 pub struct Loaded {
     pub rules: String,
-    pub base: Base,
+    pub ruleset: Arc<dyn Ruleset>,
+    /// Its armies are in their list form.
+    document: Value,
+    budget: Option<Budget>,
+    /// Opened when first wanted, since an option may yet mend the document, and an arena's world holds more than
+    /// its ruleset reads.
+    model: OnceLock<Result<Model, Problems>>,
     /// Says which definitions are in use.
     pub data: String,
     /// About the files that were read.
@@ -33,19 +40,44 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// What the subject says, with its includes and options, but without the keys that belong to no ruleset.
+    pub fn document(&self) -> &Value {
+        &self.document
+    }
+
+    /// Its parameters and units, and the variants and fights that they give.
+    pub fn model(&self) -> Result<&Model, Error> {
+        self.opened().as_ref().map_err(|problems| self.locate(problems.clone()))
+    }
+
+    fn opened(&self) -> &Result<Model, Problems> {
+        self.model.get_or_init(|| Model::open(self.ruleset.clone(), &self.document, self.budget))
+    }
+
+    /// The model that it would have with these tables of units in place of its own.
+    pub(crate) fn model_with_units(&self, tables: Value) -> Result<Model, Problems> {
+        let others =
+            self.document.as_object().into_iter().flatten().filter(|(key, _)| *key != "units");
+        let mut document: Value = others.map(|(key, table)| (key, table.clone())).collect();
+        document["units"] = tables;
+        Model::open(self.ruleset.clone(), &document, None)
+    }
+
     /// The scenario, ready to play.
     pub fn prepare(&self) -> Result<Box<dyn Scenario>, Error> {
-        self.base.prepare().map_err(|problems| self.locate(problems))
+        self.model()?.scenario().map_err(|problems| self.locate(problems))
+    }
+
+    pub fn has_sides(&self) -> bool {
+        !self.document["sides"].is_null()
     }
 
     /// Points problems with the document at the text that they came from.
     pub fn locate(&self, problems: impl Into<Error>) -> Error {
         let mut error = self.spots.locate(problems);
         // A ruleset cannot suggest the shared keys, since it never sees them.
-        for fault in error.0.iter_mut().filter(|fault| fault.message.starts_with("unknown key")) {
-            if let [near, ..] = warmath_core::nearest(&fault.path, SHARED_KEYS)[..]
-                && !fault.path.contains('.')
-            {
+        for fault in error.0.iter_mut().filter(|it| it.is_unknown_key && !it.path.contains('.')) {
+            if let [near, ..] = warmath_core::nearest(&fault.path, SHARED_KEYS)[..] {
                 fault.help = Some(format!("did you mean `{near}`?"));
             }
         }
@@ -65,36 +97,48 @@ impl Loaded {
             document.overlay(sides);
             document.expand_armies()
         })?;
-        self.name_sides();
-        Ok(())
+        self.name_sides()
     }
 
     /// Calls each side after its units, without counts, which a study may change.
-    fn name_sides(&mut self) {
-        let sides = self.base.document["sides"].as_array().into_iter().flatten();
-        let name = |side: &Value| {
-            let entries = side["army"].as_array().into_iter().flatten();
-            let mut units: Vec<_> =
-                entries.filter_map(|entry| entry["unit"].as_str().map(String::from)).collect();
-            if let Ok(sheets) = self.base.units(&units) {
-                units = sheets.into_iter().map(|sheet| sheet.name).collect();
-            }
+    fn name_sides(&mut self) -> Result<(), Error> {
+        let unit = |entry: &Value| {
+            let typed = entry["unit"].as_str().unwrap_or_default();
+            let found = self.opened().as_ref().ok().and_then(|model| model.unit(typed).ok());
+            found.map_or_else(|| (typed.into(), typed.into()), |unit| (unit.id, unit.name))
+        };
+        let army = |side: &Value| side["army"].as_array().into_iter().flatten().map(unit).collect();
+        let armies: Vec<Vec<(String, String)>> =
+            self.document["sides"].as_array().into_iter().flatten().map(army).collect();
+        let titles = titles(armies.iter().flatten().map(|(id, name)| (&**id, &**name)));
+        let name = |army: &Vec<(String, String)>| {
+            let mut units: Vec<_> = army.iter().map(|(id, _)| &*titles[id]).collect();
             units.dedup();
             match units.len() {
                 0..=2 => units.join(" + "),
                 kinds => format!("{} + {} more", units[0], kinds - 1),
             }
         };
-        let names: Vec<_> = sides.map(name).collect();
-        for (index, name) in names.iter().enumerate() {
+        let names: Vec<_> = armies.iter().map(name).collect();
+        let named = names.iter().enumerate().map(|(index, name)| {
             let is_repeated = names.iter().filter(|other| *other == name).count() > 1;
             let name = if is_repeated { format!("{name} ({})", index + 1) } else { name.clone() };
-            self.base.document["sides"][index]["name"] = name.into();
-        }
+            (Path::from("sides").join(index).join("name"), Value::from(name))
+        });
+        // Laid over the open model too, which spares reading a long file's definitions again.
+        let model = self.model.take().and_then(|model| model.ok()?.with(named.clone()).ok());
+        self.model = model.map(|model| OnceLock::from(Ok(model))).unwrap_or_default();
+        named
+            .into_iter()
+            .try_for_each(|(path, name)| Ok(table::set(&mut self.document, &path, name)?))
+    }
+
+    pub(crate) fn spend(&mut self, budget: Budget) {
+        (self.budget, self.model) = (Some(budget), OnceLock::new());
     }
 
     fn choose_tactics(&mut self, tactics: &[String]) -> Result<(), Error> {
-        let sides = self.base.document["sides"].as_array().map_or(0, Vec::len);
+        let sides = self.document["sides"].as_array().map_or(0, Vec::len);
         if sides == 0 || tactics.len() != 1 && tactics.len() != sides {
             let message = format!("{} tactics were given for {sides} sides", tactics.len());
             return Err(Problem::new(message)
@@ -118,42 +162,64 @@ impl Loaded {
             })
             .filter_map(|(path, ..)| unit_of(path))
             .collect();
+        // The problems of a document that does not open may be the very ones that an assignment mends.
+        let is_named = assignments.iter().any(|(path, ..)| path.0.len() > 1);
+        let model = is_named.then(|| self.opened().clone().ok()).flatten();
+        let mut changed = Vec::new();
         for (mut path, value, spot) in assignments {
-            if let Some(name) = unit_of(&path)
-                && self.base.document["units"].get(&name).is_none()
+            if let [section, name, ..] = &mut path.0[..]
+                && self.document[&*section].get(&*name).is_none()
+                && let Some(roster) = model.as_ref().and_then(|model| model.section(section))
             {
-                match self.base.unit_key(&name) {
-                    Ok(key) => path.0[1] = key,
-                    Err(_) if given_a_base.contains(&name) || self.is_fielded(&name) => {}
-                    Err(problems) => {
-                        // Other problems may be the very ones that an assignment mends.
-                        if let Some(problem) =
-                            problems.0.into_iter().find(|it| it.path.0.is_empty())
-                        {
-                            return Err(Spot { value: spot.key.clone(), ..spot }
-                                .fault(problem)
-                                .into());
-                        }
+                match roster.id(name) {
+                    Ok(id) => *name = roster.key(id).into(),
+                    Err(_)
+                        if section != "units"
+                            || given_a_base.contains(name)
+                            || self.is_fielded(name) => {}
+                    Err(problem) => {
+                        return Err(Spot { value: spot.key.clone(), ..spot }.fault(problem).into());
                     }
                 }
             }
+            if unit_of(&path).is_some() && path.0.len() == 3 {
+                changed.push((path.clone(), value.clone(), spot.clone()));
+            }
             self.edit(|document| document.set(path, value, spot))?;
+        }
+        changed
+            .into_iter()
+            .try_for_each(|(path, value, spot)| self.assign_in_force(&path, &value, &spot))
+    }
+
+    /// Gives a unit's new value to the army entries that would otherwise hide it, as `level 4 squire` does a level.
+    fn assign_in_force(&mut self, path: &Path, value: &Value, spot: &Spot) -> Result<(), Error> {
+        let Ok(model) = self.opened() else { return Ok(()) };
+        let parameter = model.parameter(&path.dotted());
+        for stand_in in parameter.map(|it| model.stand_ins(&it)).unwrap_or_default() {
+            self.edit(|document| {
+                document.set(Path::parse(&stand_in.path), value.clone(), spot.clone())
+            })?;
         }
         Ok(())
     }
 
     fn is_fielded(&self, name: &str) -> bool {
-        let sides = self.base.document["sides"].as_array().into_iter().flatten();
+        let sides = self.document["sides"].as_array().into_iter().flatten();
         let mut entries = sides.filter_map(|side| side["army"].as_array()).flatten();
         entries
             .any(|entry| entry["unit"].as_str().is_some_and(|unit| unit.eq_ignore_ascii_case(name)))
     }
 
-    fn edit(&mut self, edit: impl FnOnce(&mut Document) -> Result<(), Error>) -> Result<(), Error> {
-        let (value, spots) = (self.base.document.take(), std::mem::take(&mut self.spots));
+    pub(crate) fn edit(
+        &mut self,
+        edit: impl FnOnce(&mut Document) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.model.take();
+        let (value, spots) = (self.document.take(), std::mem::take(&mut self.spots));
         let mut document = Document { value, spots };
         let result = edit(&mut document);
-        (self.base.document, self.spots) = (document.value, document.spots);
+        (self.document, self.spots) = (document.value, document.spots);
         result
     }
 }
@@ -170,6 +236,8 @@ impl Warmath {
         for (path, value, spot) in options(subject).chain(shared) {
             if path == "patch".into() && subject.game.is_none() {
                 document.take("game");
+            } else if path == "budget".into() {
+                document.take("budget");
             }
             document.set(path, value, spot)?;
         }
@@ -177,22 +245,22 @@ impl Warmath {
         let rules = self.choose_rules(&mut document, subject, &includer.own_files)?;
         let stock = self.stock(&mut document, rules, includer.own_files)?;
         let opened = self.open(rules, stock).map_err(|error| document.spots.locate(error))?;
-        let budget = take::<f64>(&mut document, "budget")?;
-        if budget.is_some_and(|budget| budget <= 0.0) {
-            let problem = Problem::new("the budget must be more than 0").at("budget");
-            return Err(document.spots.locate(problem));
-        }
+        let budget = document.take("budget").map(|budget| Budget::read(&budget)).transpose();
+        let budget = budget.map_err(|problems| document.spots.locate(problems))?;
         let expect = document.take("expect");
         let data = [opened.ruleset.data()].into_iter().chain(includer.names).collect::<Vec<_>>();
         let mut loaded = Loaded {
             rules: rules.name.clone(),
             data: data.join(" + "),
-            base: Base { ruleset: opened.ruleset, document: document.value, budget },
+            ruleset: opened.ruleset,
+            document: document.value,
+            budget,
+            model: OnceLock::new(),
             warnings: [opened.notes.warnings, includer.warnings].concat(),
             expect,
             spots: document.spots.over(opened.notes.spots),
         };
-        crate::sheet::drop_unedited(&mut loaded.base, &includer.sheet_rows);
+        crate::sheet::drop_unedited(&mut loaded, &includer.sheet_rows)?;
         if !subject.armies.is_empty() {
             let armies = subject.armies.iter().enumerate();
             let spot = |index: usize, army| Spot::option(&format!("army {}", index + 1), army);
@@ -275,9 +343,7 @@ fn options(subject: &Subject) -> impl Iterator<Item = (Path, Value, Spot)> {
     ];
     let texts =
         texts.into_iter().filter_map(|(key, text)| Some((key, json!(text.as_ref()?), text?)));
-    // JSON has no NaN or infinity, so they arrive as a budget of 0, which is refused.
-    let finite = |budget: f64| if budget.is_finite() { budget } else { 0.0 };
-    let budget = subject.budget.map(|budget| ("budget", json!(finite(budget)), budget.to_string()));
+    let budget = subject.budget.map(|budget| ("budget", json!(budget), budget.to_string()));
     texts.chain(budget).map(|(key, value, text)| {
         (key.into(), value, Spot::option(&format!("--{}", key.replace('_', "-")), &text))
     })

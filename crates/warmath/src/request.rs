@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use warmath_core::{Cast, HitQuery, Path, Problem, Problems};
+use warmath_core::{Cast, HitQuery, Model, Path, Problem, Problems};
+use warmath_lab::Sampling;
 use warmath_lab::matrix::Matrix;
 use warmath_lab::sim::Sim;
 use warmath_lab::solve::Solve;
 use warmath_lab::sweep::Sweep;
 use warmath_lab::weights::Weights;
-use warmath_lab::{Base, Sampling};
 
 use crate::document::assignment;
 use crate::{Error, Subject};
@@ -105,11 +105,11 @@ impl HitOptions {
         Ok(())
     }
 
-    pub(crate) fn query(&self, base: &Base, cast: &Cast) -> Result<HitQuery, Problems> {
+    pub(crate) fn query(&self, model: &Model, cast: &Cast) -> Result<HitQuery, Problems> {
         let named = |name: &Option<String>| -> Result<Vec<usize>, Problems> {
             let all = 0..cast.groups.len();
             let Some(name) = name else { return Ok(all.collect()) };
-            let unit = base.unit(name)?;
+            let unit = model.unit(name)?;
             let found: Vec<_> = all.filter(|&group| cast.groups[group].id == unit.id).collect();
             if found.is_empty() {
                 let problem = Problem::new(format!("no side fields `{}`", unit.name));

@@ -6,7 +6,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
-use warmath_core::roster::merge;
+use warmath_core::table::merge;
 
 use crate::expect::Expect;
 use crate::rulesets::Rules;
@@ -17,8 +17,8 @@ use crate::{Answer, Error, Request, Warmath};
 struct SharedKeys {
     /// Other files of definitions, relative to this one. This file's values override theirs.
     include: Option<OneOr<PathBuf, Vec<PathBuf>>>,
-    /// Each side fields as many of its army as this much gold buys.
-    budget: Option<f64>,
+    /// Each side fields as many of its army as this buys: gold, as in 900, or "900 gold, 200 lumber, 20 food".
+    budget: Option<warmath_core::Budget>,
     /// What `warmath test` checks.
     expect: Option<Vec<Expect>>,
 }

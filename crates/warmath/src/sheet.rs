@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
+use warmath_core::table::{flatten, is_same};
 use warmath_core::{Path, Problem};
-use warmath_lab::{Base, flatten};
 
 use self::cell::Marks;
 use self::grid::{Grid, KEY_COLUMNS, is_comment, title};
@@ -29,16 +29,15 @@ impl Loaded {
     ///
     /// A cell is a number, text, or null where it is blank.
     pub fn unit_sheet(&self, names: &[String]) -> Result<(Vec<String>, Vec<Vec<Value>>), Error> {
-        let mut units = self.base.units(names).map_err(|problems| self.locate(problems))?;
+        let mut units = self.model()?.units(names).map_err(|problems| self.locate(problems))?;
         let mut seen = BTreeSet::new();
         units.retain(|unit| seen.insert(unit.id.clone()));
         let mut rows: Vec<_> = units.iter().map(|unit| flatten(&unit.fields)).collect();
 
         // A blank cell keeps what the unit starts with, so whatever it has lost must say `null`.
-        let mut bare = self.base.clone();
-        bare.document["units"] = units.iter().map(|unit| (unit.id.clone(), json!({}))).collect();
+        let bare = self.model_with_units(units.iter().map(|unit| (&unit.id, json!({}))).collect());
         let ids: Vec<_> = units.iter().map(|unit| unit.id.clone()).collect();
-        let starts = bare.units(&ids).unwrap_or_default();
+        let starts = bare.and_then(|bare| bare.units(&ids)).unwrap_or_default();
         let mut kept_blank = Vec::new();
         for ((unit, row), start) in units.iter().zip(&mut rows).zip(starts) {
             note_losses(&start.fields, &unit.fields, row, "");
@@ -188,7 +187,7 @@ fn add_units(grid: &Grid, name: String, document: &mut Document) -> Result<(), E
                 "name" | "base" => Ok(cell::text(cell).into()),
                 _ => cell::read(cell, marks),
             };
-            let path = Path([&unit.0[..], &warmath_lab::path(title).0].concat());
+            let path = Path([&unit.0[..], &Path::parse(title).0].concat());
             let earlier = path.0.iter().try_fold(&document.value, |table, key| table.get(key));
             match value {
                 Ok(value) if earlier.is_some_and(|earlier| *earlier != value) => {
@@ -226,22 +225,23 @@ fn print(name: String, grid: &Grid) -> (Arc<Source>, Vec<Vec<Range<usize>>>) {
 /// Removes the tables, among those at `keys`, that say only what the stock already says.
 ///
 /// Those units then keep their origin, so that names, filters and speed are as they were without the sheet.
-pub(crate) fn drop_unedited(base: &mut Base, keys: &[String]) {
-    let Some(tables) = base.document["units"].as_object().filter(|_| !keys.is_empty()) else {
-        return;
+pub(crate) fn drop_unedited(loaded: &mut Loaded, keys: &[String]) -> Result<(), Error> {
+    let Some(tables) = loaded.document()["units"].as_object().filter(|_| !keys.is_empty()) else {
+        return Ok(());
     };
-    let mut bare = base.clone();
-    bare.document["units"] = json!({});
+    let stock = loaded.model_with_units(json!({})).and_then(|bare| bare.units(&[]));
     let others: Vec<_> = tables.keys().filter(|key| !keys.contains(key)).cloned().collect();
-    let touched = if others.is_empty() { Ok(Vec::new()) } else { base.units(&others) };
+    let touched = match others.is_empty() {
+        true => Ok(Vec::new()),
+        false => loaded.model().and_then(|model| Ok(model.units(&others)?)),
+    };
     // Whatever is wrong will be reported when the document is used.
-    let (Ok(stock), Ok(touched)) = (bare.units(&[]), touched) else { return };
+    let (Ok(stock), Ok(touched)) = (stock, touched) else { return Ok(()) };
     let mut tables = tables.clone();
     for unit in stock.into_iter().filter(|unit| touched.iter().all(|it| it.id != unit.id)) {
         let Some(Value::Object(table)) = tables.get(&unit.id) else { continue };
         let mut fields = flatten(&unit.fields);
         fields.insert("name".into(), unit.name.into());
-        let is_same = |a: &Value, b: &Value| a == b || a.is_number() && a.as_f64() == b.as_f64();
         let is_unedited = flatten(table)
             .iter()
             .all(|(key, it)| fields.get(key).is_some_and(|old| is_same(old, it)));
@@ -249,7 +249,10 @@ pub(crate) fn drop_unedited(base: &mut Base, keys: &[String]) {
             tables.shift_remove(&unit.id);
         }
     }
-    base.document["units"] = tables.into();
+    loaded.edit(|document| {
+        document.value["units"] = tables.into();
+        Ok(())
+    })
 }
 
 fn has_null(value: &Value) -> bool {

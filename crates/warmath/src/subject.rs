@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use warmath_core::Budget;
 
 use crate::files::extension;
 
@@ -47,9 +48,9 @@ pub struct Subject {
     /// Each side's tactics, or one for them all. `sim --tactics all` tries every pairing.
     #[cfg_attr(feature = "clap", arg(long, value_name = "A,B", value_delimiter = ','))]
     pub tactics: Vec<String>,
-    /// Field as many of each army as this much gold buys.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "GOLD"))]
-    pub budget: Option<f64>,
+    /// Field as many of each army as this buys: gold, as in 900, or "900 gold, 200 lumber, 20 food".
+    #[cfg_attr(feature = "clap", arg(long, value_name = "AMOUNT"))]
+    pub budget: Option<Budget>,
     /// Change any value of the scenario, as in units.footman.hp=500.
     #[cfg_attr(feature = "clap", arg(long, value_name = "PATH=VALUE"))]
     pub set: Vec<String>,

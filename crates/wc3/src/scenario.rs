@@ -4,21 +4,24 @@ mod cast;
 mod catalog;
 mod deploy;
 mod file;
+mod opened;
 mod prepare;
+mod research;
 mod script;
 mod sheet;
+mod users;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use file::File;
+use opened::Opened;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 use warmath_core::live::Live;
 use warmath_core::save::SaveError;
 use warmath_core::{
-    BattleId, Cast, Fight, Hit, HitQuery, Outcome, Path, Problem, Problems, Ruleset, Scenario,
-    Sheet, read,
+    BattleId, Cast, Contents, Fight, Hit, HitQuery, Outcome, Problem, Problems, Ruleset, Scenario,
 };
 
 use crate::definition::{Profile, Stock};
@@ -30,40 +33,26 @@ use crate::time::NEVER;
 use crate::{explain, stored};
 
 /// The real-time rules under one profile, with a stock of definitions.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Wc3 {
-    stock: Stock,
+    empty: Opened,
     profile: Profile,
 }
 
 impl Wc3 {
     pub fn new(stock: Stock, profile: Profile) -> Self {
-        Self { stock, profile }
+        Self { empty: Opened::new(stock, profile), profile }
     }
 
     /// [`Ruleset::prepare`], with the scenario's own type.
     pub fn scenario(&self, document: &Value) -> Result<RealTime, Problems> {
-        let file: File = read(document, &Path::default())?;
-        let (setup, warnings) =
-            prepare::prepare(&catalog::extend(&self.stock, self.profile, &file)?, &file)?;
-        Ok(RealTime { warnings, ..RealTime::new(setup) })
+        self.empty.with(document)?.prepare()
     }
 }
 
 impl Ruleset for Wc3 {
-    fn prepare(&self, document: &Value) -> Result<Box<dyn Scenario>, Problems> {
-        Ok(Box::new(self.scenario(document)?))
-    }
-
-    fn units(&self, document: &Value, names: &[String]) -> Result<Vec<Sheet>, Problems> {
-        let stock = catalog::extend(&self.stock, self.profile, &read(document, &Path::default())?)?;
-        let bare = Setup::bare(&stock.settings);
-        Ok(stock
-            .units
-            .select(names)?
-            .into_iter()
-            .map(|entry| sheet::sheet(&stock, &bare, entry))
-            .collect())
+    fn stock(&self) -> Box<dyn Contents> {
+        Box::new(self.empty.clone())
     }
 
     fn unpack(&self, packed: &[u8]) -> Result<Box<dyn Scenario>, Problem> {
@@ -84,7 +73,7 @@ impl Ruleset for Wc3 {
     }
 
     fn data(&self) -> String {
-        self.stock.description.clone()
+        self.empty.stock.description.clone()
     }
 }
 

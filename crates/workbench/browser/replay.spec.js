@@ -34,7 +34,7 @@ test("a real-time battle plays, scrubs and explains its hits", async ({ bench, p
   const winner = async () => (await verdict.innerText()).split(" ")[0];
   const usual = await winner();
   await bench.press("Biggest upset");
-  await expect(verdict).toHaveText(usual === "Human" ? /^Orc wins/ : /^Human wins/);
+  await expect(verdict).toHaveText(usual === "Human" ? /^Orc won/ : /^Human won/);
   const upset = await verdict.innerText();
   await bench.press("Closest");
   await expect(verdict).not.toHaveText(upset);

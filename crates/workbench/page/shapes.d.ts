@@ -144,6 +144,10 @@ export type AttackOdds = {
 
 export type Axis = {
   path: string;
+  /** As in "Footman hp". */
+  label: string;
+  /** Whether it is a price, which matters only once armies are bought. */
+  is_price: boolean;
   values: Json[];
 };
 
@@ -151,6 +155,12 @@ export type Battle = {
   file: string;
   revision: string;
   view: View;
+};
+
+export type Budget = number | string | {
+  gold?: number;
+  lumber?: number;
+  food?: number;
 };
 
 /** What each of the server's calls takes and gives. */
@@ -174,6 +184,10 @@ export type Calls = {
   unit: {
     input: UnitQuery;
     output: Unit;
+  };
+  knobs: {
+    input: Draft;
+    output: Knob[];
   };
   open: {
     input: Named;
@@ -219,16 +233,6 @@ export type Cast = {
 
 /** A casualty state (L18, L26). */
 export type CasualtyState = "full" | "three_quarters" | "half" | "quarter";
-
-export type Change = {
-  /** The name of the unit, if the change is to one. */
-  unit: string | null;
-  /** Empty if the whole unit was added or removed. */
-  field: string;
-  /** Null where the version does not have it. */
-  before: Json;
-  after: Json;
-};
 
 /** New values for a unit's state. What is left out stays as it is. */
 export type Changes = {
@@ -279,6 +283,8 @@ export type Crossed = {
   pairings: Pairing[];
   /** Whether different pairings have different clear winners. */
   winner_depends: boolean;
+  /** How many pairings a stop or a shard left unplayed. */
+  unplayed: number;
   battles: number;
   unsimulated: Unsimulated[];
 };
@@ -290,6 +296,8 @@ export type Curve = {
   points: Point[];
   /** Whether every point's battles were the very same. */
   unaffected: boolean;
+  /** How many points a stop or a shard left unplayed. */
+  unplayed: number;
   battles: number;
   unsimulated: Unsimulated[];
 };
@@ -324,9 +332,14 @@ export type DiffAnswer = Answer & Difference & {
 };
 
 export type Difference = {
-  changes: Change[];
+  /** Every parameter that differs, of units, abilities, upgrades, items and constants alike. */
+  changes: TriedChange[];
   /** Every figure compared, those that moved first. */
   outcomes: Shift[];
+  /** The fights that are not the same in both versions. */
+  fights: number;
+  /** How many of those a stop left unplayed. */
+  unplayed: number;
   battles: number;
   unsimulated: Unsimulated[];
 };
@@ -527,6 +540,12 @@ export type HitOptions = {
   defender?: string | null;
   /** The ruleset's own options, such as `arc` or `roll`. */
   situation?: Fields;
+};
+
+/** A number of the fight that a sweep or a solve could vary. */
+export type Knob = {
+  parameter: Parameter;
+  now: number;
 };
 
 /** What a unit may do in the movement phase. It may always hold. */
@@ -824,6 +843,26 @@ export type Pairing = {
   battles: number;
 };
 
+/** One value that can be changed. */
+export type Parameter = {
+  /** As `--set` takes it, such as `units.hfoo.weapon.damage`. */
+  path: string;
+  /** The part of `path` within its definition, such as `weapon.damage`. All of it if it is in none. */
+  field: string;
+  /** As in "Footman weapon damage". */
+  label: string;
+  kind: ValueKind;
+  /** The least and the most that the rules allow a number. */
+  range: [number, number] | null;
+  /** The value in force. Null if it is left for the rules to work out. */
+  value: Json;
+  /** Where that value was written. */
+  origin: Origin;
+  /** Whether the file that its definition was read from can hold another value. A scenario always can. */
+  is_writable: boolean;
+  is_price: boolean;
+};
+
 /** The part of the round that comes next (L31). */
 export type Phase = "initiative" | "movement" | "orders" | "combat" | "morale" | {
   over: Ending;
@@ -874,6 +913,13 @@ export type Preview = {
   attacks: AttackOdds[];
   /** The attacks that enemies could make on the unit, each without orders of its own. */
   replies: AttackOdds[];
+};
+
+/** What one unit costs. Rules with a single currency call it gold. */
+export type Price = {
+  gold: number;
+  lumber: number;
+  food: number;
 };
 
 export type Probe = {
@@ -933,7 +979,7 @@ export type Ranking = {
   units: Ranked[];
   /** Their opponents' ids, those that are ranked in the same order. */
   opponents: string[];
-  /** The name of each unit and opponent, by id. */
+  /** The name of each unit and opponent, by id. A name that repeats has the id after it. */
   names: Record<string, string>;
   /** Each ranked unit against each opponent that it has played. */
   cells: Matchup[];
@@ -941,6 +987,10 @@ export type Ranking = {
   unpriced: string[];
   /** Pairs left out because their prices are too far apart. */
   unmatched: number;
+  /** Pairs that a stop or a shard left unplayed. No unit that was to meet one of them is flagged. */
+  unplayed: number;
+  /** Whether each pair also fought with its ground swapped, because the two sides' ground differs. */
+  both_ways: boolean;
   battles: number;
   unsimulated: Unsimulated[];
 };
@@ -1127,6 +1177,7 @@ export type Sheet = Fields & {
   origin: Origin;
   /** Figures worked out from the fields. */
   derived: Fields;
+  traits: Traits;
   unsimulated: Unsimulated[];
 };
 
@@ -1211,6 +1262,8 @@ export type Solution = {
   interval: [number, number] | null;
   battles: number;
   path: string;
+  /** What was varied, with its name and the value in force. */
+  parameter: Parameter;
   /** The value as the scenario has it now. */
   current: number | null;
   is_whole: boolean;
@@ -1250,7 +1303,7 @@ export type Start = {
   file: string | null;
 };
 
-export type Status = "found" | "jumps" | "touches" | "out_of_range" | "unaffected";
+export type Status = "found" | "jumps" | "touches" | "out_of_range" | "unaffected" | "stopped";
 
 /** One line of an explanation. */
 export type Step = {
@@ -1303,8 +1356,8 @@ export type Subject = {
   armies?: string[];
   /** Each side's tactics, or one for them all. `sim --tactics all` tries every pairing. */
   tactics?: string[];
-  /** Field as many of each army as this much gold buys. */
-  budget?: number | null;
+  /** Field as many of each army as this buys: gold, as in 900, or "900 gold, 200 lumber, 20 food". */
+  budget?: Budget | null;
   /** Change any value of the scenario, as in units.footman.hp=500. */
   set?: string[];
 };
@@ -1427,6 +1480,38 @@ export type Track = {
   absences: [number, number][];
 };
 
+/** What a study needs to know of a unit, in the same terms under any rules. */
+export type Traits = {
+  price: Price;
+  /** How far up its tech tree it stands, from 1, if that is known. */
+  tier: number | null;
+  /** The ids of the research that unlocks or trains its abilities and forms. */
+  research: string[];
+  mobile: boolean;
+  armed: boolean;
+  hero: boolean;
+  /** An ability brings it, and nobody buys it. */
+  summoned: boolean;
+  invulnerable: boolean;
+};
+
+/** A parameter that differs, or a definition that only one version has. */
+export type TriedChange = {
+  /** As `--set` takes it. */
+  path: string;
+  /** As in "Footman hp". */
+  label: string;
+  /** The name of the unit, if the change is to one. */
+  unit: string | null;
+  /** The field of that unit, and empty if the whole of it was added or removed. Otherwise the same as `path`. */
+  field: string;
+  /** Null where the version does not have it. */
+  before: Json;
+  after: Json;
+  /** Whether it came into play: made alone, it altered a battle of some fight. Null if a stop came first. */
+  exercised: boolean | null;
+};
+
 /** A unit's whole definition, and the key under `units` that changes it. */
 export type Unit = {
   key: string;
@@ -1516,6 +1601,8 @@ export type Unsimulated = {
 /** How long the commander decides for. It stops sooner for a die, or when the other side must decide. */
 export type Until = "turn" | "phase" | "round" | "end";
 
+export type ValueKind = "whole" | "real" | "word" | "list" | "roll" | "switch";
+
 export type Verdict = "passed" | "failed" | "too_close";
 
 /** Everything about a refereed battle as it stands. */
@@ -1588,6 +1675,8 @@ export type Worth = {
   weights: Weight[];
   /** The stats whose step changed no battle, as in "Footman mana". */
   no_effect: string[];
+  /** How many stats a stop left unweighed. */
+  unweighed: number;
   battles: number;
   unsimulated: Unsimulated[];
 };

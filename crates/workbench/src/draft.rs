@@ -2,14 +2,14 @@
 
 mod opening;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath::core::army::{self, Term};
 use warmath::core::roster::Origin;
-use warmath::core::{Cast, Sheet};
+use warmath::core::{Cast, Parameter, Sheet};
 use warmath::edit::{self, Edit};
 use warmath::{Ask, Error, Fault, Finding, Loaded, Request, Subject};
 
@@ -48,7 +48,7 @@ impl Draft {
     /// The sides that it takes from an included file, having none of its own.
     fn inherited_sides(&self, bench: &Workbench) -> Option<Value> {
         self.document().filter(|it| it.get("sides").is_none())?;
-        self.load(bench).ok()?.base.document.get("sides").cloned()
+        self.load(bench).ok()?.document().get("sides").cloned()
     }
 }
 
@@ -137,7 +137,7 @@ pub fn roster(bench: &Workbench, draft: Draft) -> Result<Vec<RosterEntry>, Error
     const BRIEF: [&str; 10] =
         ["race", "kind", "class", "level", "gold", "cost", "life", "max_hp", "damage", "hero"];
     let loaded = draft.load(bench)?;
-    let sheets = loaded.base.units(&[]).map_err(|problems| loaded.locate(problems))?;
+    let sheets = loaded.model()?.units(&[]).map_err(|problems| loaded.locate(problems))?;
     let entry = |(sheet, word): (&Sheet, &str)| {
         let fact = |key: &&str| {
             let value = sheet.derived.get(*key).or(sheet.fields.get(*key))?;
@@ -179,7 +179,28 @@ pub struct Unit {
 
 pub fn unit(bench: &Workbench, UnitQuery { draft, name }: UnitQuery) -> Result<Unit, Error> {
     let loaded = draft.load(bench)?;
-    let found = loaded.base.unit(&name).and_then(|sheet| Ok((loaded.base.unit_key(&name)?, sheet)));
-    let (key, sheet) = found.map_err(|problems| loaded.locate(problems))?;
+    let model = loaded.model()?;
+    let sheet = model.unit(&name).map_err(|problems| loaded.locate(problems))?;
+    let key = model.section("units").map_or(&*sheet.id, |units| units.key(&sheet.id)).into();
     Ok(Unit { key, sheet })
+}
+
+/// A number of the fight that a sweep or a solve could vary.
+#[derive(Serialize, JsonSchema)]
+pub struct Knob {
+    parameter: Parameter,
+    now: f64,
+}
+
+/// Those of the army entries, then those of the units that they field.
+pub fn knobs(bench: &Workbench, draft: Draft) -> Result<Vec<Knob>, Error> {
+    let loaded = draft.load(bench)?;
+    let (model, scenario) = (loaded.model()?, loaded.prepare()?);
+    let fielded = scenario.cast().groups.iter().filter(|group| group.count > 0);
+    let ids: BTreeSet<_> = fielded.map(|group| &group.id).collect();
+    let of_units = ids.into_iter().flat_map(|id| model.parameters_of("units", id));
+    let of_armies =
+        model.general_parameters().into_iter().filter(|it| it.path.starts_with("sides."));
+    let all = of_armies.chain(of_units.filter(|it| model.stand_ins(it).is_empty()));
+    Ok(all.filter_map(|parameter| Some(Knob { now: parameter.number()?, parameter })).collect())
 }

@@ -40,6 +40,7 @@ pub fn calls() -> Vec<Call> {
         quick("edit", draft::edit),
         quick("roster", draft::roster),
         quick("unit", draft::unit),
+        quick("knobs", draft::knobs),
         quick("open", draft::open),
         quick("files", folder::list),
         quick("save", folder::save),

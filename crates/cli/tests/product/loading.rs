@@ -129,7 +129,7 @@ fn a_budget_buys_what_it_can_afford() {
     );
     let counts: Vec<_> =
         checked["cast"]["groups"].as_array().unwrap().iter().map(|it| &it["count"]).collect();
-    assert_eq!(counts, [7, 3, 3]);
+    assert_eq!(counts, [7, 4, 3]);
     assert!(
         fault(json!({ "armies": ["peasant", "knight"], "budget": 500 }))
             .message

@@ -15,6 +15,7 @@ mod sheets;
 #[expect(dead_code, reason = "its `main` is for the example")]
 mod skirmish;
 mod studies;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -129,7 +129,10 @@ fn diff_needs_fewer_battles_with_shared_streams() {
     let (paired, unpaired) = (diff(false), diff(true));
     assert_eq!(
         paired["changes"],
-        json!([{ "unit": "Knight", "field": "hp", "before": 24.0, "after": 25.0 }])
+        json!([{
+            "path": "units.knight.hp", "label": "Knight hp", "unit": "Knight", "field": "hp",
+            "before": 24.0, "after": 25.0, "exercised": true
+        }])
     );
     assert!(
         paired["outcomes"][0]["moved"] == true

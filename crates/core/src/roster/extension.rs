@@ -5,12 +5,24 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::{Definition, Entry, Origin, Roster, merge, plain};
+use super::{Definition, Entry, Listed, Origin, Roster, plain};
+use crate::table::merge;
 use crate::{Checker, Path, Problem, Problems, read};
+
+/// What a scenario wrote for an entry, from which the entry is built again when that or its base changes.
+#[derive(Clone, Debug)]
+pub(super) struct Written<T> {
+    pub key: String,
+    /// The table without its `base` and `name`.
+    pub fields: Value,
+    pub base: Option<usize>,
+    /// The entry that it takes the place of.
+    pub original: Option<Arc<Listed<T>>>,
+}
 
 /// A roster part-way through taking in a scenario's tables.
 pub(super) struct Extension<'a, T> {
-    pub roster: Roster<T>,
+    roster: Roster<T>,
     stock: &'a Roster<T>,
     tables: &'a Map<String, Value>,
     path: &'a Path,
@@ -53,8 +65,41 @@ impl<'a, T: Definition + Clone> Extension<'a, T> {
         }
     }
 
+    pub fn finish(mut self) -> Result<Roster<T>, Problems> {
+        let (mut checker, tables) = (Checker::default(), self.tables);
+        let defined =
+            tables.keys().filter_map(|key| checker.keep(self.define(key, &mut Vec::new())));
+        let defined: Vec<_> = defined.collect();
+        checker.verdict()?;
+        for &position in &defined {
+            if self.stock.heirs_of(position).next().is_some() {
+                self.pass_on(position)?;
+            }
+        }
+        if self.origin == Origin::Scenario {
+            let is_new =
+                |&it: &usize| it >= self.stock.len() || self.stock.at(it).written.is_none();
+            defined
+                .into_iter()
+                .filter(is_new)
+                .for_each(|it| Arc::make_mut(&mut self.roster.own).push(it));
+        }
+        Ok(self.roster)
+    }
+
+    /// Builds the heirs of a changed entry again, and theirs.
+    fn pass_on(&mut self, base: usize) -> Result<(), Problems> {
+        for heir in self.roster.heirs_of(base).collect::<Vec<_>>() {
+            let Listed { entry: Entry { id, name, .. }, written } = &**self.roster.at(heir);
+            let written = written.clone().expect("only a written entry has a base");
+            self.enter(heir, id.clone(), name.clone(), written)?;
+            self.pass_on(heir)?;
+        }
+        Ok(())
+    }
+
     /// `heirs` are the tables waiting for this one as their base.
-    pub fn define(&mut self, key: &'a str, heirs: &mut Vec<&'a str>) -> Result<usize, Problems> {
+    fn define(&mut self, key: &'a str, heirs: &mut Vec<&'a str>) -> Result<usize, Problems> {
         if let Some(result) = self.seen.get(key) {
             return result.clone();
         }
@@ -77,36 +122,54 @@ impl<'a, T: Definition + Clone> Extension<'a, T> {
             [index] => Some(*index),
             several => return Err(self.stock.ambiguous(key, several).at(path).into()),
         };
-        let start = match base {
-            Some(base) => Some(self.base(&base, &path.join("base"), heirs)?),
-            None => replaced,
-        };
-        let mut fields = match start {
-            Some(index) => json!(self.roster.0[index].entry.definition),
-            None => json!(T::default()),
-        };
-        merge(&mut fields, Value::Object(changes));
+        let old = replaced.map(|position| self.stock.at(position));
+        let mut written = old.and_then(|old| old.written.clone()).unwrap_or_else(|| Written {
+            key: key.into(),
+            fields: Value::Null,
+            base: None,
+            original: old.cloned(),
+        });
+        merge(&mut written.fields, Value::Object(changes));
+        let earlier_base = written.base;
+        if let Some(base) = base {
+            let base = self.base(&base, &path.join("base"), heirs)?;
+            written.base = Some(base).filter(|_| Some(base) != replaced);
+        }
+        let position = replaced.unwrap_or(self.roster.len());
+        if written.base != earlier_base && self.origin == Origin::Scenario {
+            let base_of = |&it: &usize| self.roster.at(it).written.as_ref()?.base;
+            if std::iter::successors(written.base, base_of).any(|base| base == position) {
+                return Err(circle(&[key], key).at(path.join("base")).into());
+            }
+            let links = Arc::make_mut(&mut self.roster.heirs);
+            earlier_base.into_iter().for_each(|base| _ = links.remove(&(base, position)));
+            links.extend(written.base.map(|base| (base, position)));
+        }
+        let (id, old_name) = old.map_or((key, key), |old| (&old.entry.id, &old.entry.name));
+        self.enter(position, id.into(), name.unwrap_or(old_name.into()), written)?;
+        Ok(position)
+    }
+
+    fn enter(
+        &mut self,
+        position: usize,
+        id: String,
+        name: String,
+        written: Written<T>,
+    ) -> Result<(), Problems> {
+        let start = written.base.map(|base| self.roster.at(base)).or(written.original.as_ref());
+        let mut fields = start.map_or_else(|| json!(T::default()), |it| json!(it.entry.definition));
+        merge(&mut fields, written.fields.clone());
+        let path = self.path.join(&written.key);
         let definition: T = read(&fields, &path)?;
         let mut checker = Checker::default();
         definition.check(&path, &mut checker);
         checker.verdict()?;
-
-        let (id, old_name) = replaced.map_or((key, key), |index| {
-            let entry = &self.stock.0[index].entry;
-            (&entry.id, &entry.name)
-        });
-        let entry = Entry {
-            id: id.into(),
-            name: name.unwrap_or(old_name.into()),
-            origin: self.origin,
-            definition,
-        };
-        let listed = Arc::new(entry.into());
-        match replaced {
-            Some(index) => self.roster.0[index] = listed,
-            None => self.roster.0.push(listed),
-        }
-        Ok(replaced.unwrap_or(self.roster.0.len() - 1))
+        // Stock definitions stand alone once they are built, whatever they were written from.
+        let written = Some(written).filter(|_| self.origin == Origin::Scenario);
+        let entry = Entry { id, name, origin: self.origin, definition };
+        self.roster.put(position, Listed { entry, written });
+        Ok(())
     }
 
     /// The position of the finished definition that `base` names.
@@ -124,10 +187,7 @@ impl<'a, T: Definition + Clone> Extension<'a, T> {
         let own = self.by_name.get(&plain(base)).or(by_stock).copied();
         let is_own_stock_entry = own == heirs.last().copied() && !in_stock.is_empty();
         let problem = match (own, in_stock.as_slice()) {
-            (Some(own), _) if !is_own_stock_entry && heirs.contains(&own) => {
-                Problem::new(format!("`base` goes in a circle: {} -> {own}", heirs.join(" -> ")))
-                    .help("remove `base` from one of them")
-            }
+            (Some(own), _) if !is_own_stock_entry && heirs.contains(&own) => circle(heirs, own),
             _ if heirs.len() > Self::DEEPEST_BASE => {
                 Problem::new(format!("`base` is chained more than {} deep", Self::DEEPEST_BASE))
             }
@@ -137,5 +197,16 @@ impl<'a, T: Definition + Clone> Extension<'a, T> {
             (_, several) => self.stock.ambiguous(base, several),
         };
         Err(problem.at(path.clone()).into())
+    }
+}
+
+fn circle(heirs: &[&str], base: &str) -> Problem {
+    Problem::new(format!("`base` goes in a circle: {} -> {base}", heirs.join(" -> ")))
+        .help("remove `base` from one of them")
+}
+
+impl<T> Roster<T> {
+    fn heirs_of(&self, base: usize) -> impl Iterator<Item = usize> {
+        self.heirs.range((base, 0)..(base + 1, 0)).map(|&(_, heir)| heir)
     }
 }

@@ -172,3 +172,9 @@ impl TryFrom<Map<String, Value>> for Skills {
         Ok(Self(levels))
     }
 }
+
+impl<T> NameOr<T> {
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+}

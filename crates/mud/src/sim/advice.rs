@@ -3,14 +3,14 @@
 use warmath_core::roster::{Entry, Origin};
 use warmath_core::{Path, Problem, Unsimulated};
 
-use super::document::Document;
+use super::document::Side;
 use crate::Catalog;
 use crate::definition::{Boon, BoonClass, Effect, Level, NameOr, Role, Unit, Weapon};
 
 /// The warnings of a battle, and what it leaves out.
 pub fn on_battle(
     catalog: &Catalog,
-    document: &Document,
+    sides: &[Side],
     fielded: &[&Entry<Unit>],
 ) -> (Vec<Problem>, Vec<Unsimulated>) {
     let (mut warnings, mut left_out) = (Vec::new(), Vec::new());
@@ -27,8 +27,8 @@ pub fn on_battle(
         }
     }
     let mut units = fielded.iter();
-    let rest = document.sides.iter().find_map(|side| side.series).map_or(0.0, |series| series.rest);
-    for side in &document.sides {
+    let rest = sides.iter().find_map(|side| side.series).map_or(0.0, |series| series.rest);
+    for side in sides {
         for (_, unit) in side.army.0.iter().zip(&mut units) {
             let warning =
                 on_rest(catalog, unit, rest).filter(|_| rest > 0.0 && side.series.is_none());

@@ -31,7 +31,7 @@ pub struct Document {
     pub sides: Vec<Side>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "MudSide")]
 pub struct Side {
@@ -49,7 +49,7 @@ pub struct Side {
     pub series: Option<Series>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "MudArmyEntry")]
 pub struct Entry {

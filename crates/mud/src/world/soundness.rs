@@ -1,6 +1,5 @@
 //! What the rules take for granted of a book and a world, checked when they come from a save.
 
-use warmath_core::Path;
 use warmath_core::save::Place::{self, Field, Id, Length};
 use warmath_core::save::all_numbers;
 
@@ -13,7 +12,7 @@ const LARGEST: f64 = 1e12;
 
 impl Book {
     pub(crate) fn is_sound(&self) -> bool {
-        self.settings.check(&Path::default()).is_ok()
+        self.settings.verdict().is_ok()
             && self.allows(Id("SkillId"), SkillId::EVADE.0.into())
             && self.allows(Id("Word"), 0.0)
             && all_numbers(self, |place, number| self.allows(place, number))

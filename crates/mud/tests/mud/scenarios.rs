@@ -256,9 +256,12 @@ fn the_starter_and_every_sheet_are_valid_documents() {
     let (mud, mut starter) = (Mud::new(), document(&Mud::new().starter()));
     starter.as_object_mut().unwrap().remove("rules");
     assert_eq!(mud.prepare(&starter).unwrap().warnings(), []);
-    for sheet in mud.units(&json!({}), &[]).unwrap() {
-        let copy =
-            mud.units(&json!({ "units": { "copy": sheet.fields } }), &["copy".into()]).unwrap();
+    for sheet in mud.stock().extended(&json!({})).and_then(|it| it.units(&[])).unwrap() {
+        let copy = mud
+            .stock()
+            .extended(&json!({ "units": { "copy": sheet.fields } }))
+            .and_then(|it| it.units(&["copy".into()]))
+            .unwrap();
         assert_eq!((&copy[0].fields, &copy[0].derived), (&sheet.fields, &sheet.derived));
     }
 }

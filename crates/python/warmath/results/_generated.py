@@ -27,6 +27,10 @@ class Answer(Result):
 
 class Axis(Record):
     path: str
+    label: str
+    """As in \"Footman hp\"."""
+    is_price: bool
+    """Whether it is a price, which matters only once armies are bought."""
     values: list[Any]
 
 
@@ -41,16 +45,6 @@ class Cast(Record):
     """Labels of the cases that results are split by, such as spawn levels. Often empty."""
     clock: Clock
     unsimulated: list[Unsimulated]
-
-
-class Change(Record):
-    unit: str | None
-    """The name of the unit, if the change is to one."""
-    field: str
-    """Empty if the whole unit was added or removed."""
-    before: Any
-    """Null where the version does not have it."""
-    after: Any
 
 
 class Checked(Record):
@@ -70,6 +64,8 @@ class Crossed(Record):
     """The last side's tactics change fastest."""
     winner_depends: bool
     """Whether different pairings have different clear winners."""
+    unplayed: int
+    """How many pairings a stop or a shard left unplayed."""
     battles: int
     unsimulated: list[Unsimulated]
 
@@ -81,14 +77,21 @@ class Curve(Record):
     """One for each combination of values; the last axis changes fastest."""
     unaffected: bool
     """Whether every point's battles were the very same."""
+    unplayed: int
+    """How many points a stop or a shard left unplayed."""
     battles: int
     unsimulated: list[Unsimulated]
 
 
 class Difference(Record):
-    changes: list[Change]
+    changes: list[TriedChange]
+    """Every parameter that differs, of units, abilities, upgrades, items and constants alike."""
     outcomes: list[Shift]
     """Every figure compared, those that moved first."""
+    fights: int
+    """The fights that are not the same in both versions."""
+    unplayed: int
+    """How many of those a stop left unplayed."""
     battles: int
     unsimulated: list[Unsimulated]
 
@@ -293,6 +296,27 @@ class Pairing(Record):
     battles: int
 
 
+class Parameter(Record):
+    """One value that can be changed."""
+
+    path: str
+    """As `--set` takes it, such as `units.hfoo.weapon.damage`."""
+    field: str
+    """The part of `path` within its definition, such as `weapon.damage`. All of it if it is in none."""
+    label: str
+    """As in \"Footman weapon damage\"."""
+    kind: ValueKind
+    range: tuple[float, float] | None
+    """The least and the most that the rules allow a number."""
+    value: Any
+    """The value in force. Null if it is left for the rules to work out."""
+    origin: Origin
+    """Where that value was written."""
+    is_writable: bool
+    """Whether the file that its definition was read from can hold another value. A scenario always can."""
+    is_price: bool
+
+
 class Place(Record):
     """A stretch of one line."""
 
@@ -312,6 +336,14 @@ class Point(Record):
     estimate: Estimate | None
     """Missing if it was not played, or if no battle defined the figure."""
     battles: int
+
+
+class Price(Record):
+    """What one unit costs. Rules with a single currency call it gold."""
+
+    gold: float
+    lumber: float
+    food: float
 
 
 class Probe(Record):
@@ -342,13 +374,17 @@ class Ranking(Record):
     opponents: list[str]
     """Their opponents' ids, those that are ranked in the same order."""
     names: dict[str, str]
-    """The name of each unit and opponent, by id."""
+    """The name of each unit and opponent, by id. A name that repeats has the id after it."""
     cells: list[Matchup]
     """Each ranked unit against each opponent that it has played."""
     unpriced: list[str]
     """The names of units left out because they cost nothing."""
     unmatched: int
     """Pairs left out because their prices are too far apart."""
+    unplayed: int
+    """Pairs that a stop or a shard left unplayed. No unit that was to meet one of them is flagged."""
+    both_ways: bool
+    """Whether each pair also fought with its ground swapped, because the two sides' ground differs."""
     battles: int
     unsimulated: list[Unsimulated]
 
@@ -368,6 +404,7 @@ class Sheet(Fields):
     origin: Origin
     derived: Fields
     """Figures worked out from the fields."""
+    traits: Traits
     unsimulated: list[Unsimulated]
 
 
@@ -412,6 +449,8 @@ class Solution(Record):
     """Holds the value at which the figure passes the target, with at least 95% confidence."""
     battles: int
     path: str
+    parameter: Parameter
+    """What was varied, with its name and the value in force."""
     current: float | None
     """The value as the scenario has it now."""
     is_whole: bool
@@ -477,6 +516,40 @@ class Told(Record):
     """What a viewer needs to draw the battle, in the ruleset's own shape."""
 
 
+class Traits(Record):
+    """What a study needs to know of a unit, in the same terms under any rules."""
+
+    price: Price
+    tier: int | None
+    """How far up its tech tree it stands, from 1, if that is known."""
+    research: list[str]
+    """The ids of the research that unlocks or trains its abilities and forms."""
+    mobile: bool
+    armed: bool
+    hero: bool
+    summoned: bool
+    """An ability brings it, and nobody buys it."""
+    invulnerable: bool
+
+
+class TriedChange(Record):
+    """A parameter that differs, or a definition that only one version has."""
+
+    path: str
+    """As `--set` takes it."""
+    label: str
+    """As in \"Footman hp\"."""
+    unit: str | None
+    """The name of the unit, if the change is to one."""
+    field: str
+    """The field of that unit, and empty if the whole of it was added or removed. Otherwise the same as `path`."""
+    before: Any
+    """Null where the version does not have it."""
+    after: Any
+    exercised: bool | None
+    """Whether it came into play: made alone, it altered a battle of some fight. Null if a stop came first."""
+
+
 class UnitOdds(Record):
     id: str
     name: str
@@ -521,6 +594,8 @@ class Worth(Record):
     """The strongest effect first."""
     no_effect: list[str]
     """The stats whose step changed no battle, as in \"Footman mana\"."""
+    unweighed: int
+    """How many stats a stop left unweighed."""
     battles: int
     unsimulated: list[Unsimulated]
 
@@ -624,6 +699,8 @@ Flag = Literal["strong", "weak", "unjudged"]
 Origin = Literal["scenario", "map", "stock", "other"]
 """Where a definition comes from. Where names repeat, the earliest of these wins."""
 
-Status = Literal["found", "jumps", "touches", "out_of_range", "unaffected"]
+Status = Literal["found", "jumps", "touches", "out_of_range", "unaffected", "stopped"]
+
+ValueKind = Literal["whole", "real", "word", "list", "roll", "switch"]
 
 Verdict = Literal["passed", "failed", "too_close"]

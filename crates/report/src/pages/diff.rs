@@ -1,7 +1,7 @@
-use warmath::lab::diff::{Difference, Shift};
+use warmath::lab::diff::{Difference, Shift, TriedChange};
 
 use crate::Style::{Change, Points};
-use crate::page::counted;
+use crate::page::{counted, listed};
 use crate::{Bar, Cell, Chart, Page, Plot, Style, Table};
 
 pub(super) fn page(difference: &Difference) -> Page {
@@ -9,10 +9,27 @@ pub(super) fn page(difference: &Difference) -> Page {
     let Difference { changes, outcomes, .. } = difference;
     let moved: Vec<_> = outcomes.iter().filter(|shift| shift.moved).collect();
     let changed = match changes.len() {
-        0 => "No unit or setting changed".into(),
+        0 => "No value differs".into(),
         count => format!("{} changed", counted(count, "value")),
     };
+    let idle: Vec<_> = changes.iter().filter(|it| it.exercised == Some(false)).collect();
     let verdict = match moved.first() {
+        None if difference.unplayed > 0 => {
+            let (played, fights) =
+                (difference.fights - difference.unplayed, counted(difference.fights, "fight"));
+            format!(
+                "{changed}. Only {played} of {fights} to compare were played, too few to say whether an outcome moved."
+            )
+        }
+        None if !changes.is_empty() && idle.len() == changes.len() => {
+            format!(
+                "{changed}, but no fight exercised {}, so the effect is not known.",
+                if idle.len() == 1 { "it" } else { "them" }
+            )
+        }
+        None if outcomes.is_empty() => {
+            format!("{changed}, and every fight is the same in both versions.")
+        }
         None => format!("{changed}, and no outcome moved by more than noise."),
         Some(first) => {
             let [before, after] = [first.before, first.after]
@@ -22,11 +39,22 @@ pub(super) fn page(difference: &Difference) -> Page {
         }
     };
     let mut page = Page::new("Two versions compared", verdict);
-    let rows = changes.iter().map(|change| {
-        let unit = change.unit.as_ref().map(Cell::text).into();
-        [unit, Cell::text(&change.field), Cell::value(&change.before), Cell::value(&change.after)]
+    let rows = changes.iter().map(|TriedChange { change, exercised }| {
+        let exercised = exercised.map(|it| Cell::text(if it { "yes" } else { "no" })).into();
+        let values = [&change.before, &change.after].map(Cell::value);
+        [Cell::text(&change.label)]
+            .into_iter()
+            .chain(values)
+            .chain([exercised, Cell::text(&change.path)])
     });
-    page.long_table(Table::new("Changes", ["Unit", "Field", "Before", "After"], rows), MOST_SHOWN);
+    page.long_table(
+        Table::new("Changes", ["Value", "Before", "After", "Exercised", "Path"], rows),
+        MOST_SHOWN,
+    );
+    if !idle.is_empty() {
+        let labels = listed(idle.iter().map(|it| &it.change.label), 8);
+        page.note(format!("No fight exercised {labels}. To judge a value, compare the versions on armies that use it."));
+    }
 
     let row = |shift: &Shift| {
         let style = Style::of(shift.measured.is_rate);

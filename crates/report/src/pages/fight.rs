@@ -11,7 +11,7 @@ pub(super) fn page(Told { battle, cast, fight }: &Told) -> Page {
     let length = format!("{} {}", Rounded.write(outcome.duration), clock_unit(cast.clock));
     let verdict = match outcome.ending {
         Ending::Victory(side) => {
-            format!("{} wins battle {battle} after {length}.", cast.sides[side].name)
+            format!("{} won battle {battle} after {length}.", cast.sides[side].name)
         }
         Ending::Draw(why) => format!("Battle {battle} is drawn after {length}: {}.", why.reason()),
     };

@@ -17,7 +17,7 @@ pub(super) fn page(ranking: &Ranking) -> Page {
     let name = |id: &String| ranking.names[id].as_str();
     let rows = ranking.units.iter().zip(1..).map(|(unit, rank)| {
         [
-            Cell::count(rank),
+            (ranking.unplayed == 0).then(|| Cell::count(rank)).into(),
             Cell::text(&unit.name),
             (ranking.equal != Equal::Count).then(|| Cell::given(unit.price)).into(),
             Cell::rate(unit.score),
@@ -34,6 +34,9 @@ pub(super) fn page(ranking: &Ranking) -> Page {
     let header = ["Rank", "Unit", price, "Score", "For its price", "Beats", "Countered by"];
     page.table(Table::new("Ranking", header, rows));
     page.note("A unit's score is its mean win rate over its opponents, with a draw as half a win.");
+    if ranking.both_ways {
+        page.note("The two sides' ground differs, so each pair fought from both, and its figures are the mean.");
+    }
     if !ranking.unpriced.is_empty() {
         page.note(format!("Unpriced, so left out: {}.", listed(&ranking.unpriced, 20)));
     }
@@ -63,6 +66,12 @@ fn verdict(ranking: &Ranking, terms: &str) -> String {
     let (Some(first), Some(last)) = (ranking.units.first(), ranking.units.last()) else {
         return "No matchup was played.".into();
     };
+    if ranking.unplayed > 0 {
+        let unplayed = counted(ranking.unplayed, "matchup");
+        return format!(
+            "With {unplayed} still to play, the units cannot be ranked. Only those that have met every opponent are judged."
+        );
+    }
     let flagged = |flag| {
         ranking.units.iter().filter(move |unit| unit.flag == Some(flag)).map(|unit| &unit.name)
     };

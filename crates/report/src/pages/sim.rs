@@ -1,4 +1,5 @@
 use warmath::core::Clock;
+use warmath::core::roster::titles;
 use warmath::lab::Estimate;
 use warmath::lab::sim::{MetricOdds, Odds, SideOdds};
 
@@ -44,7 +45,9 @@ fn verdict(odds: &Odds) -> String {
     }
     if let Some(side) = odds.favourite().map(|side| &odds.sides[side]) {
         let (rate, sureness) = (Percent.write(side.win_rate), sureness(win_rate(side)));
-        return format!("{} wins {rate} of battles ({sureness}).", side.name);
+        // Neither verb has to agree with a name, which may be a plural.
+        let won = if odds.exact { "would win" } else { "won" };
+        return format!("{} {won} {rate} of battles ({sureness}).", side.name);
     }
     let rates = odds.sides.iter();
     let rates =
@@ -74,12 +77,14 @@ fn sides(odds: &Odds) -> Table {
 }
 
 fn units(odds: &Odds) -> Table {
+    let titles =
+        titles(odds.sides.iter().flat_map(|side| &side.units).map(|it| (&*it.id, &*it.name)));
     let rows = odds.sides.iter().flat_map(|side| {
         side.units.iter().map(|unit| {
             let fielded = |cell| Cell::from((unit.count > 0).then_some(cell));
             [
                 Cell::text(&side.name),
-                Cell::text(&unit.name),
+                Cell::text(&titles[&unit.id]),
                 fielded(Cell::given(unit.count)),
                 fielded(Cell::mean(unit.survivors)),
                 Cell::mean(unit.damage),
@@ -102,7 +107,7 @@ fn metric_cell(it: &MetricOdds) -> Cell {
 }
 
 fn strata(odds: &Odds) -> Table {
-    let wins = odds.sides.iter().map(|side| format!("{} wins", side.name));
+    let wins = odds.sides.iter().map(|side| format!("Won by {}", side.name));
     let header =
         ["Case".into(), "Battles".into()].into_iter().chain(wins).chain(["Duration".into()]);
     let rows = odds.strata.iter().map(|case| {

@@ -1,15 +1,26 @@
+use warmath::core::Parameter;
 use warmath::lab::solve::{Probe, Solution, Status};
 
-use crate::Style::Given;
+use crate::page::counted;
 use crate::{Cell, Chart, Page, Plot, Series, Style, Table};
 
 pub(super) fn page(solution: &Solution) -> Page {
-    let Solution { path, measured, probes, .. } = solution;
+    let Solution { parameter, measured, probes, .. } = solution;
+    let name = &parameter.label;
     let (label, style) = (&measured.label, Style::of(measured.is_rate));
     let reading = |probe: &Probe| {
-        format!("{} at {}", style.write(probe.estimate.mean), Given.write(probe.at))
+        format!("{} at {}", style.write(probe.estimate.mean), shown(parameter, probe.at))
     };
-    let mut page = Page::new(format!("Solving {path}"), verdict(solution, style, reading));
+    let mut page = Page::new(format!("Solving {name}"), verdict(solution, style, reading));
+    if let Some(value) = solution.value {
+        page.note(format!("To try it: --set {}={}", solution.path, shown(parameter, value)));
+    }
+    if !parameter.is_writable {
+        page.note(format!(
+            "The file that defines it cannot set `{}`. A scenario can.",
+            parameter.field
+        ));
+    }
     if let [first, .., last] = &probes[..] {
         page.note(format!("Over the range, it goes from {} to {}.", reading(first), reading(last)));
     }
@@ -28,55 +39,65 @@ pub(super) fn page(solution: &Solution) -> Page {
         let battles = (probe.battles > 0).then(|| Cell::count(probe.battles));
         [Cell::given(probe.at), Cell::Estimate(probe.estimate, style), battles.into()]
     });
-    page.details(Table::new("Probes", [path, label, "Battles"], rows));
+    page.details(Table::new("Probes", [name, label, "Battles"], rows));
     let points = probes.iter().map(|probe| (probe.at, probe.estimate)).collect();
     let plot = Plot::Lines {
         series: vec![Series { name: String::new(), points }],
         mark: Some(solution.target),
     };
-    page.chart(Chart::new(label, style, plot).axes(path, ""));
+    page.chart(Chart::new(label, style, plot).axes(name, ""));
     page
 }
 
+/// As a file would hold it: a whole roll, and not just the part that was varied.
+fn shown(parameter: &Parameter, number: f64) -> String {
+    Cell::value(&parameter.at(number)).to_string()
+}
+
 fn verdict(solution: &Solution, style: Style, reading: impl Fn(&Probe) -> String) -> String {
-    let (path, label, target) =
-        (&solution.path, &solution.measured.label, style.write(solution.target));
-    let value = Given.write(solution.value.unwrap_or_default());
-    let [low, high] = solution.interval.unwrap_or_default().map(|end| Given.write(end));
-    let now =
-        solution.current.map(|now| format!(" It is now {}.", Given.write(now))).unwrap_or_default();
+    let (parameter, label) = (&solution.parameter, &solution.measured.label);
+    let (name, target) = (&parameter.label, style.write(solution.target));
+    let value = shown(parameter, solution.value.unwrap_or_default());
+    let [low, high] = solution.interval.unwrap_or_default().map(|end| shown(parameter, end));
+    let now = Some(Cell::value(&parameter.value)).filter(|now| *now != Cell::Empty);
+    let now = now.map(|now| format!(" It is now {now}.")).unwrap_or_default();
     let miss = |probe: &&Probe| (probe.estimate.mean - solution.target).abs();
     let nearest = solution.probes.iter().min_by(|a, b| miss(a).total_cmp(&miss(b)));
     match solution.status {
         Status::Found if solution.is_whole => {
             format!(
-                "{path} = {value} brings {label} nearest to {target}, which it passes between {low} and {high}.{now}"
+                "{name} = {value} brings {label} nearest to {target}, which it passes between {low} and {high}.{now}"
             )
         }
         Status::Found => format!(
-            "{path} = {value} brings {label} to {target} (95% interval {low} to {high}).{now}"
+            "{name} = {value} brings {label} to {target} (95% interval {low} to {high}).{now}"
         ),
         Status::Jumps => {
             format!(
-                "{label} jumps over {target} between {low} and {high}; {path} = {value} comes nearest.{now}"
+                "{label} jumps over {target} between {low} and {high}; {name} = {value} comes nearest.{now}"
             )
         }
         Status::Touches => {
             format!(
-                "{label} comes within noise of {target} at {path} = {value}, but is not seen to pass it. Try a wider range."
+                "{label} comes within noise of {target} at {name} = {value}, but is not seen to pass it. Try a wider range."
             )
         }
         Status::OutOfRange => format!(
             "The range holds no answer: {label} never reaches {target}. It comes nearest with {}.",
             nearest.map(reading).unwrap_or_default()
         ),
-        Status::Unaffected => unaffected(path),
+        Status::Unaffected => unaffected(name, parameter.is_price),
+        Status::Stopped => {
+            let tried = counted(solution.probes.len(), "value");
+            format!(
+                "The search for {name} had begun on {tried}, too few to say whether the range holds an answer."
+            )
+        }
     }
 }
 
-pub(super) fn unaffected(path: &str) -> String {
-    let is_price = [".gold", ".cost"].iter().any(|field| path.contains(field));
+pub(super) fn unaffected(name: &str, is_price: bool) -> String {
     let advice =
-        if is_price { " A price matters once armies are bought: add --budget GOLD." } else { "" };
-    format!("Changing {path} changes no battle.{advice}")
+        if is_price { " A price matters once armies are bought with a budget." } else { "" };
+    format!("Changing {name} over this range changes no battle.{advice}")
 }

@@ -6,9 +6,9 @@ use crate::{Bar, Block, Cell, Chart, Page, Plot, Series, Style, Table};
 
 pub(super) fn page(curve: &Curve) -> Page {
     let (label, style) = (&curve.measured.label, Style::of(curve.measured.is_rate));
-    let paths: Vec<_> = curve.axes.iter().map(|axis| axis.path.as_str()).collect();
-    let title = format!("{label} by {}", paths.join(" and "));
-    let mut page = Page::new(title, verdict(curve, &paths, style));
+    let names: Vec<_> = curve.axes.iter().map(|axis| axis.label.as_str()).collect();
+    let title = format!("{label} by {}", names.join(" and "));
+    let mut page = Page::new(title, verdict(curve, &names, style));
     let rows = curve.points.iter().map(|point| {
         let figures = [
             point.estimate.map(|it| Cell::Estimate(it, style)),
@@ -16,7 +16,7 @@ pub(super) fn page(curve: &Curve) -> Page {
         ];
         point.at.iter().map(Cell::value).chain(figures.map(Cell::from))
     });
-    let table = Table::new("Points", paths.iter().copied().chain([&**label, "Battles"]), rows);
+    let table = Table::new("Points", names.iter().copied().chain([&**label, "Battles"]), rows);
     let labels = |values: &[Value]| {
         values.iter().map(|value| Cell::value(value).to_string()).collect::<Vec<_>>()
     };
@@ -31,7 +31,7 @@ pub(super) fn page(curve: &Curve) -> Page {
                     series: vec![Series { name: String::new(), points }],
                     mark: None,
                 };
-                Chart::new(label, style, plot).axes(paths[0], "")
+                Chart::new(label, style, plot).axes(names[0], "")
             }
             None => {
                 let bars =
@@ -44,16 +44,11 @@ pub(super) fn page(curve: &Curve) -> Page {
     let means = |row: &[Point]| row.iter().map(|point| point.estimate.map(|it| it.mean)).collect();
     let cells: Vec<Vec<_>> = curve.points.chunks(columns.values.len()).map(means).collect();
     let grid = rows.values.iter().zip(&cells).map(|(value, means)| {
-        let brief = |mean: f64| {
-            Cell::Number(
-                if style == Style::Percent { (mean * 1e3).round() / 1e3 } else { mean },
-                style,
-            )
-        };
-        [Cell::value(value)].into_iter().chain(means.iter().map(move |mean| mean.map(brief).into()))
+        let cells = means.iter().map(|mean| mean.map(|mean| Cell::Number(mean, style)).into());
+        [Cell::value(value)].into_iter().chain(cells)
     });
-    let header = [rows.path.clone()].into_iter().chain(labels(&columns.values));
-    page.note(format!("Columns are {}.", columns.path));
+    let header = [rows.label.clone()].into_iter().chain(labels(&columns.values));
+    page.note(format!("Columns are {}.", columns.label));
     page.blocks.push(Block::Table(Table::new("Grid", header, grid)));
     page.details(table);
     let centre = ["win_rate", "loss_rate", "margin"]
@@ -67,23 +62,31 @@ pub(super) fn page(curve: &Curve) -> Page {
         cells,
         centre: centre.map(|it| it.1),
     };
-    page.chart(Chart::new(label, style, plot).axes(&columns.path, &rows.path));
+    page.chart(Chart::new(label, style, plot).axes(&columns.label, &rows.label));
     page
 }
 
-fn verdict(curve: &Curve, paths: &[&str], style: Style) -> String {
+fn verdict(curve: &Curve, names: &[&str], style: Style) -> String {
     if curve.unaffected {
-        return unaffected(&paths.join(" and "));
+        return unaffected(&names.join(" and "), curve.axes.iter().any(|axis| axis.is_price));
     }
     let known = || curve.points.iter().filter_map(|point| Some((point, point.estimate?.mean)));
     let by_mean = |a: &(_, f64), b: &(_, f64)| a.1.total_cmp(&b.1);
     let label = &curve.measured.label;
     let Some((least, most)) = known().min_by(by_mean).zip(known().rev().max_by(by_mean)) else {
-        return format!("No battle gives a figure for {label}.");
+        return match curve.unplayed {
+            0 => format!("No battle gives a figure for {label}."),
+            _ => format!("No point has a figure for {label} yet."),
+        };
     };
     let [least, most] = [least, most].map(|(point, mean)| {
         let at: Vec<_> = point.at.iter().map(|value| Cell::value(value).to_string()).collect();
         format!("{} at {}", style.write(mean), at.join(" and "))
     });
-    format!("Over {}, {label} runs from {least} to {most}.", paths.join(" and "))
+    let (names, all) = (names.join(" and "), curve.points.len());
+    let over = match curve.unplayed {
+        0 => names,
+        unplayed => format!("{} of the {all} points of {names}", all - unplayed),
+    };
+    format!("Over {over}, {label} runs from {least} to {most}.")
 }

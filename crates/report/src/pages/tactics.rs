@@ -10,16 +10,20 @@ pub(super) fn page(crossed: &Crossed) -> Page {
     let verdict = match winners.next() {
         _ if crossed.winner_depends => {
             let shares =
-                (0..sides.len()).map(|side| format!("{} wins {}", sides[side], won_by(side)));
+                (0..sides.len()).map(|side| format!("{} won {}", sides[side], won_by(side)));
             let shares = shares.collect::<Vec<_>>().join(", ");
             format!("The winner depends on tactics: of {} pairings, {shares}.", pairings.len())
         }
+        _ if crossed.unplayed > 0 => {
+            let all = pairings.len() + crossed.unplayed;
+            format!("Only {} of the {all} pairings of tactics were played.", pairings.len())
+        }
         Some(side) if won_by(side) == pairings.len() => {
-            format!("{} wins whatever the tactics.", sides[side])
+            format!("{} won whatever the tactics.", sides[side])
         }
         Some(side) => {
             format!(
-                "{} wins {} of {} pairings of tactics, and no side clearly wins the rest.",
+                "{} won {} of {} pairings of tactics, and no side clearly won the rest.",
                 sides[side],
                 won_by(side),
                 pairings.len()
@@ -28,7 +32,7 @@ pub(super) fn page(crossed: &Crossed) -> Page {
         None => "No side is clearly ahead under any tactics.".into(),
     };
     let mut page = Page::new(format!("{} under all tactics", sides.join(" against ")), verdict);
-    let header = sides.iter().cloned().chain(sides.iter().map(|side| format!("{side} wins")));
+    let header = sides.iter().cloned().chain(sides.iter().map(|side| format!("Won by {side}")));
     let has_draws = pairings.iter().any(|it| it.draw_rate.mean > 0.0);
     let rows = pairings.iter().map(|it| {
         let cells =

@@ -1,7 +1,8 @@
 use serde_json::{Map, Value};
 use warmath::Checked;
 use warmath::core::Sheet;
-use warmath::lab::flatten;
+use warmath::core::roster::titles;
+use warmath::core::table::flatten;
 
 use crate::page::counted;
 use crate::{Cell, Page, Style, Table};
@@ -95,7 +96,12 @@ fn comparison(title: &str, units: &[Sheet], fields: &[Map<String, Value>], style
         [Cell::text(key)].into_iter().chain(cells).collect::<Vec<_>>()
     });
     let filled = rows.filter(|row| row[1..].iter().any(|cell| *cell != Cell::Empty));
-    Table::new(title, [title].into_iter().chain(units.iter().map(|unit| &*unit.name)), filled)
+    let titles = titles(units.iter().map(|unit| (&*unit.id, &*unit.name)));
+    Table::new(
+        title,
+        [title].into_iter().chain(units.iter().map(|unit| &*titles[&unit.id])),
+        filled,
+    )
 }
 
 pub(super) fn checked(checked: &Checked) -> Page {

@@ -2,7 +2,7 @@ use warmath::lab::Estimate;
 use warmath::lab::weights::{Weight, Worth};
 
 use crate::Style::{Change, Given, Percent, Points};
-use crate::page::listed;
+use crate::page::{counted, listed};
 use crate::{Bar, Cell, Chart, Page, Plot, Table};
 
 fn per_step(weight: &Weight, per_point: Estimate) -> Estimate {
@@ -14,12 +14,18 @@ fn is_clear(weight: &&Weight) -> bool {
 }
 
 fn name(weight: &Weight) -> String {
-    format!("{} {} +{}", weight.unit, weight.stat, Given.write(weight.step))
+    format!(
+        "{} {} +{}",
+        weight.unit,
+        weight.stat.replace(['.', '_'], " "),
+        Given.write(weight.step)
+    )
 }
 
 pub(super) fn page(worth: &Worth) -> Page {
     let (side, wins) = (&worth.side, Percent.write_estimate(&worth.win_rate));
     let best = worth.weights.iter().filter(is_clear).find(|weight| weight.stat != "count");
+    let among = if worth.unweighed > 0 { " of those weighed" } else { "" };
     let verdict = match best {
         Some(best) => {
             let points = Points.write_estimate(&per_step(best, best.win_rate));
@@ -27,12 +33,13 @@ pub(super) fn page(worth: &Worth) -> Page {
                 format!(", worth {} gold a unit", Change.write_estimate(&per_step(best, gold)))
             });
             format!(
-                "{side} wins {wins}. {} matters most: {points} points of win rate{}.",
+                "{side} won {wins}. {} matters most{among}: {points} points of win rate{}.",
                 name(best),
                 gold.unwrap_or_default()
             )
         }
-        None => format!("{side} wins {wins}, and no stat's step clearly changes that."),
+        None if worth.unweighed > 0 => format!("{side} won {wins}."),
+        None => format!("{side} won {wins}, and no stat's step clearly changes that."),
     };
     let mut page = Page::new(format!("What the stats of {side} are worth"), verdict);
     let row = |weight: &Weight| {
@@ -70,6 +77,9 @@ pub(super) fn page(worth: &Worth) -> Page {
     if !unclear.is_empty() {
         page.note(format!("Within noise: {}.", listed(unclear, 30)));
         page.details(Table::new("All weights", header, worth.weights.iter().map(row)));
+    }
+    if worth.unweighed > 0 {
+        page.note(format!("Not weighed before the stop: {}.", counted(worth.unweighed, "stat")));
     }
     if !worth.no_effect.is_empty() {
         page.note(format!("No effect on these battles: {}.", listed(&worth.no_effect, 8)));

@@ -89,8 +89,10 @@ impl<'a> Heat<'a> {
                     } else {
                         &INK
                     });
-                    let is_rate = self.chart.style == Style::Percent;
-                    let text = self.chart.tick(if is_rate {
+                    // Whole percents fit a cell best, unless they would make a rare thing read as never.
+                    let is_brief =
+                        self.chart.style == Style::Percent && (0.01..=0.99).contains(&value.abs());
+                    let text = self.chart.tick(if is_brief {
                         (value * 100.0).round() / 100.0
                     } else {
                         value

@@ -172,7 +172,13 @@ fn advancement_is_as_printed() {
             let rank =
                 |feature: &str| gained.iter().filter(|gain| gain["feature"] == feature).count();
             let document = json!({ "units": { "a": { "class": class, "level": row["level"] } } });
-            let derived = WarLaw::new().units(&document, &["a".into()]).unwrap().remove(0).derived;
+            let derived = WarLaw::new()
+                .stock()
+                .extended(&document)
+                .and_then(|it| it.units(&["a".into()]))
+                .unwrap()
+                .remove(0)
+                .derived;
             assert_eq!(
                 (&derived["base_attack"], &derived["magic_save"]),
                 (&row["base_attack"], &row["magic_save"])

@@ -1,7 +1,7 @@
 //! The turn procedure, rule by rule, with the dice given by hand.
 
 use serde_json::{Value, json};
-use warmath_core::roster::merge;
+use warmath_core::table::merge;
 use warmath_core::{Draw, Ending};
 use warmath_warlaw::referee::Referee;
 use warmath_warlaw::{Direction, Formation, Marker, Mode, Morale, Phase, Place, Status};

@@ -54,7 +54,7 @@ fn unit() -> impl Strategy<Value = Value> {
                 "power_attack": u8::from(feats.contains(&"power_attack")), "feats": feats,
             })
         })
-        .prop_filter("a legal unit", |unit| WarLaw::new().units(&json!({ "units": { "a": unit } }), &["a".into()]).is_ok())
+        .prop_filter("a legal unit", |unit| WarLaw::new().stock().extended(&json!({ "units": { "a": unit } })).and_then(|it| it.units(&["a".into()])).is_ok())
 }
 
 fn settings() -> impl Strategy<Value = Value> {

@@ -2,7 +2,7 @@
 
 use schemars::SchemaGenerator;
 use serde_json::{Value, json};
-use warmath_core::roster::merge;
+use warmath_core::table::merge;
 use warmath_core::{BattleId, Ruleset};
 use warmath_warlaw::referee::Referee;
 use warmath_warlaw::{Direction, Place, Replay, Status, Terrain, WarLaw};
@@ -94,7 +94,7 @@ fn an_illegal_value_is_refused_at_its_place_with_the_reason() {
 
 #[test]
 fn the_starter_the_examples_and_the_whole_roster_play_without_warnings() {
-    let roster = WarLaw::new().units(&json!({}), &[]).unwrap();
+    let roster = WarLaw::new().stock().extended(&json!({})).and_then(|it| it.units(&[])).unwrap();
     let army = roster.iter().map(|sheet| sheet.name.as_str()).collect::<Vec<_>>().join(", ");
     let everyone = json!({ "sides": [{ "army": army }, { "army": army }] });
     for scenario in

@@ -190,6 +190,7 @@ pub struct Item {
 
 impl Definition for Item {
     const KIND: &'static str = "item";
+    const PRICES: &'static [&'static str] = &["gold"];
 
     fn check(&self, path: &Path, checker: &mut Checker) {
         checker.within(path, "gold", self.gold, 0.0..=LARGEST);

@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use warmath_core::Problem;
-use warmath_core::roster::{Entry, Origin, Roster, merge};
+use warmath_core::roster::{Entry, Origin, Roster};
+use warmath_core::table::merge;
 
 use super::{Settings, Stock};
 

@@ -116,6 +116,7 @@ impl Unit {
 
 impl Definition for Unit {
     const KIND: &'static str = "unit";
+    const PRICES: &'static [&'static str] = &["gold", "lumber", "food"];
 
     fn check(&self, path: &Path, checker: &mut Checker) {
         checker.within(path, "hp", self.hp, if self.hero.is_some() { 0.0 } else { 1.0 }..=LARGEST);

@@ -3,61 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
-use warmath_core::roster::{Entry, Origin, merge};
-use warmath_core::{Checker, Path, Problem, Problems, Unsimulated, read};
+use warmath_core::roster::{Entry, Origin};
+use warmath_core::{Checker, Path, Problem, Problems, Unsimulated};
 
-use super::file::File;
-use crate::definition::{
-    self, AttackType, Constants, DefenseType, Improves, Profile, Settings, Stock, Targets, Unit,
-};
+use crate::definition::{self, Improves, Stock, Targets, Unit};
 use crate::id::{AbilityId, ItemId, KindId, Table, UpgradeId};
 use crate::setup::{Item, Kind, Upgrade};
 use crate::spellbook::{Ability, Names, Spellbook, Support, Template, support};
-
-/// The stock with a file's own definitions and settings laid over it.
-pub(super) fn extend(stock: &Stock, profile: Profile, file: &File) -> Result<Stock, Problems> {
-    let mut checker = Checker::default();
-    let mut extended = stock.clone();
-    macro_rules! extend {
-        ($($section:ident),*) => {$(
-            if let Some(roster) = checker.keep(stock.$section.extended(&file.$section, &stringify!($section).into(), Origin::Scenario)) {
-                extended.$section = roster;
-            }
-        )*};
-    }
-    extend!(units, destructables, abilities, upgrades, items);
-    extended.settings.set_profile(profile);
-    if let Some(settings) = checker.keep(override_settings(&extended.settings, &file.settings)) {
-        settings.check(&"settings".into(), &mut checker);
-        extended.settings = settings;
-    }
-    checker.verdict().map(|()| extended)
-}
-
-fn override_settings(stock: &Settings, changes: &Map<String, Value>) -> Result<Settings, Problems> {
-    let (mut settings, path) = (stock.clone(), Path::from("settings"));
-    if changes.is_empty() {
-        return Ok(settings);
-    }
-    if let Some(preset) = changes.get("constants") {
-        settings.set_constants(read::<Constants>(preset, &path.join("constants"))?);
-    }
-    let mut fields = json!(settings);
-    merge(&mut fields, respelt(changes.clone().into()));
-    read(&fields, &path)
-}
-
-/// Gives attack and defense types their own names, so that `piercing` changes the row `pierce`.
-fn respelt(settings: Value) -> Value {
-    let Value::Object(table) = settings else { return settings };
-    let respell = |(key, value): (String, Value)| {
-        let attack = serde_json::from_value::<AttackType>(json!(key)).map(|word| word.to_string());
-        let defense =
-            serde_json::from_value::<DefenseType>(json!(key)).map(|word| word.to_string());
-        (attack.or(defense).unwrap_or(key), respelt(value))
-    };
-    table.into_iter().map(respell).collect()
-}
 
 pub(super) struct Catalog<'a> {
     pub stock: &'a Stock,
@@ -65,33 +17,20 @@ pub(super) struct Catalog<'a> {
     pub kinds: Table<KindId, Kind>,
     pub upgrades: Table<UpgradeId, Upgrade>,
     pub items: Table<ItemId, Item>,
-    /// Where to report a fault in a definition that the file has a table for.
-    file: &'a File,
     /// Summons can name each other in long chains.
     depth: u32,
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(stock: &'a Stock, file: &'a File) -> Self {
+    pub fn new(stock: &'a Stock) -> Self {
         Self {
             stock,
-            file,
             book: Spellbook::new(),
             kinds: Table::default(),
             upgrades: Table::default(),
             items: Table::default(),
             depth: 0,
         }
-    }
-
-    /// The key of the file's table for a definition, which may be its name in any spelling.
-    fn place<T>(
-        section: &str,
-        tables: &Map<String, Value>,
-        entry: &Entry<T>,
-        is_key: impl Fn(&str) -> bool,
-    ) -> Path {
-        Path::from(section).join(tables.keys().find(|key| is_key(key)).unwrap_or(&entry.id))
     }
 
     pub fn add_kind(&mut self, entry: &Entry<Unit>) -> Result<KindId, Problems> {
@@ -113,9 +52,7 @@ impl<'a> Catalog<'a> {
             unit: unit.clone(),
             ..Kind::default()
         });
-        let path = Self::place("units", &self.file.units, entry, |key| {
-            stock.units.find(key).is_ok_and(|found| found.id == entry.id)
-        });
+        let path = Path::from("units").join(stock.units.key(&entry.id));
         let mut checker = Checker::default();
         self.depth += 1;
         let upgrades =
@@ -168,9 +105,7 @@ impl<'a> Catalog<'a> {
         if let Some(known) = self.items.find(|known| known.id == entry.id) {
             return Ok(known);
         }
-        let path = Self::place("items", &self.file.items, entry, |key| {
-            stock.items.find(key).is_ok_and(|found| found.id == entry.id)
-        });
+        let path = Path::from("items").join(stock.items.key(&entry.id));
         let (item, mut checker) = (&entry.definition, Checker::default());
         let abilities =
             self.each(&item.abilities, &path.join("abilities"), &mut checker, Self::ability);
@@ -203,9 +138,7 @@ impl<'a> Catalog<'a> {
         {
             return Ok(known);
         }
-        let path = Self::place("abilities", &self.file.abilities, entry, |key| {
-            stock.abilities.find(key).is_ok_and(|found| found.id == entry.id)
-        });
+        let path = Path::from("abilities").join(stock.abilities.key(&entry.id));
         let requirement = |(name, &level): (&String, _)| {
             Ok((
                 self.upgrade(name)

@@ -4,7 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use warmath_core::Real;
 
-use super::file::{Field, File, Places};
+use super::file::{Field, Places};
+use super::opened::Opened;
 use crate::definition::Unit;
 use crate::geometry::Point;
 use crate::id::{KindId, Table};
@@ -61,8 +62,8 @@ impl Front {
 }
 
 /// Fills in the places of the armies' squads.
-pub(super) fn deploy(file: &File, kinds: &Table<KindId, Kind>, squads: &mut [Squad]) {
-    let (field, sides) = (&file.field, file.sides.len());
+pub(super) fn deploy(file: &Opened, kinds: &Table<KindId, Kind>, squads: &mut [Squad]) {
+    let (field, sides) = (&*file.field, file.sides.len());
     let recruits = |index: usize, squad: &Squad| {
         let unit = &kinds[squad.kind].unit;
         let width = unit

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath_core::army::Army;
 use warmath_core::roster::section_schema;
+use warmath_core::{Checker, Path};
 
 use crate::definition::{Ability, Item, Settings, Unit, Upgrade};
 use crate::geometry::Point;
@@ -45,7 +46,7 @@ fn abilities_schema(generator: &mut SchemaGenerator) -> Schema {
 }
 
 /// The ground and the deployment. Its middle is `[0, 0]`; of two sides, the first stands at negative x.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "RealTimeField")]
 pub(super) struct Field {
@@ -75,8 +76,18 @@ impl Default for Field {
     }
 }
 
+impl Field {
+    pub fn check(&self, checker: &mut Checker) {
+        let path = Path::from("field");
+        checker.within(&path, "gap", self.gap, 0.0..=100_000.0);
+        checker.within(&path, "spacing", self.spacing, 0.0..=10_000.0);
+        checker.within(&path, "rank", self.rank.unwrap_or(1), 1..=1_000_000);
+        checker.within(&path, "cell", self.cell, 16.0..=4096.0);
+    }
+}
+
 /// Destructables that belong to nobody.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Obstacle {
     /// The id or name of a destructable.
@@ -84,7 +95,7 @@ pub(super) struct Obstacle {
     pub at: Places,
 }
 
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a point; write `[x, y]`, or a list of such points")]
 pub(super) enum Places {
     One(Point),
@@ -100,7 +111,7 @@ impl Places {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "RealTimeSide")]
 pub(super) struct Side {
@@ -126,8 +137,18 @@ pub(super) struct Side {
     pub leaks_allowed: u32,
 }
 
+impl Side {
+    pub fn tactics(&self) -> Tactics {
+        self.tactics.unwrap_or(match self.route.is_empty() {
+            false => Tactics::March,
+            true if self.creeps => Tactics::Guard,
+            true => Tactics::AttackMove,
+        })
+    }
+}
+
 /// Ids or names: a list, where each mention is one level, or a table of levels.
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected names; write a list of them, or a table of whole levels")]
 pub(super) enum Levels {
     Mentions(Vec<String>),
@@ -163,7 +184,7 @@ impl Levels {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "RealTimeEntry")]
 pub(super) struct Entry {
@@ -189,9 +210,26 @@ pub(super) struct Entry {
     pub every: f64,
 }
 
+impl Entry {
+    pub fn count(&self) -> u32 {
+        match &self.at {
+            Some(Places::Each(points)) => self.count.unwrap_or(points.len() as u32),
+            _ => self.count.unwrap_or(1),
+        }
+    }
+
+    pub fn check(&self, settings: &Settings, path: &Path, checker: &mut Checker) {
+        self.level
+            .inspect(|&level| checker.within(path, "level", level, 1..=settings.max_hero_level));
+        checker.within(path, "health", self.health.unwrap_or(1.0), 0.0..=1.0);
+        checker.within(path, "start", self.start, 0.0..=86_400.0);
+        checker.within(path, "every", self.every, 0.0..=86_400.0);
+    }
+}
+
 /// Something that happens at a set time. It has exactly one of `order`, `cast`, `apply`, `status`, `damage`,
 /// `research`, `give`, `drop` and `experience`.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct ScriptEntry {
     /// Seconds.
@@ -228,7 +266,7 @@ pub(super) struct ScriptEntry {
     pub point: Option<Point>,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Verb {
     Stop,

@@ -4,9 +4,10 @@ use warmath_core::{Checker, Path, Problem, Problems};
 
 use super::catalog::Catalog;
 use super::deploy::deploy;
-use super::file::{self, File, Levels, Places};
+use super::file::{self, Levels, Places};
+use super::opened::Opened;
 use super::script::read_script;
-use crate::definition::{Stock, Targets};
+use crate::definition::Targets;
 use crate::geometry::Point;
 use crate::id::{AbilityId, KindId};
 use crate::setup::{Setup, Side, Squad, Tactics};
@@ -21,7 +22,7 @@ const MOST_UNITS: u64 = 50_000;
 const MOST_ENTRIES: usize = 2000;
 
 pub(super) struct Preparation<'a> {
-    pub file: &'a File,
+    pub file: &'a Opened,
     pub catalog: Catalog<'a>,
     pub checker: Checker,
     pub warnings: Vec<Problem>,
@@ -29,9 +30,10 @@ pub(super) struct Preparation<'a> {
     pub squads: Vec<Squad>,
 }
 
-pub(super) fn prepare(stock: &Stock, file: &File) -> Result<(Setup, Vec<Problem>), Problems> {
+pub(super) fn prepare(file: &Opened) -> Result<(Setup, Vec<Problem>), Problems> {
     check_size(file)?;
-    let catalog = Catalog::new(stock, file);
+    let stock = &file.stock;
+    let catalog = Catalog::new(stock);
     let mut work = Preparation {
         file,
         catalog,
@@ -44,19 +46,16 @@ pub(super) fn prepare(stock: &Stock, file: &File) -> Result<(Setup, Vec<Problem>
     (0..file.sides.len()).for_each(|side| work.read_side(side));
     work.read_obstacles();
     // A host may hand out, cast or research whatever the file defines.
-    for (section, keys) in
-        [("items", &file.items), ("abilities", &file.abilities), ("upgrades", &file.upgrades)]
-    {
-        for key in keys.keys() {
-            let added = match section {
-                "items" => work.catalog.item(key).map(drop),
-                "abilities" => work.catalog.ability(key).map(drop),
-                _ => work.catalog.upgrade(key).map(drop),
-            };
-            work.checker
-                .keep(added.map_err(|problems| problems.or_at(&Path::from(section).join(key))));
-        }
+    macro_rules! offer {
+        ($($section:ident by $add:ident),*) => {$(
+            for entry in stock.$section.own() {
+                let path = || Path::from(stringify!($section)).join(stock.$section.key(&entry.id));
+                let added = work.catalog.$add(&entry.id);
+                work.checker.keep(added.map_err(|problems| problems.or_at(&path())));
+            }
+        )*};
     }
+    offer!(items by item, abilities by ability, upgrades by upgrade);
     work.checker.verdict()?;
     deploy(file, &work.catalog.kinds, &mut work.squads);
     let script = read_script(&mut work);
@@ -81,19 +80,12 @@ pub(super) fn prepare(stock: &Stock, file: &File) -> Result<(Setup, Vec<Problem>
     Ok((setup.with_caches(), work.warnings))
 }
 
-pub(super) fn side_name(file: &File, side: usize) -> String {
+pub(super) fn side_name(file: &Opened, side: usize) -> String {
     file.sides[side].name.clone().unwrap_or_else(|| format!("Side {}", side + 1))
 }
 
-fn count_of(entry: &file::Entry) -> u32 {
-    match &entry.at {
-        Some(Places::Each(points)) => entry.count.unwrap_or(points.len() as u32),
-        _ => entry.count.unwrap_or(1),
-    }
-}
-
 /// Refuses what is too large before any work is spent on it.
-fn check_size(file: &File) -> Result<(), Problem> {
+fn check_size(file: &Opened) -> Result<(), Problem> {
     if !(2..=MOST_SIDES).contains(&file.sides.len()) {
         let help = format!("give from 2 to {MOST_SIDES} `[[sides]]`, each with an `army`");
         return Err(Problem::new(format!("a battle cannot have {} sides", file.sides.len()))
@@ -105,7 +97,7 @@ fn check_size(file: &File) -> Result<(), Problem> {
     let mut entries = file.field.obstacles.len();
     for (side, army) in file.sides.iter().map(|side| &side.army.0).enumerate() {
         for (index, entry) in army.iter().enumerate() {
-            (total, entries) = (total + u64::from(count_of(entry)), entries + 1);
+            (total, entries) = (total + u64::from(entry.count()), entries + 1);
             let path = Path::from("sides").join(side).join("army").join(index).join("count");
             if total > MOST_UNITS {
                 return Err(Problem::new(format!("this makes {total} units"))
@@ -124,13 +116,9 @@ fn check_size(file: &File) -> Result<(), Problem> {
 
 impl Preparation<'_> {
     fn read_field(&mut self) -> Terrain {
-        let (field, path) = (&self.file.field, Path::from("field"));
-        self.checker.within(&path, "gap", field.gap, 0.0..=100_000.0);
-        self.checker.within(&path, "spacing", field.spacing, 0.0..=10_000.0);
-        self.checker.within(&path, "rank", field.rank.unwrap_or(1), 1..=1_000_000);
-        self.checker.within(&path, "cell", field.cell, 16.0..=4096.0);
+        let field = &self.file.field;
         let terrain = Terrain::parse(&field.terrain, field.cell as f32)
-            .map_err(|problem| problem.at(path.join("terrain")));
+            .map_err(|problem| problem.at("field.terrain"));
         self.checker.keep(terrain).unwrap_or_default()
     }
 
@@ -145,14 +133,7 @@ impl Preparation<'_> {
         let (side, path) = (&self.file.sides[index], Path::from("sides").join(index));
         self.check_points(&side.route, path.join("route"));
         self.check_points(&side.at, path.join("at"));
-        let usual = if !side.route.is_empty() {
-            Tactics::March
-        } else if side.creeps {
-            Tactics::Guard
-        } else {
-            Tactics::AttackMove
-        };
-        let tactics = side.tactics.unwrap_or(usual);
+        let tactics = side.tactics();
         if side.route.len() == 1
             || side.route.len() > 10_000
             || tactics == Tactics::March && side.route.is_empty()
@@ -190,7 +171,7 @@ impl Preparation<'_> {
                 self.squads.push(squad);
             }
         }
-        if side.army.0.iter().all(|entry| count_of(entry) == 0) {
+        if side.army.0.iter().all(|entry| entry.count() == 0) {
             self.checker.report(
                 Problem::new("the army has no units")
                     .at(path.join("army"))
@@ -228,12 +209,12 @@ impl Preparation<'_> {
 
     fn read_entry(&mut self, entry: &file::Entry, kind: KindId, path: &Path) -> Squad {
         let (settings, unit) = (&self.catalog.stock.settings, &self.catalog.kinds[kind].unit);
-        let (count, is_hero) = (count_of(entry) as usize, unit.hero.is_some());
+        let (count, is_hero) = (entry.count() as usize, unit.hero.is_some());
         let level = if is_hero { entry.level.unwrap_or(1) } else { unit.level };
-        if is_hero {
-            self.checker.within(path, "level", level, 1..=settings.max_hero_level);
-        } else if let Some(key) =
-            entry.level.map(|_| "level").or(entry.skills.as_ref().map(|_| "skills"))
+        entry.check(settings, path, &mut self.checker);
+        if !is_hero
+            && let Some(key) =
+                entry.level.map(|_| "level").or(entry.skills.as_ref().map(|_| "skills"))
         {
             let problem = Problem::new(format!("{} is not a hero", self.catalog.kinds[kind].name))
                 .help(format!("leave out `{key}`"));
@@ -255,9 +236,6 @@ impl Preparation<'_> {
                     .help("the settings `min_unit_speed` and `max_unit_speed` change that"),
             );
         }
-        self.checker.within(path, "health", entry.health.unwrap_or(1.0), 0.0..=1.0);
-        self.checker.within(path, "start", entry.start, 0.0..=86_400.0);
-        self.checker.within(path, "every", entry.every, 0.0..=86_400.0);
         self.check_points(entry.at.iter().flat_map(Places::all), path.join("at"));
         if let Some(Places::Each(points)) = &entry.at
             && points.len() != count

@@ -1,9 +1,12 @@
 //! Units as `units` shows them.
 
-use serde_json::{Map, Value, json};
-use warmath_core::roster::Entry;
-use warmath_core::{Sheet, Unsimulated};
+use std::collections::BTreeSet;
 
+use serde_json::json;
+use warmath_core::roster::Entry;
+use warmath_core::{Price, Sheet, Traits, Unsimulated, table};
+
+use super::research::{abilities_of, for_abilities};
 use crate::definition::{Stock, Targets, Unit};
 use crate::id::Table;
 use crate::setup::{Kind, Setup};
@@ -12,8 +15,18 @@ use crate::state::Record;
 use crate::stats::Sources;
 use crate::time::{SECOND, seconds};
 
+/// The base codes of the abilities that put a unit beyond attack: Invulnerable and Locust.
+const BEYOND_ATTACK: [&str; 2] = ["Avul", "Aloc"];
+
+pub(super) fn sheets(stock: &Stock, units: Vec<&Entry<Unit>>) -> Vec<Sheet> {
+    let bare = Setup::bare(&stock.settings);
+    let brought: BTreeSet<_> =
+        stock.abilities.iter().flat_map(|it| it.definition.unit.all()).collect();
+    units.into_iter().map(|entry| sheet(stock, &bare, entry, brought.contains(&entry.id))).collect()
+}
+
 /// The derived figures are a level 1 unit's, without abilities or upgrades. `bare` is a setup with only the settings.
-pub(super) fn sheet(stock: &Stock, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
+fn sheet(stock: &Stock, bare: &Setup, entry: &Entry<Unit>, is_brought: bool) -> Sheet {
     let unit = &entry.definition;
     let (kind, record) =
         (Kind { unit: unit.clone(), ..Kind::default() }, Record { level: 1, ..Record::default() });
@@ -40,33 +53,24 @@ pub(super) fn sheet(stock: &Stock, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
         "mobile": stats.speed > 0.0,
         "hero": stats.is(Targets::HERO),
     });
-    let names = unit.abilities.iter().chain(unit.hero.iter().flat_map(|hero| &hero.skills));
-    let abilities = names.filter_map(|name| stock.abilities.find(name).ok());
-    let unsimulated = abilities
-        .filter(|ability| {
-            ability.definition.enabled && support(&ability.definition) == Support::Unsimulated
-        })
+    let traits = Traits {
+        price: Price { gold: unit.gold, lumber: unit.lumber, food: unit.food },
+        tier: None,
+        research: for_abilities(stock, entry).into_keys().collect(),
+        mobile: stats.speed > 0.0,
+        armed: stats.is_armed(),
+        hero: stats.is(Targets::HERO),
+        summoned: stats.is(Targets::SUMMONED) || is_brought && unit.gold + unit.lumber == 0.0,
+        invulnerable: abilities_of(stock, unit)
+            .any(|it| BEYOND_ATTACK.contains(&&*it.definition.code)),
+    };
+    let unsimulated = abilities_of(stock, unit)
+        .filter(|ability| support(&ability.definition) == Support::Unsimulated)
         .map(|ability| Unsimulated {
             unit: entry.name.clone(),
             id: ability.id.clone(),
             name: ability.name.clone(),
         })
         .collect();
-    Sheet {
-        id: entry.id.clone(),
-        name: entry.name.clone(),
-        origin: entry.origin,
-        fields: table(json!(unit)),
-        derived: table(derived),
-        unsimulated,
-    }
-}
-
-/// Absent fields are left out, as they are in a file.
-fn table(value: Value) -> Map<String, Value> {
-    let Value::Object(fields) = value else { return Map::new() };
-    let present = fields.into_iter().filter(|(_, value)| !value.is_null());
-    present
-        .map(|(key, value)| (key, if value.is_object() { table(value).into() } else { value }))
-        .collect()
+    Sheet { derived: table::written(&derived), traits, unsimulated, ..Sheet::of(entry) }
 }

@@ -1,7 +1,7 @@
 //! Bad scenarios, and the explanation of one hit.
 
 use serde_json::{Value, json};
-use warmath_core::roster::merge;
+use warmath_core::table::merge;
 use warmath_core::{Hit, HitQuery, Ruleset, Scenario};
 use warmath_wc3::Profile::Retail;
 use warmath_wc3::{Patch, Stock, Wc3};

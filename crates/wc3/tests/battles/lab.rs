@@ -1,7 +1,7 @@
 //! A small stage on which to try one rule at a time.
 
 use serde_json::{Value, json};
-use warmath_core::roster::merge;
+use warmath_core::table::merge;
 use warmath_wc3::{Battle, Command, Event, Profile, UnitId, UnitView, What};
 
 use crate::{FIRST, prepare};

@@ -14,7 +14,7 @@ use std::ops::{Deref, DerefMut};
 
 use serde_json::{Value, json};
 use warmath_core::Scenario;
-use warmath_core::roster::merge;
+use warmath_core::table::merge;
 use warmath_wc3::{
     Aimed, Battle, Command, Event, Patch, Point, Profile, Status, Stock, Support, UnitId, UnitView,
     Wc3, What, support,

@@ -235,7 +235,7 @@ fn swing_to_hit(lab: Lab, input: &Value) -> Value {
             ("missile_arc", "Missilearc"),
         ],
     );
-    warmath_core::roster::merge(
+    warmath_core::table::merge(
         &mut weapon,
         json!({ "class": class, "range": 2000, "cooldown": 9, "full_area": 25 }),
     );

@@ -1,7 +1,7 @@
 //! The weapon classes and their missiles (W32, W35, W63 to W73, W84, W88, W89).
 
 use serde_json::{Value, json};
-use warmath_core::roster::merge;
+use warmath_core::table::merge;
 use warmath_wc3::Profile::{OpenRealm, Retail};
 use warmath_wc3::{Battle, Command, Flight, Profile, Status, UnitId, What};
 

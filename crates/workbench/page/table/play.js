@@ -235,7 +235,7 @@ function due(view) {
     return h(
       "p.verdict",
       {},
-      victory === undefined ? `A draw: ${draw.replaceAll("_", " ")}.` : `${sides[victory]?.name} wins.`,
+      victory === undefined ? `A draw: ${draw.replaceAll("_", " ")}.` : `${sides[victory]?.name} won.`,
     );
   }
   const mover = units[turn ?? -1];

@@ -47,9 +47,9 @@ pub fn open(bench: &Workbench, Named { name }: Named) -> Result<Opened, Error> {
         return Ok(Opened { file: name, text: files.text(&path)?.replace("\r\n", "\n"), revision });
     }
     let loaded = bench.warmath.load(&Subject::file(&path))?;
-    let sheets = loaded.base.units(&[]).map_err(|problems| loaded.locate(problems))?;
+    let sheets = loaded.model()?.units(&[]).map_err(|problems| loaded.locate(problems))?;
     let mut units: Vec<_> = sheets.iter().zip(words(&sheets)).collect();
-    units.sort_by_key(|(sheet, _)| (!is_soldier(sheet), sheet.origin > Origin::Map));
+    units.sort_by_key(|(sheet, _)| (!sheet.traits.is_soldier(), sheet.origin > Origin::Map));
     let count = if loaded.rules == "mud" { 1 } else { 6 };
     let side = |(sheet, word): &(&Sheet, &str)| json!({ "name": sheet.name, "army": [{ "unit": word, "count": count }] });
     units.dedup_by_key(|(sheet, _)| &sheet.name);
@@ -59,9 +59,4 @@ pub fn open(bench: &Workbench, Named { name }: Named) -> Result<Opened, Error> {
     let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
     let text = written(&loaded.rules, &document)?;
     Ok(Opened { file: format!("{stem}.toml"), text, revision: None })
-}
-
-fn is_soldier(sheet: &Sheet) -> bool {
-    let is = |key: &str| sheet.derived.get(key).and_then(Value::as_bool);
-    is("armed") != Some(false) && is("mobile") != Some(false) && is("hero") != Some(true)
 }

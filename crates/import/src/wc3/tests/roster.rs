@@ -166,7 +166,7 @@ fn document(stock: &Stock) -> Value {
     fn section<T: Definition + Clone>(roster: &Roster<T>) -> Map<String, Value> {
         let table = |entry: &Entry<T>| {
             let mut table = json!({ "name": entry.name, "origin": entry.origin });
-            warmath_core::roster::merge(&mut table, json!(entry.definition));
+            warmath_core::table::merge(&mut table, json!(entry.definition));
             (entry.id.clone(), table)
         };
         roster.iter().map(table).collect()

@@ -1,0 +1,153 @@
+//! Studies say only what their battles show, of the values in force and in the user's words.
+
+use std::cell::Cell;
+
+use serde_json::{Value, json};
+use warmath::lab::{Job, Runner, Tally, Threads, Watch};
+use warmath::{Request, Warmath};
+use warmath_report::Page;
+
+use crate::{Folder, holds, number, repository};
+
+fn example(name: &str) -> String {
+    repository().join("examples").join(name).display().to_string().replace('\\', "/")
+}
+
+fn exercised(difference: &Value) -> Vec<(&str, bool)> {
+    let changes = difference["changes"].as_array().unwrap().iter();
+    changes.map(|it| (it["path"].as_str().unwrap(), it["exercised"] == true)).collect()
+}
+
+#[test]
+fn a_diff_tries_changes_to_abilities_upgrades_items_and_constants() {
+    let folder = Folder::with(&[("old.toml", "")]);
+    for (change, path, fighter) in [
+        (
+            "abilities.AHtb.data_a = [100, 225, 900]",
+            "abilities.AHtb.data_a",
+            "level 5 Mountain King",
+        ),
+        ("abilities.AIt6.data_a = 500", "abilities.AIt6.data_a", "with Claws of Attack +6"),
+        ("items.rat6.abilities = []", "items.rat6.abilities", "with Claws of Attack +6"),
+        (
+            "upgrades.Rhri.effects = [{ improves = 'range', base = 900 }]",
+            "upgrades.Rhri.effects.0.base",
+            "Long Rifles",
+        ),
+    ] {
+        folder.write("new.toml", change);
+        let difference = folder.json("diff old.toml new.toml --against grunt -n 64");
+        assert_eq!(exercised(&difference)[0], (path, true));
+        let first = &difference["outcomes"][0];
+        assert!(
+            first["moved"] == true && first["fight"].as_str().unwrap().contains(fighter),
+            "{first}"
+        );
+    }
+    folder.write("new.toml", "settings.miss_chance = 0.9\nunits.footman.weapon.missile_art = 'x'");
+    let text = folder.ok("diff old.toml new.toml footman grunt -n 64");
+    assert!(text.starts_with("2 values changed, but no fight exercised them"), "{text}");
+}
+
+#[test]
+fn a_copy_is_level_with_its_original_on_uneven_ground() {
+    let row = ". . . . . / 1 1 1 1\n".repeat(8);
+    let hill = format!("field.terrain = '''\n{row}'''\nunits.twin.base = 'archer'");
+    let ranking = Folder::with(&[("hill.toml", &hill)])
+        .json("matrix hill.toml archer twin --gold 600 --error 10");
+    assert_eq!(ranking["both_ways"], true);
+    assert!(holds(&ranking["cells"][0]["score"]["interval"], 0.5), "{ranking}");
+}
+
+#[test]
+fn the_value_in_force_is_the_one_that_varies() {
+    let folder = Folder::with(&[]);
+    let (heroes, party) = (example("wc3/heroes.toml"), example("mud/party.toml"));
+    let curve = folder.json(&format!("sweep '{heroes}' --vary units.paladin.level=1..2 -n 8"));
+    assert_eq!(
+        (&curve["unaffected"], &curve["axes"][0]["label"]),
+        (&json!(false), &json!("Paladin level"))
+    );
+    let solution = folder.json(&format!("solve '{party}' --vary units.squire.level=1..9 -n 64"));
+    assert_ne!(solution["status"], "unaffected");
+    assert_eq!(solution["current"], 4.0);
+    let worth = folder.json(&format!("weights '{party}' --unit squire --stats level -n 64"));
+    assert_eq!(worth["no_effect"], json!([]));
+    let digest = |set| folder.json(&format!("sim '{party}' -n 32 --set {set}"))["digest"].take();
+    assert_eq!(digest("units.squire.level=9"), digest("sides.0.army.2.level=9"));
+    let bought =
+        folder.json("sweep footman grunt --budget 900 --vary sides.0.army.0.count=2..3 -n 8");
+    assert_eq!(bought["unaffected"], false);
+}
+
+#[test]
+fn an_answer_is_a_value_that_the_file_can_hold() {
+    let folder = Folder::with(&[("troll.lpml", r#"{ type: "monster", name: "troll", level: 7 }"#)]);
+    let level = folder.json("solve troll.lpml knight troll --vary units.troll.level=1..30 -n 256");
+    assert_eq!((&level["is_whole"], number(&level["value"]).fract()), (&json!(true), 0.0));
+    let life = folder.ok("solve troll.lpml knight troll --vary units.troll.max_hp=10..900 -n 64");
+    assert!(life.contains("The file that defines it cannot set `max_hp`"), "{life}");
+    let roll = folder.ok("solve footman grunt --vary units.footman.weapon.damage=5..60 -n 64");
+    assert!(roll.starts_with("Footman weapon damage = 1d2+"), "{roll}");
+}
+
+/// Stops the study once it has played this many batches.
+struct Impatient(Cell<usize>);
+
+impl Runner for Impatient {
+    fn run(&self, jobs: &[Job], watch: &Watch) -> Vec<Tally> {
+        let tallies = Threads::default().run(jobs, watch);
+        if self.0.replace(self.0.get().saturating_sub(1)) == 1 {
+            watch.stop();
+        }
+        tallies
+    }
+}
+
+#[test]
+fn a_stopped_study_says_how_far_it_got_and_concludes_nothing() {
+    let fight = json!({ "armies": ["footman", "grunt"] });
+    let edited = json!({ "set": ["units.peasant.hp=221"] });
+    for (subject, ask, words) in [
+        (&fight, json!({ "solve": { "vary": "units.footman.hp=10..20" } }), "too few to say"),
+        (&json!({}), json!({ "matrix": { "gold": 400 } }), "cannot be ranked"),
+        (&json!({}), json!({ "diff": { "after": edited } }), "too few to say"),
+        (
+            &fight,
+            json!({ "sweep": { "vary": ["units.footman.mana=1..30"] } }),
+            "16 of the 30 points",
+        ),
+        (&fight, json!({ "weights": {} }), "Footman won"),
+    ] {
+        let request = json!({ "subject": subject, "sampling": { "battles": 64 }, "ask": ask });
+        let request = Request::from_json(&request).unwrap();
+        let answer =
+            Warmath::new().answer_on(&request, &Impatient(1.into()), &Watch::default()).unwrap();
+        let verdict = Page::of(&answer).verdict;
+        assert!(verdict.contains(words) && !verdict.contains("no stat"), "{verdict}");
+        let answer = json!(answer);
+        assert!(
+            answer["units"].as_array().into_iter().flatten().all(|unit| unit["flag"].is_null())
+        );
+    }
+}
+
+#[test]
+fn a_name_that_repeats_has_its_id() {
+    let folder = Folder::with(&[(
+        "twins.toml",
+        "units.h000 = { base = 'hfoo', name = 'Footman', hp = 900 }",
+    )]);
+    let text = folder.ok("matrix twins.toml hfoo h000 --error 20");
+    assert!(text.contains("Footman (h000)") && text.contains("Footman (hfoo)"), "{text}");
+    assert!(folder.ok("sim twins.toml h000 hfoo -n 32").starts_with("Footman (h000) won 100%"));
+}
+
+#[test]
+fn a_rare_death_in_a_grid_is_not_shown_as_never() {
+    let mut curve = Folder::with(&[])
+        .json("sweep footman grunt --vary units.footman.hp=1,2 --vary units.grunt.hp=600,700 -n 1");
+    curve["points"][0]["estimate"] = json!({ "mean": 0.0003, "interval": [0.0001, 0.0008] });
+    let page = Page::of(&serde_json::from_value(curve).unwrap());
+    assert_eq!(page.tables().next().unwrap().rows[0][1].to_string(), "0.03%");
+}

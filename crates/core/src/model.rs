@@ -1,0 +1,204 @@
+//! A document, opened once, as every study reads it: parameters, units, variants and fights.
+
+mod changes;
+mod parameters;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use changes::Change;
+use serde_json::{Map, Value, json};
+
+use crate::army::{self, Force, Term};
+use crate::budget::Shortfall;
+use crate::roster::Section;
+use crate::table::{get, set};
+use crate::{Budget, Contents, Path, Price, Problem, Problems, Ruleset, Scenario, Sheet};
+
+/// Cheap to clone and to vary: a copy shares whatever it does not change.
+#[derive(Clone)]
+pub struct Model {
+    ruleset: Arc<dyn Ruleset>,
+    contents: Arc<dyn Contents>,
+    /// What the document says outside its sections, since a change to part of a table hands over the whole.
+    tables: BTreeMap<String, Arc<Value>>,
+    budget: Option<Budget>,
+}
+
+impl Model {
+    /// With a `budget`, each side fields as many of its units as that buys.
+    pub fn open(
+        ruleset: Arc<dyn Ruleset>,
+        document: &Value,
+        budget: Option<Budget>,
+    ) -> Result<Self, Problems> {
+        let contents = ruleset.stock().extended(document)?.into();
+        let mut model = Self { ruleset, contents, tables: BTreeMap::new(), budget };
+        for (key, table) in document.as_object().into_iter().flatten() {
+            if model.section(key).is_none() {
+                model.keep(key.clone(), table.clone());
+            }
+        }
+        Ok(model)
+    }
+
+    /// Keeps a table that the ruleset has accepted. Armies are kept as lists, so that an entry can change alone.
+    fn keep(&mut self, key: String, mut table: Value) {
+        for side in table.as_array_mut().filter(|_| key == "sides").into_iter().flatten() {
+            if let Some(Ok(terms)) = side["army"].as_str().map(army::parse) {
+                side["army"] = terms.iter().map(Term::to_value).collect();
+            }
+        }
+        self.tables.insert(key, Arc::new(table));
+    }
+
+    fn table(&self, key: &str) -> &Value {
+        self.tables.get(key).map_or(&Value::Null, |table| table)
+    }
+
+    /// A document that opens as this model does, but for its budget.
+    pub fn document(&self) -> Value {
+        let sections = self.contents.sections().into_iter();
+        let sections = sections.map(|(key, section)| (key.to_owned(), section.tables().into()));
+        let tables = self.tables.iter().map(|(key, table)| (key.clone(), Value::clone(table)));
+        sections.chain(tables).collect()
+    }
+
+    pub fn ruleset(&self) -> &dyn Ruleset {
+        &*self.ruleset
+    }
+
+    pub fn contents(&self) -> &dyn Contents {
+        &*self.contents
+    }
+
+    pub fn budget(&self) -> Option<Budget> {
+        self.budget
+    }
+
+    pub fn has_sides(&self) -> bool {
+        !self.table("sides").is_null()
+    }
+
+    pub fn section(&self, key: &str) -> Option<&dyn Section> {
+        self.contents
+            .sections()
+            .into_iter()
+            .find(|(its, _)| *its == key)
+            .map(|(_, section)| section)
+    }
+
+    /// The units named, or all.
+    pub fn units(&self, names: &[String]) -> Result<Vec<Sheet>, Problems> {
+        self.contents.units(names)
+    }
+
+    pub fn unit(&self, name: &str) -> Result<Sheet, Problems> {
+        Ok(self.units(&[name.to_owned()])?.swap_remove(0))
+    }
+
+    /// A variant with other values at some paths. A definition may go by any of its names.
+    pub fn with(&self, changes: impl IntoIterator<Item = (Path, Value)>) -> Result<Self, Problems> {
+        let (mut variant, mut layer) = (self.clone(), Value::Object(Map::new()));
+        for (mut path, value) in changes {
+            let Some(key) = path.0.first().cloned() else { continue };
+            if key == "budget" {
+                let mut document = json!({ "budget": variant.budget.filter(|_| path.0.len() > 1) });
+                set(&mut document, &path, value)?;
+                variant.budget = Some(Budget::read(&document["budget"])?);
+                continue;
+            }
+            match self.section(&key) {
+                Some(section) => aim_at_definition(section, &mut path, &mut layer)?,
+                None if layer.get(&key).is_none() => layer[&key] = self.table(&key).clone(),
+                None => {}
+            }
+            set(&mut layer, &path, value)?;
+        }
+        variant.laid_under(layer)
+    }
+
+    fn laid_under(mut self, layer: Value) -> Result<Self, Problems> {
+        self.contents = self.contents.extended(&layer)?.into();
+        let Value::Object(tables) = layer else { return Ok(self) };
+        for (key, table) in tables {
+            if self.section(&key).is_none() {
+                self.keep(key, table);
+            }
+        }
+        Ok(self)
+    }
+
+    /// The document's own fight.
+    pub fn scenario(&self) -> Result<Box<dyn Scenario>, Problems> {
+        if !self.has_sides() {
+            let help = "add two `[[sides]]`, or type two armies, as in \"12 footmen\" \"8 grunts\"";
+            return Err(Problem::new("there are no sides to fight").help(help).into());
+        }
+        match self.budget {
+            Some(_) => self.settled()?.scenario(),
+            None => self.contents.scenario(),
+        }
+    }
+
+    /// A fight between these sides, as they are, on the document's ground and under its settings.
+    pub fn fight(&self, sides: &[Force]) -> Result<Box<dyn Scenario>, Problems> {
+        self.contents.extended(&json!({ "sides": sides }))?.scenario()
+    }
+
+    /// A copy whose budget is spent, so that its counts stay as they are.
+    pub fn settled(&self) -> Result<Self, Problems> {
+        let unbought = Self { budget: None, ..self.clone() };
+        let Some(budget) = self.budget else { return Ok(unbought) };
+        let (written, mut counts) = (unbought.scenario()?, Vec::new());
+        let cast = written.cast();
+        for (index, side) in cast.sides.iter().enumerate() {
+            let path = Path::from("sides").join(index).join("army");
+            let mut army = Vec::new();
+            for group in cast.groups.iter().filter(|group| group.side == index) {
+                // A group's gold includes what it carries.
+                let mut price = Price { gold: group.gold, ..Price::default() };
+                if budget.lumber.or(budget.food).is_some() {
+                    price = Price { gold: group.gold, ..self.unit(&group.id)?.traits.price };
+                }
+                army.push((price, group.count));
+            }
+            let bought = budget.buy(&army).map_err(|shortfall| match shortfall {
+                Shortfall::NoPrice => {
+                    Problem::new(format!("`{}` has no price, so a budget cannot buy it", side.name))
+                        .at(path.clone())
+                        .help("give its units a price")
+                }
+                Shortfall::TooSmall => Problem::new(format!(
+                    "a budget of {budget} does not buy one of each unit of `{}`",
+                    side.name
+                ))
+                .at("budget")
+                .help("raise the budget"),
+            })?;
+            let bought = bought.into_iter().enumerate().filter(|&(_, count)| count > 0);
+            counts.extend(
+                bought.map(|(entry, count)| (path.join(entry).join("count"), count.into())),
+            );
+        }
+        unbought.with(counts)
+    }
+}
+
+/// Gives `path` the id of the definition that it names. A list is replaced whole, so one that the path leads into
+/// is first copied to the `layer` of changes.
+fn aim_at_definition(
+    section: &dyn Section,
+    path: &mut Path,
+    layer: &mut Value,
+) -> Result<(), Problem> {
+    let Some(id) = path.0.get(1).and_then(|name| section.id(name).ok()) else { return Ok(()) };
+    path.0[1] = id.into();
+    if let Some(end) = (2..path.0.len()).find(|&depth| path.0[depth].parse::<usize>().is_ok())
+        && get(layer, &path.0[..end]).is_null()
+    {
+        let list = get(&section.fields(id), &path.0[2..end]).clone();
+        set(layer, &Path(path.0[..end].to_vec()), list)?;
+    }
+    Ok(())
+}

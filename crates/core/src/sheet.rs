@@ -1,0 +1,84 @@
+//! What studies and users are told of a unit.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::roster::{Entry, Origin};
+use crate::{Unsimulated, table};
+
+/// A unit's definition as `units` shows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Sheet {
+    pub id: String,
+    pub name: String,
+    pub origin: Origin,
+    /// As they are written in a scenario file.
+    #[serde(flatten)]
+    pub fields: Map<String, Value>,
+    /// Figures worked out from the fields.
+    pub derived: Map<String, Value>,
+    pub traits: Traits,
+    pub unsimulated: Vec<Unsimulated>,
+}
+
+impl Sheet {
+    /// Of an ordinary soldier that has no price.
+    pub fn of<T: Serialize>(entry: &Entry<T>) -> Self {
+        Self {
+            id: entry.id.clone(),
+            name: entry.name.clone(),
+            origin: entry.origin,
+            fields: table::written(&entry.definition),
+            derived: Map::new(),
+            traits: Traits::default(),
+            unsimulated: Vec::new(),
+        }
+    }
+}
+
+/// What a study needs to know of a unit, in the same terms under any rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Traits {
+    pub price: Price,
+    /// How far up its tech tree it stands, from 1, if that is known.
+    pub tier: Option<u32>,
+    /// The ids of the research that unlocks or trains its abilities and forms.
+    pub research: Vec<String>,
+    pub mobile: bool,
+    pub armed: bool,
+    pub hero: bool,
+    /// An ability brings it, and nobody buys it.
+    pub summoned: bool,
+    pub invulnerable: bool,
+}
+
+impl Default for Traits {
+    fn default() -> Self {
+        Self {
+            price: Price::default(),
+            tier: None,
+            research: Vec::new(),
+            mobile: true,
+            armed: true,
+            hero: false,
+            summoned: false,
+            invulnerable: false,
+        }
+    }
+}
+
+impl Traits {
+    /// Whether it is what armies are made of.
+    pub fn is_soldier(&self) -> bool {
+        self.mobile && self.armed && !self.hero
+    }
+}
+
+/// What one unit costs. Rules with a single currency call it gold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Price {
+    pub gold: f64,
+    pub lumber: f64,
+    pub food: f64,
+}

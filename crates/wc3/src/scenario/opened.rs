@@ -1,0 +1,187 @@
+//! A scenario file in the engine's own types, from which any number of variants and fights are prepared.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value, json};
+use warmath_core::army::Force;
+use warmath_core::roster::{Origin, Section};
+use warmath_core::table::merge;
+use warmath_core::{
+    Checker, Contents, Parameter, Path, Problems, Scenario, Sheet, ValueKind, read,
+};
+
+use super::file::{Field, File, ScriptEntry, Side};
+use super::{RealTime, prepare, sheet, users};
+use crate::definition::{AttackType, Constants, DefenseType, Profile, Settings, Stock};
+
+/// The fields of a unit that the game and its editor keep as whole numbers.
+const WHOLE_IN_THE_GAME: [&str; 12] = [
+    "gold",
+    "lumber",
+    "food",
+    "hp",
+    "mana",
+    "mana_start",
+    "speed",
+    "hero.str",
+    "hero.agi",
+    "hero.int",
+    "weapon.range",
+    "weapon2.range",
+];
+
+#[derive(Clone)]
+pub(super) struct Opened {
+    /// With the file's definitions and settings laid over it.
+    pub stock: Stock,
+    /// The settings before the file's.
+    usual_settings: Arc<Settings>,
+    pub field: Arc<Field>,
+    pub sides: Arc<Vec<Side>>,
+    pub script: Arc<Vec<ScriptEntry>>,
+}
+
+impl Opened {
+    pub fn new(mut stock: Stock, profile: Profile) -> Self {
+        stock.settings.set_profile(profile);
+        let (field, sides, script) = Default::default();
+        Self { usual_settings: Arc::new(stock.settings.clone()), stock, field, sides, script }
+    }
+
+    pub fn with(&self, document: &Value) -> Result<Self, Problems> {
+        let file: File = read(document, &Path::default())?;
+        let (mut opened, mut checker) = (self.clone(), Checker::default());
+        macro_rules! extend {
+            ($($key:ident),*) => {$(
+                checker.keep(opened.stock.$key.extend(&file.$key, stringify!($key)));
+            )*};
+        }
+        extend!(units, destructables, abilities, upgrades, items);
+        let is_given = |key| document.get(key).is_some();
+        if is_given("settings")
+            && let Some(settings) = checker.keep(self.settings_with(file.settings))
+        {
+            settings.check(&"settings".into(), &mut checker);
+            opened.stock.settings = settings;
+        }
+        if is_given("field") {
+            file.field.check(&mut checker);
+            opened.field = file.field.into();
+        }
+        if is_given("sides") {
+            opened.sides = file.sides.into();
+        }
+        if is_given("script") {
+            opened.script = file.script.into();
+        }
+        checker.verdict().map(|()| opened)
+    }
+
+    fn settings_with(&self, changes: Map<String, Value>) -> Result<Settings, Problems> {
+        let (mut settings, path) = (Settings::clone(&self.usual_settings), Path::from("settings"));
+        if let Some(preset) = changes.get("constants") {
+            settings.set_constants(read::<Constants>(preset, &path.join("constants"))?);
+        }
+        let mut fields = json!(settings);
+        merge(&mut fields, respelt(changes.into()));
+        read(&fields, &path)
+    }
+
+    pub fn prepare(&self) -> Result<RealTime, Problems> {
+        let (setup, warnings) = prepare::prepare(self)?;
+        Ok(RealTime { warnings, ..RealTime::new(setup) })
+    }
+
+    /// The sides, with the values that hold where the file is silent.
+    fn sides_in_force(&self) -> Vec<Side> {
+        let mut sides = Vec::clone(&self.sides);
+        for side in &mut sides {
+            side.tactics = Some(side.tactics());
+            for entry in &mut side.army.0 {
+                let unit = self.stock.units.find(&entry.unit);
+                entry.level =
+                    entry.level.or(unit.ok().and_then(|it| it.definition.hero.as_ref()).map(|_| 1));
+                (entry.count, entry.health) = (Some(entry.count()), entry.health.or(Some(1.0)));
+            }
+        }
+        sides
+    }
+}
+
+/// Gives attack and defense types their own names, so that `piercing` changes the row `pierce`.
+fn respelt(settings: Value) -> Value {
+    let Value::Object(table) = settings else { return settings };
+    let respell = |(key, value): (String, Value)| {
+        let attack = serde_json::from_value::<AttackType>(json!(key)).map(|word| word.to_string());
+        let defense =
+            serde_json::from_value::<DefenseType>(json!(key)).map(|word| word.to_string());
+        (attack.or(defense).unwrap_or(key), respelt(value))
+    };
+    table.into_iter().map(respell).collect()
+}
+
+impl Contents for Opened {
+    fn extended(&self, document: &Value) -> Result<Box<dyn Contents>, Problems> {
+        Ok(Box::new(self.with(document)?))
+    }
+
+    fn sections(&self) -> Vec<(&'static str, &dyn Section)> {
+        let Stock { units, abilities, upgrades, items, destructables, .. } = &self.stock;
+        vec![
+            ("units", units),
+            ("abilities", abilities),
+            ("upgrades", upgrades),
+            ("items", items),
+            ("destructables", destructables),
+        ]
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        let (settings, sides) = (&self.stock.settings, self.sides_in_force());
+        let check_sides = |checker: &mut Checker| {
+            for (index, side) in sides.iter().enumerate() {
+                let army = Path::from("sides").join(index).join("army");
+                let entries = side.army.0.iter().enumerate();
+                entries
+                    .for_each(|(index, entry)| entry.check(settings, &army.join(index), checker));
+            }
+        };
+        [
+            Parameter::list("settings", settings, |it| settings.check(&"settings".into(), it)),
+            Parameter::list("field", &self.field, |it| self.field.check(it)),
+            Parameter::list("sides", &sides, check_sides),
+            Parameter::list("script", &self.script, |_| ()),
+        ]
+        .concat()
+    }
+
+    fn fit_to_source(&self, source: Origin, parameter: &mut Parameter) {
+        if source != Origin::Scenario
+            && WHOLE_IN_THE_GAME.contains(&&*parameter.field)
+            && parameter.number().is_none_or(|number| number.fract() == 0.0)
+        {
+            parameter.kind = ValueKind::Whole;
+        }
+    }
+
+    fn units(&self, names: &[String]) -> Result<Vec<Sheet>, Problems> {
+        Ok(sheet::sheets(&self.stock, self.stock.units.select(names)?))
+    }
+
+    fn scenario(&self) -> Result<Box<dyn Scenario>, Problems> {
+        Ok(Box::new(self.prepare()?))
+    }
+
+    fn users(&self, section: &str, id: &str) -> Vec<Force> {
+        match section {
+            "abilities" => users::of_ability(&self.stock, id),
+            "upgrades" => users::of_upgrade(&self.stock, id),
+            "items" => users::of_item(&self.stock, id),
+            _ => Vec::new(),
+        }
+    }
+
+    fn is_ground_even(&self) -> bool {
+        self.field.terrain.trim().is_empty() && self.field.obstacles.is_empty()
+    }
+}
