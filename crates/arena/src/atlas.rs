@@ -113,7 +113,7 @@ impl Atlas {
             return Err(problem.at("rooms").help("`warmath arena --print-world` shows how").into());
         }
         let catalog = mud.catalog(&document)?;
-        let mut survey = Survey {
+        let mut survey = WorldChecker {
             book: catalog.book()?,
             catalog: &catalog,
             positions: rooms.keys().map(String::as_str).zip(0..).collect(),
@@ -151,7 +151,7 @@ impl Atlas {
 }
 
 /// Resolves a world's names, gathering its problems.
-struct Survey<'a> {
+struct WorldChecker<'a> {
     catalog: &'a Catalog,
     book: Book,
     positions: std::collections::BTreeMap<&'a str, usize>,
@@ -160,7 +160,7 @@ struct Survey<'a> {
     checker: Checker,
 }
 
-impl Survey<'_> {
+impl WorldChecker<'_> {
     fn room(&mut self, id: &str, at: Path) -> Option<usize> {
         let unknown = || Problem::unknown("room", id, self.positions.keys().copied()).at(at);
         self.checker.keep(self.positions.get(id).copied().ok_or_else(unknown))

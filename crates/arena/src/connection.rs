@@ -10,8 +10,8 @@ use tokio::net::TcpStream;
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::time::timeout;
 
-use crate::game::Mail;
-use crate::login::Gate;
+use crate::game::Input;
+use crate::login::Login;
 use crate::outbox::{Colour, Outbox, line};
 use crate::telnet::{DO, DONT, ECHO, Frame, GMCP, IAC, Parser, WILL, WONT};
 use crate::throttle::Bucket;
@@ -22,7 +22,7 @@ const TIME_TO_READ: Duration = Duration::from_secs(10);
 const LINES: Bucket = Bucket::new(100.0, 20.0);
 const BYTES: Bucket = Bucket::new(32_768.0, 4096.0);
 
-pub async fn serve(stream: TcpStream, peer: IpAddr, gate: &Gate) {
+pub async fn serve(stream: TcpStream, peer: IpAddr, login: &Login) {
     // Without it, a round's few bytes could wait for an acknowledgement.
     _ = stream.set_nodelay(true);
     let (reader, writer) = stream.into_split();
@@ -37,9 +37,9 @@ pub async fn serve(stream: TcpStream, peer: IpAddr, gate: &Gate) {
     };
     let converse = async {
         client.outbox.send(&[IAC, WILL, GMCP]);
-        if let Ok(Some(name)) = timeout(TIME_TO_LOG_IN, gate.admit(&mut client, peer)).await {
+        if let Ok(Some(name)) = timeout(TIME_TO_LOG_IN, login.admit(&mut client, peer)).await {
             while let Some(text) = client.next_line().await {
-                gate.post(Mail::Typed { name: name.clone(), outbox: Arc::clone(&outbox), text });
+                login.post(Input::Typed { name: name.clone(), outbox: Arc::clone(&outbox), text });
             }
         }
         outbox.close();
@@ -76,7 +76,7 @@ impl Client {
         let mut buffer = [0; 1024];
         while self.typed.is_empty() {
             let length = self.reader.read(&mut buffer).await.ok().filter(|&length| length > 0)?;
-            if let Err(reason) = self.take_in(&buffer[..length]) {
+            if let Err(reason) = self.receive(&buffer[..length]) {
                 self.say(reason);
                 return None;
             }
@@ -89,7 +89,7 @@ impl Client {
     }
 
     /// The error is why the client is dropped.
-    fn take_in(&mut self, bytes: &[u8]) -> Result<(), &'static str> {
+    fn receive(&mut self, bytes: &[u8]) -> Result<(), &'static str> {
         const FLOOD: &str = "You are sending too much, too fast. Goodbye.";
         let now = Instant::now();
         self.bytes.spend(bytes.len() as f64, now).then_some(()).ok_or(FLOOD)?;

@@ -13,7 +13,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use audience::{Audience, Session};
-use consider::Oracle;
+use consider::OddsWorker;
 use tokio::sync::oneshot;
 use warmath::core::Problem;
 use warmath::mud::fighter::{Goods, Thing};
@@ -33,7 +33,7 @@ const ROUTINE_SAVE: f64 = 60.0;
 const BATCH: usize = 32;
 
 /// What the network tells the game.
-pub enum Mail {
+pub enum Input {
     /// Asks for a character's password hash.
     Lookup {
         name: String,
@@ -63,7 +63,7 @@ pub struct Game {
     /// When each dead mob's spawner next spawns.
     respawns: Vec<(f64, usize)>,
     store: Store,
-    oracle: Oracle,
+    odds_worker: OddsWorker,
     started: Instant,
     speed: f64,
     /// In microseconds.
@@ -85,7 +85,7 @@ impl Game {
                     Goods { things: things.collect(), coins: Vec::new() }
                 }
             };
-            world.scatter(room, goods);
+            world.put_on_floor(room, goods);
             rooms.push(room);
         }
         world.set_safe_room(rooms[atlas.safe_room]);
@@ -96,7 +96,7 @@ impl Game {
             respawns: (0..atlas.spawners.len()).map(|spawner| (0.0, spawner)).collect(),
             atlas,
             store,
-            oracle: Oracle::start(),
+            odds_worker: OddsWorker::start(),
             started: Instant::now(),
             speed: options.speed,
             worst_delay: Arc::default(),
@@ -104,13 +104,13 @@ impl Game {
     }
 
     /// Plays until it is told to stop or cannot save.
-    pub fn run(mut self, inbox: &Receiver<Mail>) -> Result<(), Problem> {
+    pub fn run(mut self, inbox: &Receiver<Input>) -> Result<(), Problem> {
         let (mut next_chores, mut letters) = (Instant::now(), VecDeque::new());
         loop {
             let (now, due) = (Instant::now(), self.next_due());
             self.world.run_until((now - self.started).as_secs_f64() * self.speed);
             if now >= next_chores {
-                self.do_chores();
+                self.run_upkeep();
                 next_chores = now + CHORES;
             }
             while let Some(letter) = letters.pop_front() {
@@ -139,10 +139,10 @@ impl Game {
     }
 
     /// False to stop.
-    fn read(&mut self, letter: Mail) -> Result<bool, Problem> {
+    fn read(&mut self, letter: Input) -> Result<bool, Problem> {
         match letter {
-            Mail::Lookup { name, reply } => _ = reply.send(self.store.password_hash(&name)?),
-            Mail::Enter { name, new_hash, outbox, reply } => {
+            Input::Lookup { name, reply } => _ = reply.send(self.store.password_hash(&name)?),
+            Input::Enter { name, new_hash, outbox, reply } => {
                 let may_enter =
                     new_hash.map_or(Ok(true), |hash| self.store.create(&name, &hash))?;
                 if may_enter {
@@ -150,7 +150,7 @@ impl Game {
                 }
                 _ = reply.send(may_enter);
             }
-            Mail::Typed { name, outbox, text } => {
+            Input::Typed { name, outbox, text } => {
                 let sessions = &self.world.sink.sessions;
                 let is_current = |id: &FighterId| Arc::ptr_eq(&sessions[id].outbox, &outbox);
                 let player = self.players.get(&name).copied().filter(is_current);
@@ -158,7 +158,7 @@ impl Game {
                     self.obey(player, &text);
                 }
             }
-            Mail::Stop => return Ok(false),
+            Input::Stop => return Ok(false),
         }
         Ok(true)
     }
@@ -189,7 +189,7 @@ impl Game {
         Ok(())
     }
 
-    fn do_chores(&mut self) {
+    fn run_upkeep(&mut self) {
         let now = self.world.now();
         for (_, index) in self.respawns.extract_if(.., |(due, _)| *due <= now) {
             let spawner = &self.atlas.spawners[index];
@@ -204,7 +204,7 @@ impl Game {
             let Some(session) = sessions.get_mut(&id) else { continue };
             if session.outbox.is_closed() {
                 let since = *session.lost_at.get_or_insert(now);
-                leavers.extend((!state.is_embroiled(id) || now > since + LINGER).then_some(id));
+                leavers.extend((!state.is_in_a_fight(id) || now > since + LINGER).then_some(id));
             }
             if now >= session.next_save {
                 session.next_save = now + ROUTINE_SAVE;

@@ -10,10 +10,10 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use tokio::sync::{Mutex, oneshot};
 use tokio::task::spawn_blocking;
-use warmath::mud::telling::prose::capitalized;
+use warmath::mud::events::prose::capitalized;
 
 use crate::connection::Client;
-use crate::game::Mail;
+use crate::game::Input;
 use crate::outbox::{Colour, line, prompt};
 use crate::telnet::{ECHO, IAC, WILL, WONT};
 use crate::throttle::{Bucket, Buckets};
@@ -33,8 +33,8 @@ pub fn caller(address: IpAddr) -> IpAddr {
 }
 
 /// The way into the game, shared by all connections.
-pub struct Gate {
-    game: Sender<Mail>,
+pub struct Login {
+    game: Sender<Input>,
     welcome: String,
     hasher: Argon2<'static>,
     /// Held while a password is hashed: guesses sent together still meet the limits one by one, and
@@ -48,8 +48,8 @@ struct Limits {
     creations: Buckets<IpAddr>,
 }
 
-impl Gate {
-    pub fn new(game: Sender<Mail>, welcome: String, hasher: Argon2<'static>) -> Self {
+impl Login {
+    pub fn new(game: Sender<Input>, welcome: String, hasher: Argon2<'static>) -> Self {
         let limits = Limits {
             failures_by_caller: Buckets::new(Bucket::new(5.0, 5.0 / 60.0)),
             failures_by_name: Buckets::new(Bucket::new(20.0, 20.0 / 60.0)),
@@ -58,12 +58,12 @@ impl Gate {
         Self { game, welcome, hasher, limits: Mutex::new(limits) }
     }
 
-    pub fn post(&self, mail: Mail) {
+    pub fn post(&self, input: Input) {
         // It fails only while the server is stopping.
-        _ = self.game.send(mail);
+        _ = self.game.send(input);
     }
 
-    async fn ask<T>(&self, question: impl FnOnce(oneshot::Sender<T>) -> Mail) -> Option<T> {
+    async fn ask<T>(&self, question: impl FnOnce(oneshot::Sender<T>) -> Input) -> Option<T> {
         let (reply, answer) = oneshot::channel();
         self.post(question(reply));
         answer.await.ok()
@@ -73,12 +73,12 @@ impl Gate {
     pub async fn admit(&self, client: &mut Client, caller: IpAddr) -> Option<String> {
         self.welcome.lines().for_each(|text| client.outbox.send(&line(Colour::TITLE, text)));
         let name = ask_name(client).await?;
-        let new_hash = match self.ask(|reply| Mail::Lookup { name: name.clone(), reply }).await? {
+        let new_hash = match self.ask(|reply| Input::Lookup { name: name.clone(), reply }).await? {
             Some(hash) => self.verify(client, caller, &name, hash).await.map(|()| None)?,
             None => Some(self.create(client, caller, &name).await?),
         };
         let outbox = Arc::clone(&client.outbox);
-        if !self.ask(|reply| Mail::Enter { name: name.clone(), new_hash, outbox, reply }).await? {
+        if !self.ask(|reply| Input::Enter { name: name.clone(), new_hash, outbox, reply }).await? {
             client.say("Someone has just taken that name. Goodbye.");
             return None;
         }

@@ -16,8 +16,8 @@ use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use warmath::core::Problem;
 
-use crate::game::{Game, Mail};
-use crate::login::{Gate, caller};
+use crate::game::{Game, Input};
+use crate::login::{Login, caller};
 use crate::store::Store;
 use crate::{Atlas, connection};
 
@@ -60,7 +60,7 @@ impl Options {
 /// A running arena. Dropping it saves everyone and stops it.
 pub struct Server {
     address: SocketAddr,
-    mail: mpsc::Sender<Mail>,
+    input: mpsc::Sender<Input>,
     game: Option<JoinHandle<Result<(), Problem>>>,
     network: Option<JoinHandle<()>>,
     /// Closes when the game's thread ends.
@@ -80,8 +80,8 @@ impl Server {
         let cost = Params::new(options.password_memory, Params::DEFAULT_T_COST, 1, None);
         let hasher = Argon2::from(cost.map_err(Problem::new)?);
 
-        let (mail, inbox) = mpsc::channel();
-        let gate = Gate::new(mail.clone(), atlas.welcome.clone(), hasher);
+        let (input, inbox) = mpsc::channel();
+        let login = Login::new(input.clone(), atlas.welcome.clone(), hasher);
         let game = Game::new(atlas, Store::open(&options.database)?, &options)?;
         let worst_delay = Arc::clone(&game.worst_delay);
         let ((to_network, stopped), (to_host, ended)) = (oneshot::channel(), oneshot::channel());
@@ -89,9 +89,9 @@ impl Server {
             let _closed_at_the_end = (to_network, to_host);
             game.run(&inbox)
         });
-        let network = thread::spawn(move || runtime.block_on(accept(listener, gate, stopped)));
+        let network = thread::spawn(move || runtime.block_on(accept(listener, login, stopped)));
         let (game, network, ended) = (Some(game), Some(network), Some(ended));
-        Ok(Self { address, mail, game, network, ended, worst_delay })
+        Ok(Self { address, input, game, network, ended, worst_delay })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -118,7 +118,7 @@ impl Server {
 
     /// Saves everyone and stops. The error is why the game could not go on, or could not save.
     pub fn stop(&mut self) -> Result<(), Problem> {
-        _ = self.mail.send(Mail::Stop);
+        _ = self.input.send(Input::Stop);
         let result = self.game.take().map(JoinHandle::join).transpose();
         self.network.take().map(JoinHandle::join);
         result.map_err(|_| Problem::new("the arena failed"))?.unwrap_or(Ok(()))
@@ -144,8 +144,8 @@ async fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(1024)
 }
 
-async fn accept(listener: TcpListener, gate: Gate, mut stopped: oneshot::Receiver<()>) {
-    let (gate, mut tasks) = (Arc::new(gate), JoinSet::new());
+async fn accept(listener: TcpListener, login: Login, mut stopped: oneshot::Receiver<()>) {
+    let (login, mut tasks) = (Arc::new(login), JoinSet::new());
     let mut callers = HashMap::<tokio::task::Id, IpAddr>::new();
     loop {
         tokio::select! {
@@ -159,9 +159,9 @@ async fn accept(listener: TcpListener, gate: Gate, mut stopped: oneshot::Receive
                     tokio::time::sleep(Duration::from_millis(100)).await;
                     continue;
                 };
-                let (caller, gate) = (caller(address.ip()), Arc::clone(&gate));
+                let (caller, login) = (caller(address.ip()), Arc::clone(&login));
                 if has_room(&callers, caller) {
-                    let serve = async move { connection::serve(stream, caller, &gate).await };
+                    let serve = async move { connection::serve(stream, caller, &login).await };
                     callers.insert(tasks.spawn(serve).id(), caller);
                 }
             }

@@ -6,7 +6,7 @@ use std::ops::Index;
 use serde::{Deserialize, Serialize};
 
 use crate::definition::{self, BoonClass, BoonKind, NameOr, Slot};
-use crate::fighter::{ATTRIBUTES, Aim, Charm, Fighter, Gender};
+use crate::fighter::{ATTRIBUTES, BoonTarget, Fighter, Gender, ResolvedBoon};
 use crate::{Rates, Settings, Vital};
 
 /// Declares the position of an entry in one of the book's lists.
@@ -145,25 +145,25 @@ pub struct Ability {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Effect {
     /// `None` if it always hits.
-    pub route: Option<Route>,
+    pub route: Option<HitFigures>,
     pub trains: Option<SkillId>,
     pub damage_type: Word,
     pub flat: f64,
     pub scale: f64,
     pub heal: f64,
-    pub charms: Vec<Charm>,
+    pub charms: Vec<ResolvedBoon>,
 }
 
 /// Which figures a hit roll reads (M46).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Route {
+pub struct HitFigures {
     pub skill: SkillId,
     pub avoidance: SkillId,
     /// Spell AC counts, in place of armour.
     pub is_named: bool,
 }
 
-impl Route {
+impl HitFigures {
     /// A weapon's or a fist's.
     #[inline(always)]
     pub const fn melee(skill: SkillId) -> Self {
@@ -252,9 +252,9 @@ impl Book {
     }
 
     /// The hit roll of a named skill (M46).
-    pub fn enter_route(&mut self, skill: &str) -> Route {
+    pub fn enter_route(&mut self, skill: &str) -> HitFigures {
         let avoidance = if skill.contains(".spell.") { SkillId::EVADE } else { SkillId::DODGE };
-        Route { skill: self.enter_skill(skill), avoidance, is_named: true }
+        HitFigures { skill: self.enter_skill(skill), avoidance, is_named: true }
     }
 
     pub(crate) fn enter_item(&mut self, id: &str, name: &str, item: &definition::Item) -> ItemId {
@@ -315,7 +315,7 @@ impl Book {
     pub(crate) fn effect(&mut self, effect: &definition::Effect) -> Effect {
         let route = match &effect.skill {
             Some(skill) => self.enter_route(skill),
-            None => Route::melee(SkillId::UNARMED),
+            None => HitFigures::melee(SkillId::UNARMED),
         };
         let route = (!effect.always_hits).then_some(route);
         let trains = effect.trains.as_ref().map(|skill| self.enter_skill(skill));
@@ -326,25 +326,25 @@ impl Book {
             flat: effect.flat,
             scale: effect.scale,
             heal: effect.heal,
-            charms: effect.boons.iter().map(|boon| self.charm(boon)).collect(),
+            charms: effect.boons.iter().map(|boon| self.resolve_boon(boon)).collect(),
         }
     }
 
     /// `boon` has passed its check.
-    pub(crate) fn charm(&mut self, boon: &definition::Boon) -> Charm {
+    pub(crate) fn resolve_boon(&mut self, boon: &definition::Boon) -> ResolvedBoon {
         let among =
             |known: &[&str]| known.iter().position(|&name| name == boon.target).unwrap_or(0);
         let is_curse = boon.kind == BoonKind::Curse;
         let unnamed = if is_curse { "a curse" } else { "a boon" };
-        Charm {
+        ResolvedBoon {
             name: self.enter_word(boon.name.as_deref().unwrap_or(unnamed)),
             is_curse,
             aim: match boon.class {
-                BoonClass::Skill => Aim::Skill(self.enter_skill(&boon.target)),
+                BoonClass::Skill => BoonTarget::Skill(self.enter_skill(&boon.target)),
                 BoonClass::Vital => {
-                    Aim::Vital(Vital::ALL[among(&Vital::ALL.map(Vital::maximum_key))])
+                    BoonTarget::Vital(Vital::ALL[among(&Vital::ALL.map(Vital::maximum_key))])
                 }
-                BoonClass::Attribute => Aim::Attribute(among(&ATTRIBUTES) as u8),
+                BoonClass::Attribute => BoonTarget::Attribute(among(&ATTRIBUTES) as u8),
             },
             amount: boon.amount,
             duration: boon.duration,

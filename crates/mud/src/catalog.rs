@@ -54,13 +54,13 @@ impl Catalog {
         is_whole: bool,
     ) -> Result<Book, Problems> {
         let book = Book::new(self.settings.clone());
-        let mut scribe = Scribe { catalog: self, book, checker: Checker::default() };
-        units.for_each(|unit| scribe.unit(unit));
+        let mut builder = BookBuilder { catalog: self, book, checker: Checker::default() };
+        units.for_each(|unit| builder.unit(unit));
         if is_whole {
-            self.items.iter().for_each(|item| _ = scribe.item(item));
-            self.abilities.iter().for_each(|ability| _ = scribe.ability(ability));
+            self.items.iter().for_each(|item| _ = builder.item(item));
+            self.abilities.iter().for_each(|ability| _ = builder.ability(ability));
         }
-        scribe.checker.verdict().map(|()| scribe.book)
+        builder.checker.verdict().map(|()| builder.book)
     }
 
     /// The item that a loot table names. `None` is a loot or food file that was not read (M85, M110).
@@ -78,13 +78,13 @@ impl Catalog {
 }
 
 /// Enters definitions in a book, reporting the names that do not resolve.
-struct Scribe<'a> {
+struct BookBuilder<'a> {
     catalog: &'a Catalog,
     book: Book,
     checker: Checker,
 }
 
-impl Scribe<'_> {
+impl BookBuilder<'_> {
     fn unit(&mut self, entry: &Entry<Unit>) {
         if self.book.kind(&entry.id).is_some() {
             return;
@@ -169,7 +169,7 @@ impl Scribe<'_> {
             fighter.skills.add(&self.book, skill, level);
         }
         for boon in &unit.boons {
-            fighter.boons.apply(self.book.charm(boon), 0);
+            fighter.boons.apply(self.book.resolve_boon(boon), 0);
         }
         if fighter.maximum(Vital::Hp) <= 0.0 {
             let problem = Problem::new("its curses leave it no health at all");
@@ -212,7 +212,7 @@ impl Scribe<'_> {
             let Some(item) = found.map(|item| self.item(item)) else { continue };
             fighter.goods.things.push(Thing::new(&self.book, item));
         }
-        fighter.refit(&self.book);
+        fighter.rebuild_gear(&self.book);
     }
 
     /// An item defined in place takes its `path` as its id.
@@ -236,7 +236,7 @@ impl Scribe<'_> {
     /// `slot` is where the item goes, or what it should have been.
     fn put_on(&mut self, fighter: &mut Fighter, item: ItemId, slot: Result<Slot, &str>, at: Path) {
         let name = &self.book[item].name;
-        let problem = match slot.map(|slot| (slot, fighter.goods.filling(slot))) {
+        let problem = match slot.map(|slot| (slot, fighter.goods.thing_in_slot(slot))) {
             Ok((slot, None)) => {
                 let thing = Thing { slot: Some(slot), ..Thing::new(&self.book, item) };
                 return fighter.goods.things.push(thing);

@@ -6,17 +6,17 @@ mod skills;
 mod threat;
 mod vitals;
 
-pub use boons::{Aim, Boons, Charm, Held};
+pub use boons::{ActiveBoon, BoonTarget, Boons, ResolvedBoon};
 pub use equipment::{Attack, CAPACITY, Gear, Goods, Thing};
 use serde::{Deserialize, Serialize};
+pub(crate) use skills::SkillGain;
 pub use skills::SkillLevels;
-pub(crate) use skills::Training;
-pub use threat::{Foe, Threats};
+pub use threat::{Enemy, Threats};
 pub use vitals::{Pool, Vital};
 
 use crate::RoomId;
 use crate::book::{AbilityId, KindId, Word};
-use crate::roll::Luck;
+use crate::roll::RandomStreams;
 
 /// They exist, at 5 each, and no combat rule reads them (M10).
 pub const ATTRIBUTES: [&str; 6] =
@@ -117,7 +117,7 @@ pub struct Fighter {
 
     /// Unique to one life of one fighter, so that enemies lose track of it at death. 0 when not alive.
     pub(crate) body: u64,
-    pub(crate) luck: Luck,
+    pub(crate) luck: RandomStreams,
     /// The round timer set most recently, while it waits (M41).
     pub(crate) round_timer: Option<u64>,
     /// Round timers set before this one are cancelled.
@@ -128,7 +128,7 @@ pub struct Fighter {
     pub(crate) cooldowns: Vec<(AbilityId, f64)>,
     /// The staff member who has taken over this body.
     pub(crate) possessor: Option<FighterId>,
-    pub(crate) afterlife: Option<Afterlife>,
+    pub(crate) afterlife: Option<RevivalState>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -146,13 +146,13 @@ pub(crate) struct Heart {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct WindUp {
     pub ability: AbilityId,
-    pub target: Foe,
+    pub target: Enemy,
     pub timer: u64,
 }
 
 /// What a ghost gets back on revival.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Afterlife {
+pub(crate) struct RevivalState {
     pub level: f64,
     pub race: Option<Word>,
     pub timer: u64,
@@ -160,7 +160,7 @@ pub(crate) struct Afterlife {
 
 /// A copy of `items` in the memory of `old`.
 #[inline]
-fn copied_over<T: Clone>(items: &[T], old: &mut Vec<T>) -> Vec<T> {
+fn clone_reusing<T: Clone>(items: &[T], old: &mut Vec<T>) -> Vec<T> {
     let mut copy = std::mem::take(old);
     copy.clear();
     if !items.is_empty() {
@@ -174,19 +174,22 @@ impl Fighter {
     pub(crate) fn renew(&mut self, model: &Self) {
         let (goods, gear, heart) = (&model.goods, &model.gear, &model.heart);
         *self = Self {
-            skills: model.skills.copied_over(&mut self.skills),
-            boons: model.boons.copied_over(&mut self.boons),
+            skills: model.skills.clone_reusing(&mut self.skills),
+            boons: model.boons.clone_reusing(&mut self.boons),
             goods: Goods {
-                things: copied_over(&goods.things, &mut self.goods.things),
-                coins: copied_over(&goods.coins, &mut self.goods.coins),
+                things: clone_reusing(&goods.things, &mut self.goods.things),
+                coins: clone_reusing(&goods.coins, &mut self.goods.coins),
             },
-            gear: Gear { defenses: copied_over(&gear.defenses, &mut self.gear.defenses), ..*gear },
-            enemies: model.enemies.copied_over(&mut self.enemies),
-            seen: model.seen.copied_over(&mut self.seen),
-            memory: copied_over(&model.memory, &mut self.memory),
+            gear: Gear {
+                defenses: clone_reusing(&gear.defenses, &mut self.gear.defenses),
+                ..*gear
+            },
+            enemies: model.enemies.clone_reusing(&mut self.enemies),
+            seen: model.seen.clone_reusing(&mut self.seen),
+            memory: clone_reusing(&model.memory, &mut self.memory),
             luck: model.luck.clone(),
-            heart: Heart { hooks: copied_over(&heart.hooks, &mut self.heart.hooks), ..*heart },
-            cooldowns: copied_over(&model.cooldowns, &mut self.cooldowns),
+            heart: Heart { hooks: clone_reusing(&heart.hooks, &mut self.heart.hooks), ..*heart },
+            cooldowns: clone_reusing(&model.cooldowns, &mut self.cooldowns),
             ..*model
         };
     }
@@ -204,7 +207,7 @@ impl Fighter {
 
     /// The attribute at this position of [`ATTRIBUTES`], with its boons.
     pub fn attribute(&self, index: u8) -> f64 {
-        5.0 + self.boons.net(Aim::Attribute(index))
+        5.0 + self.boons.net(BoonTarget::Attribute(index))
     }
 
     /// The time at which an ability's cooldown ends; in the past if it is not running.
@@ -213,7 +216,7 @@ impl Fighter {
     }
 
     /// As it enters another's table.
-    pub(crate) fn as_foe(&self) -> Foe {
-        Foe { id: self.id, body: self.body, threat: 1.0 }
+    pub(crate) fn as_enemy(&self) -> Enemy {
+        Enemy { id: self.id, body: self.body, threat: 1.0 }
     }
 }

@@ -21,19 +21,19 @@
 pub mod book;
 mod catalog;
 pub mod definition;
+pub mod events;
 pub mod fighter;
 mod opened;
 mod roll;
 mod ruleset;
 mod settings;
 pub mod sim;
-pub mod telling;
 mod world;
 
 pub use book::Book;
 pub use catalog::{Catalog, Library, Remark};
+pub use events::{Event, Sink};
 pub use fighter::{Fighter, FighterId, Vital};
 pub use ruleset::Mud;
 pub use settings::{Preset, Rates, Settings, ThreatRule};
-pub use telling::{Event, Sink};
 pub use world::*;

@@ -49,7 +49,7 @@ pub fn truncated(value: f64) -> f64 {
 
 /// One fighter's luck. A stream for each purpose keeps the variants of a scenario paired.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Luck {
+pub struct RandomStreams {
     pub aim: Stream,
     pub force: Stream,
     pub pace: Stream,
@@ -60,7 +60,7 @@ pub struct Luck {
     pub fate: Stream,
 }
 
-impl Luck {
+impl RandomStreams {
     pub fn new(battle: BattleId, owner: u64) -> Self {
         let [aim, force, pace, training, flourish, fate] =
             std::array::from_fn(|purpose| Stream::new(battle, owner, purpose as u32));
@@ -68,7 +68,7 @@ impl Luck {
     }
 }
 
-impl Default for Luck {
+impl Default for RandomStreams {
     fn default() -> Self {
         Self::new(BattleId { seed: 0, index: 0 }, 0)
     }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub use battle::Battle;
 use document::{Series, Tactics};
 pub use live::{Arrival, LiveBattle, RESTORE};
-use metrics::Measure;
+use metrics::MetricKind;
 use serde::{Deserialize, Serialize};
 use strata::Strata;
 pub use transcript::Replay;
@@ -53,7 +53,7 @@ pub struct Skirmish {
     series: Option<(usize, Series)>,
     strata: Strata,
     /// One for each of the cast's metrics.
-    measures: Vec<(usize, Measure)>,
+    measures: Vec<(usize, MetricKind)>,
     cast: Cast,
     warnings: Vec<Problem>,
 }
@@ -112,7 +112,8 @@ impl Skirmish {
             warnings,
         };
         (skirmish.strata, skirmish.cast.strata) = Strata::of(&skirmish);
-        (skirmish.measures, skirmish.cast.metrics) = Measure::list(&skirmish).into_iter().unzip();
+        (skirmish.measures, skirmish.cast.metrics) =
+            MetricKind::list(&skirmish).into_iter().unzip();
         Ok(skirmish)
     }
 
@@ -125,7 +126,7 @@ impl Skirmish {
         book.settings.instant_death = true;
         let (mut teams, mut squads, mut cast) = (Vec::new(), Vec::new(), Cast::default());
         for (side, id) in [attacker, defender].into_iter().enumerate() {
-            let model = state.likeness(id)?;
+            let model = state.copy_at_rest(id)?;
             let (name, kind) = (state.name(id).to_owned(), KindId(book.kinds.len() as u32));
             let mut original = book[model.kind].clone();
             original.abilities.retain(|_| model.has_habits);

@@ -18,19 +18,19 @@ mod timers;
 use std::ops::{Deref, Index, IndexMut};
 use std::sync::Arc;
 
-pub use character::{Character, Inventory, Possession};
-pub use command::{Command, Refusal};
+pub use character::{Character, Inventory, SavedThing};
+pub use command::{Command, CommandProblem};
 pub use corpse::{Corpse, CorpseId};
 use experience::LevelCosts;
 pub use room::{Axis, LITTER_LIMIT, Room, RoomId};
 use serde::{Deserialize, Serialize};
-use timers::{Alarm, Timers};
+use timers::{TimerKind, Timers};
 use warmath_core::BattleId;
 use warmath_core::save::{self, Format, SaveError};
 
 use crate::book::{Book, KindId};
-use crate::fighter::{Fighter, FighterId, Foe, Life};
-use crate::roll::{Luck, Rolls};
+use crate::fighter::{Enemy, Fighter, FighterId, Life};
+use crate::roll::{RandomStreams, Rolls};
 use crate::{Event, Sink};
 
 const SAVE: Format = Format { kind: "MUD world", version: 1 };
@@ -126,13 +126,13 @@ impl State {
 
     /// The fighter, if this life of it goes on.
     #[inline(always)]
-    fn living(&self, foe: &Foe) -> Option<&Fighter> {
+    fn living(&self, foe: &Enemy) -> Option<&Fighter> {
         Some(&self.fighters[foe.id.slot as usize]).filter(|fighter| fighter.body == foe.body)
     }
 
     /// M34.
     #[inline(always)]
-    fn is_valid(&self, foe: &Foe, room: RoomId) -> bool {
+    fn is_valid(&self, foe: &Enemy, room: RoomId) -> bool {
         self.living(foe).is_some_and(|fighter| fighter.room == room)
     }
 
@@ -243,11 +243,11 @@ impl<S: Sink> World<S> {
         let Some((due, order, alarm)) = self.state.timers.take() else { return false };
         self.state.now = due;
         match alarm {
-            Alarm::Round(id) => self.round_due(id, order),
-            Alarm::Heartbeat(id) => self.heartbeat_due(id),
-            Alarm::Ability(id) => self.ability_due(id, order),
-            Alarm::Revival(id) => self.revival_due(id, order),
-            Alarm::Decay(room) => self.decay_due(room, order),
+            TimerKind::Round(id) => self.round_due(id, order),
+            TimerKind::Heartbeat(id) => self.heartbeat_due(id),
+            TimerKind::Ability(id) => self.ability_due(id, order),
+            TimerKind::Revival(id) => self.revival_due(id, order),
+            TimerKind::Decay(room) => self.decay_due(room, order),
         }
         self.state.timers.settle();
         true
@@ -295,7 +295,7 @@ impl<S: Sink> World<S> {
         let second = state.second();
         let fighter = &mut state.fighters[id.slot as usize];
         (fighter.id, fighter.body, fighter.tag) = (id, body, spawn.tag);
-        fighter.luck = Luck::new(state.battle, spawn.owner);
+        fighter.luck = RandomStreams::new(state.battle, spawn.owner);
         let rolled = fighter.level + fighter.luck.fate.whole(kind.levels.into());
         fighter.level = spawn.level.unwrap_or(rolled);
         fighter.gender =

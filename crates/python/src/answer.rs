@@ -11,7 +11,7 @@ use warmath_report::Page;
 
 use crate::cluster::Cluster;
 use crate::outcomes::Recording;
-use crate::request::{library, read, refusal, rendered};
+use crate::request::{library, python_error, read, rendered};
 
 /// The answer as JSON, its warnings as the command line prints them, and any battles kept.
 type Reply<'py> = (String, Vec<String>, Option<Bound<'py, PyDict>>);
@@ -38,11 +38,12 @@ impl Task {
     ) -> PyResult<Reply<'py>> {
         let threads = threads.map_or(Ok(Threads::default()), |count| {
             let positive = usize::try_from(count).ok().and_then(NonZeroUsize::new).map(Threads);
-            positive.ok_or_else(|| refusal(Problem::new(format!("`threads` cannot be {count}"))))
+            positive
+                .ok_or_else(|| python_error(Problem::new(format!("`threads` cannot be {count}"))))
         })?;
         if keeps_outcomes && (cluster.is_some() || self.request.sampling.exact) {
             let problem = Problem::new("`outcomes` needs battles that are played on this machine");
-            return Err(refusal(problem.help("leave out `client` and `exact`")));
+            return Err(python_error(problem.help("leave out `client` and `exact`")));
         }
         let (cluster, recording) = (cluster.map(Cluster::new), Recording::new(threads));
         let answer = py.detach(|| {
@@ -52,7 +53,7 @@ impl Task {
         });
         cluster.map_or(Ok(()), |cluster| cluster.verdict())?;
         let outcomes = keeps_outcomes.then(|| recording.into_arrays(py)).transpose()?;
-        let answer = answer.map_err(refusal)?;
+        let answer = answer.map_err(python_error)?;
         let json = py.detach(|| serde_json::to_string(&answer).expect("an answer is plain data"));
         Ok((json, rendered(&answer.warnings), outcomes))
     }
@@ -73,7 +74,8 @@ pub fn is_file_name(word: &str) -> bool {
 }
 
 fn page(answer: &str) -> PyResult<Page> {
-    let answer: Answer = serde_json::from_str(answer).map_err(|it| refusal(Problem::new(it)))?;
+    let answer: Answer =
+        serde_json::from_str(answer).map_err(|it| python_error(Problem::new(it)))?;
     Ok(Page::of(&answer))
 }
 

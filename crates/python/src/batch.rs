@@ -12,7 +12,7 @@ use warmath::core::Problem;
 use warmath_rl::{Arrays, FEATURES, PICTURE_SIZE, Row, Shape};
 use warmath_wc3::RealTime;
 
-use crate::request::{Prepared, prepare, read, refusal};
+use crate::request::{Prepared, prepare, python_error, read};
 
 #[pyclass(module = "warmath._native")]
 pub struct Batch {
@@ -33,9 +33,11 @@ impl Batch {
             let cast = serde_json::json!(scenario.cast()).to_string();
             let Some(scenario) = (&*scenario as &dyn Any).downcast_ref::<RealTime>() else {
                 let problem = Problem::new(format!("the `{rules}` rules have no environment"));
-                return Err(refusal(problem.help("use wc3 or openrealm, or drive a `Battle`")));
+                return Err(python_error(
+                    problem.help("use wc3 or openrealm, or drive a `Battle`"),
+                ));
             };
-            let batch = warmath_rl::Batch::new(scenario, &read(options)?).map_err(refusal)?;
+            let batch = warmath_rl::Batch::new(scenario, &read(options)?).map_err(python_error)?;
             Ok(Self { batch, cast, warnings })
         })
     }
@@ -67,14 +69,16 @@ impl Batch {
         let (given, wanted) = (actions.shape(), [shape.battles, shape.agents]);
         if given != wanted {
             let message = format!("the actions have shape {given:?}, not {wanted:?}");
-            return Err(refusal(Problem::new(message).help("give one for each battle and agent")));
+            return Err(python_error(
+                Problem::new(message).help("give one for each battle and agent"),
+            ));
         }
         let actions = actions.as_slice()?;
         fill(py, shape, |arrays| self.batch.step(actions, arrays))
     }
 
     fn picture<'py>(&self, py: Python<'py>, battle: usize) -> PyResult<Bound<'py, PyArrayDyn<u8>>> {
-        let missing = || refusal(Problem::new(format!("there is no battle {battle}")));
+        let missing = || python_error(Problem::new(format!("there is no battle {battle}")));
         let pixels = self.batch.picture(battle).ok_or_else(missing)?;
         PyArray1::from_vec(py, pixels).reshape(&[PICTURE_SIZE, PICTURE_SIZE, 3][..])
     }
@@ -104,7 +108,7 @@ fn fill<'py>(
             truncated: e.as_slice_mut()?,
             winners: f.as_slice_mut()?,
         };
-        py.detach(|| write(arrays)).map_err(refusal)?
+        py.detach(|| write(arrays)).map_err(python_error)?
     };
     let shape = [last.len() / (agents * rows), agents, rows, FEATURES.len()];
     let last = PyArray1::from_vec(py, last.into_flattened()).reshape(shape)?;

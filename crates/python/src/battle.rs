@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use serde_json::{Value, json};
 use warmath::core::live::{Live, StepLength, no_such_unit};
 
-use crate::request::{Prepared, library, prepare, read, refusal};
+use crate::request::{Prepared, library, prepare, python_error, read};
 
 #[pyclass(module = "warmath._native")]
 pub struct Battle(Box<dyn Live>);
@@ -16,31 +16,31 @@ impl Battle {
     fn start(py: Python, subject: &str, id: &str, events: bool) -> PyResult<(Self, Vec<String>)> {
         py.detach(|| {
             let Prepared { scenario, warnings, .. } = prepare(subject)?;
-            Ok((Self(scenario.start(read(id)?, events).map_err(refusal)?), warnings))
+            Ok((Self(scenario.start(read(id)?, events).map_err(python_error)?), warnings))
         })
     }
 
     #[staticmethod]
     fn restore(saved: &[u8]) -> PyResult<Self> {
-        library().restore(saved).map(Self).map_err(refusal)
+        library().restore(saved).map(Self).map_err(python_error)
     }
 
     fn order(&mut self, unit: i64, order: &str) -> PyResult<()> {
-        let unit = usize::try_from(unit).map_err(|_| refusal(no_such_unit(unit)))?;
-        self.0.order(unit, &read(order)?).map_err(refusal)
+        let unit = usize::try_from(unit).map_err(|_| python_error(no_such_unit(unit)))?;
+        self.0.order(unit, &read(order)?).map_err(python_error)
     }
 
     fn step(&mut self, py: Python, duration: Option<f64>) -> PyResult<()> {
-        let length = StepLength::new(duration).map_err(refusal)?;
-        py.detach(|| self.0.step(length)).map_err(refusal)
+        let length = StepLength::new(duration).map_err(python_error)?;
+        py.detach(|| self.0.step(length)).map_err(python_error)
     }
 
     fn act(&mut self, action: &str) -> PyResult<()> {
-        self.0.act(&read(action)?).map_err(refusal)
+        self.0.act(&read(action)?).map_err(python_error)
     }
 
     fn query(&self, question: &str) -> PyResult<String> {
-        Ok(self.0.query(&read(question)?).map_err(refusal)?.to_string())
+        Ok(self.0.query(&read(question)?).map_err(python_error)?.to_string())
     }
 
     fn time(&self) -> f64 {

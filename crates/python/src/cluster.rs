@@ -12,7 +12,7 @@ use pyo3::types::PyBytes;
 use warmath::core::Problem;
 use warmath::lab::{Job, Runner, Tally, Watch};
 
-use crate::request::{refusal, unpack};
+use crate::request::{python_error, unpack};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -89,7 +89,8 @@ impl Cluster {
                 dask.call_method1("collect", (future,))?.extract()?;
             let Some((seconds, saved)) = reply else { continue };
             for ((job, _), saved) in pieces.iter().zip(saved) {
-                tallies[*job].merge(&Tally::open(&saved).map_err(|it| refusal(Problem::from(it)))?);
+                tallies[*job]
+                    .merge(&Tally::open(&saved).map_err(|it| python_error(Problem::from(it)))?);
             }
             let played = count(pieces);
             watch.count(played);
@@ -141,14 +142,14 @@ pub fn play_shard(
     if version != VERSION {
         let problem =
             Problem::new(format!("a worker has warmath {VERSION}, and you have {version}"));
-        return Err(refusal(problem.help("install the same wheel on every machine")));
+        return Err(python_error(problem.help("install the same wheel on every machine")));
     }
     py.detach(|| {
         let (mut seconds, mut tallies, mut opened) = (0.0, Vec::new(), HashMap::new());
         for (packed, seed, start, end) in &pieces {
             let scenario = match opened.entry(&**packed) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(unpack(packed).map_err(refusal)?),
+                Entry::Vacant(new) => new.insert(unpack(packed).map_err(python_error)?),
             };
             let began = Instant::now();
             tallies.push(

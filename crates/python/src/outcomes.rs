@@ -11,7 +11,7 @@ use warmath::core::{
 };
 use warmath::lab::{Job, Runner, Tally, Threads, Watch};
 
-use crate::request::{refusal, unpack};
+use crate::request::{python_error, unpack};
 
 /// A runner for battles of one scenario.
 pub struct Recording {
@@ -53,7 +53,7 @@ impl Recording {
 
     /// The arguments of Python's `Outcomes`.
     pub fn into_arrays(mut self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
-        self.failure.take().map_or(Ok(()), |problem| Err(refusal(problem)))?;
+        self.failure.take().map_or(Ok(()), |problem| Err(python_error(problem)))?;
         let cast = self.cast.take().unwrap_or_default();
         let mut stretches = self.stretches.lock().expect("no battle panicked");
         stretches.sort_by_key(|stretch| stretch.first);

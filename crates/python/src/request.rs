@@ -11,14 +11,14 @@ use warmath::{Fault, Severity, Warmath};
 
 pyo3::create_exception!(warmath, Error, PyValueError, "Bad input. It names the place and cause.");
 
-pub fn refusal(error: impl Into<warmath::Error>) -> PyErr {
+pub fn python_error(error: impl Into<warmath::Error>) -> PyErr {
     Error::new_err(error.into().to_string())
 }
 
 /// A slip in a key gets a suggestion, as in a scenario file.
 pub fn read<T: DeserializeOwned>(json: &str) -> PyResult<T> {
-    let value = serde_json::from_str(json).map_err(|error| refusal(Problem::new(error)))?;
-    warmath::core::read(&value, &Path::default()).map_err(refusal)
+    let value = serde_json::from_str(json).map_err(|error| python_error(Problem::new(error)))?;
+    warmath::core::read(&value, &Path::default()).map_err(python_error)
 }
 
 /// The one library, which remembers the maps and tables that it has read.
@@ -43,10 +43,10 @@ pub struct Prepared {
 }
 
 pub fn prepare(subject: &str) -> PyResult<Prepared> {
-    let loaded = library().load(&read(subject)?).map_err(refusal)?;
-    let scenario = loaded.prepare().map_err(refusal)?;
-    let doubts = loaded.locate(warmath::core::Problems(scenario.warnings()));
-    let warnings = rendered(&[loaded.warnings, doubts.0].concat());
+    let loaded = library().load(&read(subject)?).map_err(python_error)?;
+    let scenario = loaded.prepare().map_err(python_error)?;
+    let found = loaded.locate(warmath::core::Problems(scenario.warnings()));
+    let warnings = rendered(&[loaded.warnings, found.0].concat());
     Ok(Prepared { rules: loaded.rules, scenario, warnings })
 }
 

@@ -52,10 +52,10 @@ def ask(
 
     def answer() -> tuple[Answer, list[str]]:
         cluster = None if client is None else Cluster(client)
-        text, doubts, arrays = task.answer(threads, cluster, outcomes)
+        text, messages, arrays = task.answer(threads, cluster, outcomes)
         result = kind(json.loads(text))
         result._arrays = arrays
-        return result, doubts
+        return result, messages
 
     # Only the main thread hears Ctrl-C, so the work is done on another.
     pool = ThreadPoolExecutor(1, "warmath")
@@ -71,8 +71,8 @@ def ask(
     finally:
         task.stop()
         pool.shutdown(wait=False)
-    result, doubts = future.result()
-    warn(doubts, stacklevel=3)
+    result, messages = future.result()
+    warn(messages, stacklevel=3)
     return result
 
 

@@ -29,8 +29,8 @@ class Battle:
     ) -> None:
         fighters = subject_of(subject, options, Scenario)
         which = {"seed": natural("seed", seed), "index": natural("battle", battle)}
-        self._live, doubts = _native.Battle.start(to_json(fighters), to_json(which), events)
-        warn(doubts, stacklevel=2)
+        self._live, messages = _native.Battle.start(to_json(fighters), to_json(which), events)
+        warn(messages, stacklevel=2)
 
     def order(
         self, unit: int, order: str | Mapping[str, Any] | None = None, /, **keys: Any

@@ -8,17 +8,18 @@ mod combat;
 mod morale;
 mod movement;
 mod moves;
+mod observer;
 mod orders;
 mod reach;
-mod witness;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use board::Board;
-pub use board::Ranks;
+pub use board::UnitsByRow;
 pub use movement::Activation;
 pub use moves::Move;
+pub use observer::{BattleLog, Die, Event, Observer};
 pub use orders::{Orders, Ranged};
 pub use reach::{Reach, Stop};
 use schemars::JsonSchema;
@@ -26,13 +27,12 @@ use serde::{Deserialize, Serialize};
 use warmath_core::dice::Stream;
 use warmath_core::ledger::Ledger;
 use warmath_core::{BattleId, Ending, Losses, Outcome};
-pub use witness::{Chronicle, Die, Event, Witness};
 
 use crate::attack::Fighter;
 use crate::map::Hex;
-use crate::morale::Pressure;
+use crate::morale::MoraleFactors;
 use crate::settings::Turn;
-use crate::setup::{Muster, Setup};
+use crate::setup::{Setup, StartingUnit};
 use crate::troops::Troops;
 use crate::{CasualtyState, Direction, Formation, Morale, Pace, Posture};
 
@@ -111,7 +111,7 @@ pub struct RoundState {
     pub orders: Orders,
     /// The enemies that have been ordered to shoot or cast at it.
     pub shooters: u32,
-    pub pressure: Pressure,
+    pub pressure: MoraleFactors,
     /// The enemies that engaged it at the start of the round.
     engaged_by: [Slot; 6],
     /// Whether a melee roll, and a missile roll, has been made at it.
@@ -120,7 +120,7 @@ pub struct RoundState {
 }
 
 impl UnitState {
-    pub fn new(setup: &Setup, muster: &Muster) -> Self {
+    pub fn new(setup: &Setup, muster: &StartingUnit) -> Self {
         let troops = &setup.troops[muster.group];
         let Fighter { formation, morale, strength, casualty_state, .. } =
             Fighter::new(troops, &setup.rules);
@@ -192,7 +192,7 @@ impl Battle {
         self.units.clear();
         self.units
             .extend(self.setup.musters.iter().map(|muster| UnitState::new(&self.setup, muster)));
-        self.reseat();
+        self.rebuild_board();
     }
 
     #[inline]
@@ -251,12 +251,12 @@ impl Battle {
     }
 
     fn leave(&mut self, unit: usize, status: Status) {
-        self.lift(unit);
+        self.take_off_board(unit);
         self.units[unit].status = status;
     }
 
     /// Starts a round and rolls its initiative (L32). A duel has neither that nor movement.
-    pub fn begin_round<W: Witness>(&mut self, witness: &mut W) {
+    pub fn begin_round<W: Observer>(&mut self, observer: &mut W) {
         self.round += 1;
         for unit in 0..self.units.len() {
             let mut round = RoundState::default();
@@ -284,7 +284,7 @@ impl Battle {
                 let name = &sides[side].name;
                 let feats = self.standing(side).flat_map(|unit| &self.troops(unit).feats);
                 let bonus: i32 = feats.map(|(_, feat)| i32::from(feat.initiative)).sum();
-                let face = witness.roll(&mut streams[side], settings.initiative_die, side, || {
+                let face = observer.roll(&mut streams[side], settings.initiative_die, side, || {
                     format!("initiative for {name}")
                 });
                 totals[side] = face as i32 + bonus;
@@ -293,7 +293,7 @@ impl Battle {
         }
         let winner = usize::from(totals[1] > totals[0]);
         let first = if settings.winner_moves == Turn::First { winner } else { 1 - winner };
-        witness.tell(self, Some(winner), "initiative", notes, || {
+        observer.tell(self, Some(winner), "initiative", notes, || {
             let (won, lost, turn) = (totals[winner], totals[1 - winner], settings.winner_moves);
             let text = format!(
                 "{} wins initiative, {won} to {lost}, and moves {turn}",

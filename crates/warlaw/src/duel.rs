@@ -7,7 +7,7 @@
 use warmath_core::{Draw, Exact, Problem};
 
 use crate::attack::{Fighter, Situation, Strike};
-use crate::morale::{Pressure, after_attacking, check_after};
+use crate::morale::{MoraleFactors, after_attacking, check_after};
 use crate::odds::Rolled;
 use crate::settings::Rules;
 use crate::setup::Setup;
@@ -38,7 +38,7 @@ struct Duelist<'a> {
     casualties: [Vec<f64>; CONDITIONS],
     /// By its state, then casualties: the results of its morale roll. Filled as needed.
     morale: Vec<Vec<[(Morale, f64); 3]>>,
-    pressure: Pressure,
+    pressure: MoraleFactors,
     /// Against an enemy in retreat formation: itself in a round that destroys that enemy, and so does not
     /// count it as withdrawing (L42).
     alone: Option<Box<Self>>,
@@ -46,15 +46,15 @@ struct Duelist<'a> {
 
 impl<'a> Duelist<'a> {
     fn new(setup: &'a Setup, side: usize, round: u32) -> Self {
-        let mut duelist = Self::unheartened(setup, side, round);
+        let mut duelist = Self::without_morale_odds(setup, side, round);
         if setup.troops[setup.musters[1 - side].group].unit.formation == Formation::Retreat {
             duelist.pressure.withdrawing = 1;
-            duelist.alone = Some(Box::new(Self::unheartened(setup, side, round)));
+            duelist.alone = Some(Box::new(Self::without_morale_odds(setup, side, round)));
         }
         duelist
     }
 
-    fn unheartened(setup: &'a Setup, side: usize, round: u32) -> Self {
+    fn without_morale_odds(setup: &'a Setup, side: usize, round: u32) -> Self {
         let (rules, troops) = (&setup.rules, &setup.troops[setup.musters[side].group]);
         let mut unit = Fighter::new(troops, rules);
         unit.posture.raging = round < troops.rages;
@@ -63,7 +63,7 @@ impl<'a> Duelist<'a> {
             .flat_map(|unit| Morale::ALL.iter().map(move |&morale| Fighter { morale, ..unit }))
             .collect();
         let morale = vec![Vec::new(); fighters.len()];
-        let pressure = Pressure::default().with_attacker(0);
+        let pressure = MoraleFactors::default().with_attacker(0);
         Self { rules, fighters, casualties: Default::default(), morale, pressure, alone: None }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Duelist<'a> {
     }
 
     /// Lists the states that `attacker`, in its `condition`, leaves this unit in, with their chances.
-    fn suffer(
+    fn list_results(
         &mut self,
         from: usize,
         (attacker, condition): (&Fighter, usize),
@@ -109,7 +109,7 @@ impl<'a> Duelist<'a> {
     }
 
     /// What to add to the chances of its `results`, in the part of the round that destroys the attacker.
-    fn amendments(
+    fn corrections(
         &mut self,
         from: usize,
         attacker: (&Fighter, usize),
@@ -121,7 +121,7 @@ impl<'a> Duelist<'a> {
         if let (Some(alone), Some(&(DESTROYED, fatal))) =
             (&mut self.alone, attackers_results.last())
         {
-            alone.suffer(from, attacker, situation, &mut changes);
+            alone.list_results(from, attacker, situation, &mut changes);
             changes.extend(results.iter().map(|&(to, chance)| (to, -chance)));
             changes.iter_mut().for_each(|(_, chance)| *chance *= fatal);
         }
@@ -172,11 +172,16 @@ impl Grid {
                 let condition = second.condition(column);
                 let fate = &mut fates[condition];
                 if fate.is_empty() {
-                    first.suffer(row, (&second.fighters[column], condition), situation, fate);
+                    first.list_results(row, (&second.fighters[column], condition), situation, fate);
                 }
                 let blow = &mut blows[row_condition * columns + column];
                 if blow.is_empty() {
-                    second.suffer(column, (&first.fighters[row], row_condition), situation, blow);
+                    second.list_results(
+                        column,
+                        (&first.fighters[row], row_condition),
+                        situation,
+                        blow,
+                    );
                 }
                 let stays = |results: &[(usize, f64)], from| match results[0] {
                     (to, chance) if to == from => chance,
@@ -196,11 +201,11 @@ impl Grid {
                         (&{ second.fighters[column] }, condition),
                         (&{ first.fighters[row] }, row_condition),
                     ];
-                    let rows = first.amendments(row, attackers[0], situation, fate, blow);
+                    let rows = first.corrections(row, attackers[0], situation, fate, blow);
                     amendments.extend(
                         rows.into_iter().map(|(to, chance)| (to * columns, visits * chance)),
                     );
-                    let columns = second.amendments(column, attackers[1], situation, blow, fate);
+                    let columns = second.corrections(column, attackers[1], situation, blow, fate);
                     amendments
                         .extend(columns.into_iter().map(|(to, chance)| (to, visits * chance)));
                 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use warmath_core::{Checker, Figure, Hit, HitQuery, Path, Problem, Problems, read};
 
 use crate::attack::{Fighter, Situation};
-use crate::morale::Pressure;
+use crate::morale::MoraleFactors;
 use crate::odds::{Odds, Rolled};
 use crate::setup::Setup;
 use crate::{Aspect, Crossing, Formation, Mode, Morale, Posture, Terrain};
@@ -172,7 +172,7 @@ pub fn explain(setup: &Setup, query: &HitQuery) -> Result<Hit, Problems> {
     let situation = options.situation(setup, attacker);
     options.check(&fighters, &situation, &path)?;
 
-    let pressure = Pressure::default().with_attacker(situation.crossings.morale(rules));
+    let pressure = MoraleFactors::default().with_attacker(situation.crossings.morale(rules));
     let rolled = Rolled { luck: options.roll, save: options.save, morale: options.morale_roll };
     let mut steps = Vec::new();
     let odds = Odds::new(rules, [attacker, defender], &situation, pressure, &rolled, &mut steps);

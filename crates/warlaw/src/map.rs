@@ -4,10 +4,10 @@ mod deployment;
 mod field;
 mod geometry;
 
-pub use deployment::{Recruit, deploy};
+pub use deployment::{UnplacedUnit, deploy};
 use enum_map::EnumMap;
 pub use field::{Field, GroundView, MapView, WaterView};
-pub use geometry::{Direction, Hex, Place, Spot};
+pub use geometry::{Coordinates, Direction, Hex, Place};
 use warmath_core::Problem;
 
 use crate::attack::Crossings;
@@ -21,7 +21,7 @@ pub struct Ground {
     pub road: bool,
     water: [Option<Water>; 6],
     pub is_on_map: bool,
-    spot: Spot,
+    spot: Coordinates,
 }
 
 #[derive(Clone, Debug)]
@@ -39,11 +39,11 @@ pub struct Map {
 impl Map {
     const FORBIDDEN: u8 = u8::MAX;
 
-    /// Level, clear ground. [`Map::survey`] must follow this and any change.
+    /// Level, clear ground. [`Map::compute_costs`] must follow this and any change.
     pub fn open(columns: u32, rows: u32) -> Self {
         let stride = columns as usize + 2;
         let (terrain, water) = (Terrain::Clear, [None; 6]);
-        let spot = Spot::default();
+        let spot = Coordinates::default();
         let unused = Ground { terrain, height: 0, road: false, water, is_on_map: false, spot };
         let grounds = vec![unused; stride * (rows as usize + 3)];
         let mut map = Self {
@@ -55,7 +55,7 @@ impl Map {
             blocks_sight: Vec::new(),
         };
         for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |it| (it, row))) {
-            let spot = Spot { row: row as i16, across: (2 * column + row % 2) as i16 };
+            let spot = Coordinates { row: row as i16, across: (2 * column + row % 2) as i16 };
             let hex = map.index(Place(column, row));
             map.grounds[hex] = Ground { is_on_map: true, spot, ..unused };
         }
@@ -63,7 +63,7 @@ impl Map {
     }
 
     /// Works out the cost of every step, and what blocks sight.
-    pub fn survey(&mut self, rules: &Rules) {
+    pub fn compute_costs(&mut self, rules: &Rules) {
         self.costs = EnumMap::from_fn(|pace| {
             let costs_from = |hex| {
                 std::array::from_fn(|side| {
@@ -159,12 +159,12 @@ impl Map {
 
     #[inline]
     pub fn place(&self, hex: Hex) -> Place {
-        let Spot { row, across } = self.spot(hex);
+        let Coordinates { row, across } = self.spot(hex);
         Place(across as u32 / 2, row as u32)
     }
 
     #[inline]
-    pub fn spot(&self, hex: Hex) -> Spot {
+    pub fn spot(&self, hex: Hex) -> Coordinates {
         self.grounds[hex].spot
     }
 

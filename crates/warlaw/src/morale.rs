@@ -9,7 +9,7 @@ use crate::sum::Sum;
 
 /// What a unit has been through this round.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pressure {
+pub struct MoraleFactors {
     pub casualties: u32,
     pub attackers: u32,
     /// The lowest total of crossing morale among the attackers.
@@ -18,7 +18,7 @@ pub struct Pressure {
     pub withdrawing: u32,
 }
 
-impl Pressure {
+impl MoraleFactors {
     #[inline]
     pub fn with_attacker(self, crossing_morale: i32) -> Self {
         let lowest = if self.attackers == 0 { i32::MAX } else { self.crossing_morale };
@@ -31,7 +31,7 @@ impl Pressure {
 pub fn modifier(
     rules: &Rules,
     unit: &Fighter,
-    pressure: Pressure,
+    pressure: MoraleFactors,
     ledger: &mut impl Ledger,
 ) -> i32 {
     let Fighter { troops, formation, morale, casualty_state, terrain, posture, .. } = *unit;
@@ -122,12 +122,12 @@ impl Check {
 pub fn check_after(
     rules: &Rules,
     defender: &Fighter,
-    pressure: Pressure,
+    pressure: MoraleFactors,
     casualties: u32,
     ledger: &mut impl Ledger,
 ) -> Check {
     let after = defender.with_strength(defender.strength - casualties, rules);
-    let pressure = Pressure { casualties: pressure.casualties + casualties, ..pressure };
+    let pressure = MoraleFactors { casualties: pressure.casualties + casualties, ..pressure };
     Check::to_hold(rules, defender.morale, modifier(rules, &after, pressure, ledger))
 }
 

@@ -7,7 +7,7 @@ use warmath_core::ledger::Ledger;
 
 use crate::Morale;
 use crate::attack::{Fighter, Situation, Strike};
-use crate::morale::{Pressure, chance_of_at_least, check_after};
+use crate::morale::{MoraleFactors, chance_of_at_least, check_after};
 use crate::settings::Rules;
 
 /// What one attack may do, with the morale roll that would follow it.
@@ -132,7 +132,7 @@ impl Odds {
         rules: &Rules,
         [attacker, defender]: [&Fighter; 2],
         situation: &Situation,
-        pressure: Pressure,
+        pressure: MoraleFactors,
         rolled: &Rolled,
         steps: &mut impl Ledger,
     ) -> Self {

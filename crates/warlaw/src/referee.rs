@@ -32,7 +32,7 @@ use std::sync::Arc;
 
 pub use action::{Action, Changes, Until};
 pub use advice::{AttackOdds, Destination, LegalMoves, LegalOrders, Preview};
-use play::{Decision, Table, Tape};
+use play::{Decision, DecisionLog, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 pub use view::{RecordSheet, SideView, UnitView, View};
@@ -40,7 +40,7 @@ use warmath_core::save::{Format, SaveError, hash};
 use warmath_core::{BattleId, Cast, Outcome, Problem, Problems};
 
 use crate::Phase;
-use crate::battle::{Battle, Chronicle};
+use crate::battle::{Battle, BattleLog};
 pub use crate::live::{Options, Question};
 use crate::setup::Setup;
 
@@ -71,7 +71,7 @@ struct Saved {
 pub struct Referee {
     start: Arc<Setup>,
     table: Table,
-    chronicle: Chronicle,
+    log: BattleLog,
     done: Vec<Entry>,
     /// The next to redo is last.
     undone: Vec<Entry>,
@@ -91,7 +91,7 @@ impl Referee {
 
     pub(crate) fn set_out(start: Arc<Setup>, id: BattleId) -> Self {
         let table = Table::new(Battle::new(start.clone(), id));
-        Self { start, table, chronicle: Chronicle::default(), done: Vec::new(), undone: Vec::new() }
+        Self { start, table, log: BattleLog::default(), done: Vec::new(), undone: Vec::new() }
     }
 
     /// Names what [`Referee::outcome`] counts. It changes as units are added.
@@ -129,16 +129,16 @@ impl Referee {
                     self.undone.pop().ok_or_else(|| Problem::new("there is nothing to redo"))?;
                 let result = self.table.act(
                     &next.action,
-                    &mut Tape::replaying(&next.decisions),
-                    &mut self.chronicle,
+                    &mut DecisionLog::replaying(&next.decisions),
+                    &mut self.log,
                 );
                 self.done.push(next);
                 result
             }
             action => {
-                let mut tape = Tape::default();
-                self.table.act(&action, &mut tape, &mut self.chronicle)?;
-                self.done.push(Entry { action, decisions: tape.into_decisions() });
+                let mut decision_log = DecisionLog::default();
+                self.table.act(&action, &mut decision_log, &mut self.log)?;
+                self.done.push(Entry { action, decisions: decision_log.into_decisions() });
                 self.undone.clear();
                 Ok(())
             }
@@ -148,12 +148,12 @@ impl Referee {
     /// Plays everything that has been done, from the start.
     fn replay(&mut self) -> Result<(), Problems> {
         self.table = Table::new(Battle::new(self.start.clone(), self.table.battle.id));
-        self.chronicle = Chronicle::default();
+        self.log = BattleLog::default();
         self.done.iter().try_for_each(|entry| {
             self.table.act(
                 &entry.action,
-                &mut Tape::replaying(&entry.decisions),
-                &mut self.chronicle,
+                &mut DecisionLog::replaying(&entry.decisions),
+                &mut self.log,
             )
         })
     }

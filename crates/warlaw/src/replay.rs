@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use warmath_core::{Fight, Outcome};
 
-use crate::battle::{Battle, Chronicle};
-use crate::tactics::Staff;
+use crate::battle::{Battle, BattleLog};
+use crate::tactics::Planner;
 use crate::{CasualtyState, Direction, Event, Formation, MapView, Morale, Phase, Place, Status};
 
 /// The shape of [`Fight::replay`] in War Law.
@@ -94,7 +94,7 @@ impl Battle {
 }
 
 pub fn fight(mut battle: Battle) -> Fight {
-    let (mut staff, mut chronicle) = (Staff::default(), Chronicle::default());
+    let (mut planner, mut log) = (Planner::default(), BattleLog::default());
     let frame = |battle: &Battle, after: &str, lines| Frame {
         round: battle.round,
         after: after.into(),
@@ -111,17 +111,16 @@ pub fn fight(mut battle: Battle) -> Fight {
     let mut strength = vec![shares(&battle)];
     while !matches!(battle.phase, Phase::Over(_)) {
         let before = battle.phase;
-        staff.play_step(&mut battle, &mut chronicle);
+        planner.play_step(&mut battle, &mut log);
         let after = match (before, battle.phase) {
             (Phase::Movement, Phase::Orders) => "movement",
             (Phase::Combat, Phase::Morale) => "combat",
             (Phase::Morale, _) => "morale",
             _ => continue,
         };
-        if frames.last().is_some_and(|last| last.lines < chronicle.lines.len())
-            || before == Phase::Morale
+        if frames.last().is_some_and(|last| last.lines < log.lines.len()) || before == Phase::Morale
         {
-            frames.push(frame(&battle, after, chronicle.lines.len()));
+            frames.push(frame(&battle, after, log.lines.len()));
         }
         if before == Phase::Morale {
             strength.push(shares(&battle));
@@ -130,6 +129,6 @@ pub fn fight(mut battle: Battle) -> Fight {
     let mut outcome = Outcome::blank(&battle.setup.cast);
     battle.tally(&mut outcome);
     let units = (0..battle.units.len()).map(|unit| battle.label(unit)).collect();
-    let replay = Replay { map: battle.setup.map.view(), units, frames, events: chronicle.events };
-    Fight { outcome, log: chronicle.lines, strength, replay: json!(replay) }
+    let replay = Replay { map: battle.setup.map.view(), units, frames, events: log.events };
+    Fight { outcome, log: log.lines, strength, replay: json!(replay) }
 }

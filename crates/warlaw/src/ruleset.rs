@@ -17,7 +17,7 @@ use crate::live::Hosted;
 use crate::opened::Opened;
 use crate::referee::Referee;
 use crate::setup::Setup;
-use crate::tactics::Staff;
+use crate::tactics::Planner;
 use crate::{duel, hit, replay};
 
 const PACKED: Format = Format { kind: "War Law scenario", version: 1 };
@@ -74,12 +74,12 @@ impl Scenario for Prepared {
 
     fn play(&self, seed: u64, indices: Range<u64>, record: &mut dyn FnMut(u64, &Outcome)) {
         let mut battle = Battle::new(self.0.clone(), BattleId { seed, index: 0 });
-        let mut staff = Staff::default();
+        let mut planner = Planner::default();
         let mut outcome = Outcome::blank(self.cast());
         for index in indices {
             battle.restart(BattleId { seed, index });
             while !matches!(battle.phase, Phase::Over(_)) {
-                staff.play_step(&mut battle, &mut ());
+                planner.play_step(&mut battle, &mut ());
             }
             battle.tally(&mut outcome);
             record(index, &outcome);

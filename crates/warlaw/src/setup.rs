@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use warmath_core::{Cast, Checker, Clock, Group, Metric, Path, Problem, Problems, Side};
 
 use crate::document::{ArmyEntry, fields};
-use crate::map::{Hex, Map, Recruit, deploy};
+use crate::map::{Hex, Map, UnplacedUnit, deploy};
 use crate::opened::Opened;
 use crate::settings::Rules;
 use crate::troops::Troops;
@@ -30,7 +30,7 @@ pub struct Setup {
     /// For each group of the cast.
     pub troops: Vec<Troops>,
     /// For each unit: the first side's, then the second's.
-    pub musters: Vec<Muster>,
+    pub musters: Vec<StartingUnit>,
     /// The index of the second side's first unit.
     pub divide: usize,
     pub warnings: Vec<Problem>,
@@ -38,7 +38,7 @@ pub struct Setup {
 
 /// One unit as it takes the field.
 #[derive(Clone, Debug)]
-pub struct Muster {
+pub struct StartingUnit {
     pub group: usize,
     /// Names its random streams, whatever the size of other groups.
     pub owner: u64,
@@ -171,14 +171,14 @@ impl Setup {
             for member in 0..group.count {
                 let number =
                     if is_alone { String::new() } else { format!(" {}", earlier + member + 1) };
-                self.musters.push(Muster {
+                self.musters.push(StartingUnit {
                     group: index,
                     owner: warmath_core::dice::Stream::owner(group.side, in_army, member as usize),
                     name: format!("{}{number}", group.name),
                     hex: 0,
                     facing: entry.facing.filter(|_| !self.is_duel).unwrap_or(ahead),
                 });
-                recruits.push(Recruit {
+                recruits.push(UnplacedUnit {
                     side: group.side,
                     troops: &self.troops[index],
                     wish: entry.at.map(|place| (place, paths[index].join("at"))),

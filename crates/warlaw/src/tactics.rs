@@ -8,7 +8,7 @@ mod worth;
 
 use route::Route;
 
-use crate::battle::{Activation, Battle, Reach, Witness};
+use crate::battle::{Activation, Battle, Observer, Reach};
 use crate::map::Hex;
 use crate::{Orders, Pace, Phase, Terrain};
 
@@ -28,13 +28,13 @@ words! {
 
 /// Plays by a tactic. It holds only scratch space, so its choices depend on nothing but the battle.
 #[derive(Debug, Default)]
-pub struct Staff {
+pub struct Planner {
     reach: Reach,
     route: Route,
     path: Vec<Hex>,
 }
 
-impl Staff {
+impl Planner {
     /// The move of the unrouted unit whose turn it is.
     pub fn activation(&mut self, battle: &Battle, tactics: Tactics) -> Activation<'_> {
         let unit = battle.mover();
@@ -56,15 +56,15 @@ impl Staff {
 
     /// Takes the battle one step on, with each side under the scenario's tactics.
     #[inline]
-    pub fn play_step(&mut self, battle: &mut Battle, witness: &mut impl Witness) {
+    pub fn play_step(&mut self, battle: &mut Battle, observer: &mut impl Observer) {
         let tactics = battle.setup.tactics;
         match battle.phase {
-            Phase::Initiative => battle.begin_round(witness),
+            Phase::Initiative => battle.begin_round(observer),
             Phase::Movement if battle.units[battle.mover()].is_standing() => {
                 let activation = self.activation(battle, tactics[battle.side(battle.mover())]);
-                battle.activate(activation, witness);
+                battle.activate(activation, observer);
             }
-            Phase::Movement => battle.flee(&mut self.path, witness),
+            Phase::Movement => battle.flee(&mut self.path, observer),
             Phase::Orders => {
                 for unit in 0..battle.units.len() {
                     if battle.units[unit].is_standing() {
@@ -72,10 +72,10 @@ impl Staff {
                         battle.give_orders(unit, orders);
                     }
                 }
-                battle.reveal(witness);
+                battle.reveal(observer);
             }
-            Phase::Combat => battle.fight_next(witness),
-            Phase::Morale => battle.end_round(witness),
+            Phase::Combat => battle.fight_next(observer),
+            Phase::Morale => battle.end_round(observer),
             Phase::Over(_) => {}
         }
     }

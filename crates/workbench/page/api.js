@@ -2,7 +2,7 @@
 
 /** @import { Calls, Fault, Progress } from "./shapes.js" */
 
-export class Refusal extends Error {
+export class Problems extends Error {
   /** @param {(Partial<Fault> & { message: string })[]} faults */
   constructor(faults) {
     super(faults[0]?.message);
@@ -11,8 +11,8 @@ export class Refusal extends Error {
 }
 
 /** Why a call failed; nothing if it was only abandoned. Any other error is a bug, and is thrown on. @param {unknown} error */
-export function faultsOf(error) {
-  if (error instanceof Refusal) return error.faults;
+export function problemsOf(error) {
+  if (error instanceof Problems) return error.faults;
   if (error instanceof DOMException && error.name === "AbortError") return [];
   throw error;
 }
@@ -20,7 +20,7 @@ export function faultsOf(error) {
 /** @param {unknown} error @returns {never} */
 function unreachable(error) {
   if (error instanceof DOMException && error.name === "AbortError") throw error;
-  throw new Refusal([{ message: "The server does not answer", help: "is `warmath serve` still running?" }]);
+  throw new Problems([{ message: "The server does not answer", help: "is `warmath serve` still running?" }]);
 }
 
 /**
@@ -34,7 +34,7 @@ export async function call(route, input, { signal, interim, progress } = {}) {
   const headers = { "Content-Type": "application/json" };
   const request = { method: "POST", headers, body: JSON.stringify(input), signal: signal ?? null };
   const response = await fetch(`api/${route}`, request).catch(unreachable);
-  if (!response.ok || !response.body) throw new Refusal([{ message: await response.text() }]);
+  if (!response.ok || !response.body) throw new Problems([{ message: await response.text() }]);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let [unfinished, last] = ["", /** @type {{ result?: T, faults?: Fault[] }} */ ({})];
   for (;;) {
@@ -51,7 +51,7 @@ export async function call(route, input, { signal, interim, progress } = {}) {
     }
   }
   if (last.result !== undefined) return last.result;
-  throw new Refusal(last.faults ?? [{ message: "The server failed at this. Its terminal says why." }]);
+  throw new Problems(last.faults ?? [{ message: "The server failed at this. Its terminal says why." }]);
 }
 
 /**
@@ -98,7 +98,7 @@ export class Task {
       set({ result, isStale: false, isRunning: false });
       return result;
     } catch (error) {
-      set({ faults: faultsOf(error), result: null, isRunning: false });
+      set({ faults: problemsOf(error), result: null, isRunning: false });
       return null;
     }
   }

@@ -1,7 +1,7 @@
 // Opening, saving and linking to scenarios.
 
 /** @import { Draft } from "./shapes.js" */
-import { call, Refusal } from "./api.js";
+import { call, Problems } from "./api.js";
 import { h, render } from "./dom.js";
 import { adopt, draft, inTurn, isDirty, noteSaved, rulesNamed, state } from "./state.js";
 import { button, dialog, form, labelled, question, toast } from "./widgets.js";
@@ -130,9 +130,9 @@ export async function followLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   if (!link.has("scenario")) return false;
   history.replaceState(null, "", "/");
-  if (link.get("v") !== "1") throw new Refusal([{ message: "This link is from another version of warmath" }]);
+  if (link.get("v") !== "1") throw new Problems([{ message: "This link is from another version of warmath" }]);
   const text = await unpack(link.get("scenario") ?? "").catch(() => {
-    throw new Refusal([{ message: "This link is damaged", help: "was all of it copied?" }]);
+    throw new Problems([{ message: "This link is damaged", help: "was all of it copied?" }]);
   });
   if (!(await mayLeave())) return true;
   const seed = Number(link.get("seed") ?? 1);

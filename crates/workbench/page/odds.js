@@ -6,7 +6,7 @@ import { Task } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { reportBody } from "./report.js";
 import { changed, fightKey, isPlayable, request, state } from "./state.js";
-import { button, empty, faultList, figure, labelled, progressBar, select, team } from "./widgets.js";
+import { button, empty, figure, labelled, problemList, progressBar, select, team } from "./widgets.js";
 
 /** @type {Record<string, [label: string, sampling: object]>} */
 const PRECISIONS = {
@@ -106,7 +106,7 @@ function draw() {
   }
   render(
     byId("headline"),
-    faultList(faults),
+    problemList(faults),
     sideless &&
       empty(
         "Nobody to fight yet",

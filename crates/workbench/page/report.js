@@ -2,7 +2,7 @@
 
 /** @import { ChartBlock, Report, TableBlock } from "./shapes.js" */
 import { h } from "./dom.js";
-import { button, faultList, figure, fold } from "./widgets.js";
+import { button, figure, fold, problemList } from "./widgets.js";
 
 /** @param {ChartBlock} chart */
 function drawing({ title, svg, is_wide }) {
@@ -53,7 +53,7 @@ export function reportBody({ answer, blocks, unsimulated, basis, html }) {
   if (answer.command === "matrix") charts.reverse();
   const name = `warmath-${answer.command}`;
   return [
-    faultList(answer.warnings, "warning"),
+    problemList(answer.warnings, "warning"),
     unsimulated.length > 0 && h("p.unsimulated", {}, h("strong", {}, "Not simulated. "), unsimulated.join(". "), "."),
     h(".cards", {}, charts.map(drawing), blocks.filter((block) => block.kind === "table").map(grid)),
     h(

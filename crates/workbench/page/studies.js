@@ -11,10 +11,10 @@ import { knobs } from "./study-knobs.js";
 import {
   attempt,
   button,
-  faultList,
   form,
   iconButton,
   labelled,
+  problemList,
   progressBar,
   segments,
   select,
@@ -279,7 +279,7 @@ export function drawStudies() {
         ),
       ),
     ),
-    faultList(study?.task.faults ?? []),
+    problemList(study?.task.faults ?? []),
     study &&
       report && [
         h("h2.verdict", { "aria-label": `${words(kind)} result` }, report.verdict),

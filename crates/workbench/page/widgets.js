@@ -2,7 +2,7 @@
 
 /** @import { Fault, Line, Progress, Step } from "./shapes.js" */
 /** @import { Attributes, Child } from "./dom.js" */
-import { faultsOf } from "./api.js";
+import { problemsOf } from "./api.js";
 import { byId, h, s } from "./dom.js";
 
 const ICONS = {
@@ -102,7 +102,7 @@ export const team = (side) => (side === null ? "neutral" : `side-${side % 6}`);
 export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
 
 /** @param {Fault[]} faults @param {"error" | "warning"} severity */
-export function faultList(faults, severity = "error") {
+export function problemList(faults, severity = "error") {
   const item = (/** @type {Fault} */ { message, help, place }) =>
     h(
       "li",
@@ -163,7 +163,7 @@ export async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    const [fault] = faultsOf(error);
+    const [fault] = problemsOf(error);
     if (fault) toast([fault.message, fault.help].filter(Boolean).join(": "));
   }
 }

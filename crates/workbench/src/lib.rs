@@ -3,9 +3,9 @@
 //! The page computes no rule or statistic. It posts the library's own [`warmath::Request`]s to
 //! `/api/ask`, and the other routes edit scenario text, keep files and run the War Law table.
 
+mod access;
 mod draft;
 mod folder;
-mod gate;
 mod job;
 mod report;
 mod routes;
@@ -23,8 +23,8 @@ use warmath::files::{Confined, Disk};
 use warmath::lab::Threads;
 use warmath::{Error, Files, Warmath, printable};
 
+use crate::access::AccessControl;
 use crate::folder::Folder;
-use crate::gate::Gate;
 pub use crate::job::Progress;
 pub use crate::routes::{Call, calls};
 
@@ -77,7 +77,7 @@ pub fn run(warmath: Warmath, mut args: Args) -> Result<(), Error> {
 /// A workbench that has its port, and answers once it is told to [`serve`](Server::serve).
 pub struct Server {
     listener: TcpListener,
-    gate: Gate,
+    access: AccessControl,
     bench: Workbench,
 }
 
@@ -116,19 +116,22 @@ impl Server {
             table: table::Table::default(),
         };
         let listener = listen(args.listen.unwrap_or(Ipv4Addr::LOCALHOST.into()), args.port)?;
-        let gate = Gate::new(listener.local_addr().map_err(failure)?, args.listen.is_some())?;
-        Ok(Self { listener, gate, bench })
+        let access = AccessControl::new(
+            listener.local_addr().map_err(server_problem)?,
+            args.listen.is_some(),
+        )?;
+        Ok(Self { listener, access, bench })
     }
 
     /// Where a browser finds it, this machine's own address first. They hold the token, if one is needed.
     pub fn urls(&self) -> Vec<String> {
-        self.gate.urls()
+        self.access.urls()
     }
 
     /// Returns only if the server fails.
     pub fn serve(self) -> Result<(), Error> {
         use axum::serve::ListenerExt;
-        let router = routes::router(Arc::new(self.bench), Arc::new(self.gate));
+        let router = routes::router(Arc::new(self.bench), Arc::new(self.access));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let serving = async {
             self.listener.set_nonblocking(true)?;
@@ -136,7 +139,7 @@ impl Server {
             // Otherwise a small first result waits up to 40 ms for an acknowledgement.
             axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), router).await
         };
-        Ok(runtime.and_then(|runtime| runtime.block_on(serving)).map_err(failure)?)
+        Ok(runtime.and_then(|runtime| runtime.block_on(serving)).map_err(server_problem)?)
     }
 }
 
@@ -153,6 +156,6 @@ fn listen(address: IpAddr, port: Option<u16>) -> Result<TcpListener, Problem> {
     }
 }
 
-fn failure(error: impl std::fmt::Display) -> Problem {
+fn server_problem(error: impl std::fmt::Display) -> Problem {
     Problem::new(format!("the server cannot run: {error}"))
 }

@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use warmath::Error;
 
-use crate::gate::{self, Gate};
+use crate::access::{self, AccessControl};
 use crate::job::{self, Job, Lane};
 use crate::{Workbench, draft, folder, study, table};
 
@@ -51,13 +51,13 @@ pub fn calls() -> Vec<Call> {
     ]
 }
 
-pub fn router(bench: Arc<Workbench>, gate: Arc<Gate>) -> Router {
+pub fn router(bench: Arc<Workbench>, access: Arc<AccessControl>) -> Router {
     let add =
         |router: Router<_>, call: Call| router.route(&format!("/api/{}", call.name), call.route);
     (calls().into_iter().fold(Router::new(), add))
         .fallback_service(get(page))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
-        .layer(axum::middleware::from_fn_with_state(gate, gate::guard))
+        .layer(axum::middleware::from_fn_with_state(access, access::guard))
         .with_state(bench)
 }
 

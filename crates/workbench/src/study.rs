@@ -60,7 +60,7 @@ pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Repo
             // The first figures do not wait for their charts.
             job.interim(Report::new(answer, detail.replace(Detail::Charts)));
         };
-        warmath.answer_on(&request, &Sharpening::new(*threads, tell), &job.watch)?
+        warmath.answer_on(&request, &InterimOdds::new(*threads, tell), &job.watch)?
     } else {
         warmath.answer_on(&request, threads, &job.watch)?
     };
@@ -72,7 +72,7 @@ pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Repo
 
 /// Plays one scenario's battles in slices, and now and then tells the tally so far.
 /// Tallies merge exactly, so the result is that of any other runner.
-struct Sharpening<Tell> {
+struct InterimOdds<Tell> {
     threads: Threads,
     tell: Tell,
     so_far: RefCell<Option<Tally>>,
@@ -81,7 +81,7 @@ struct Sharpening<Tell> {
     due: Cell<Instant>,
 }
 
-impl<Tell> Sharpening<Tell> {
+impl<Tell> InterimOdds<Tell> {
     const UNTIL_FIRST: Duration = Duration::from_millis(25);
     const BETWEEN: Duration = Duration::from_millis(300);
 
@@ -98,7 +98,7 @@ impl<Tell> Sharpening<Tell> {
     }
 }
 
-impl<Tell: Fn(&Cast, &Tally)> Runner for Sharpening<Tell> {
+impl<Tell: Fn(&Cast, &Tally)> Runner for InterimOdds<Tell> {
     fn run(&self, jobs: &[lab::Job], watch: &Watch) -> Vec<Tally> {
         let play = |job: &lab::Job| {
             let (cast, mut so_far) = (job.scenario.cast(), self.so_far.borrow_mut());

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use warmath::mud::telling::prose::{Telling, Tone, capitalized, title};
-use warmath::mud::telling::{Handling, Signal, gmcp};
+use warmath::mud::events::prose::{MessageKind, Narration, capitalized, title};
+use warmath::mud::events::{ItemAction, Signal, gmcp};
 use warmath::mud::{Event, FighterId, RoomId, Sink, State};
 
 use super::views;
@@ -126,24 +126,24 @@ impl Audience {
         }
     }
 
-    fn narrate(&mut self, state: &State, telling: &Telling) {
-        let colour = |reader| match telling.tone {
-            Tone::Hit if reader == telling.actor => Colour::GREEN,
-            Tone::Hit if reader == telling.target => Colour::RED,
-            Tone::Hit | Tone::Plain => Colour::PLAIN,
-            Tone::Miss => Colour::DIM,
-            Tone::Engage => Colour::YELLOW,
-            Tone::Cast => Colour::MAGENTA,
-            Tone::Death => Colour::ALARM,
-            Tone::Growth => Colour::CYAN,
+    fn narrate(&mut self, state: &State, narration: &Narration) {
+        let colour = |reader| match narration.tone {
+            MessageKind::Hit if reader == narration.actor => Colour::GREEN,
+            MessageKind::Hit if reader == narration.target => Colour::RED,
+            MessageKind::Hit | MessageKind::Plain => Colour::PLAIN,
+            MessageKind::Miss => Colour::DIM,
+            MessageKind::Engage => Colour::YELLOW,
+            MessageKind::Cast => Colour::MAGENTA,
+            MessageKind::Death => Colour::ALARM,
+            MessageKind::Growth => Colour::CYAN,
         };
-        let parties: Vec<_> = telling.actor.into_iter().chain(telling.target).collect();
+        let parties: Vec<_> = narration.actor.into_iter().chain(narration.target).collect();
         for &reader in parties.iter().filter(|&&id| state[id].is_player) {
-            self.tell(reader, colour(Some(reader)), &telling.render(state, Some(reader)));
+            self.tell(reader, colour(Some(reader)), &narration.render(state, Some(reader)));
         }
-        if !telling.is_private {
-            let text = telling.render(state, None);
-            self.tell_room(state, telling.room, &parties, colour(None), &text);
+        if !narration.is_private {
+            let text = narration.render(state, None);
+            self.tell_room(state, narration.room, &parties, colour(None), &text);
         }
     }
 
@@ -171,7 +171,7 @@ impl Audience {
     fn mark_unsaved(&mut self, state: &State, event: Event) {
         let (fighter, is_in_room) = match event {
             Event::Handled { fighter, how, .. } => {
-                (fighter, matches!(how, Handling::Take | Handling::Drop))
+                (fighter, matches!(how, ItemAction::Take | ItemAction::Drop))
             }
             Event::TookCoins { fighter, .. } | Event::CorpseLeft { fighter, .. } => (fighter, true),
             Event::ExperienceChanged { fighter }
@@ -200,8 +200,8 @@ impl Sink for Audience {
         }
         self.mark_unsaved(state, event);
         self.narrate_movement(state, event);
-        if let Some(telling) = Telling::of(state, event) {
-            self.narrate(state, &telling);
+        if let Some(narration) = Narration::of(state, event) {
+            self.narrate(state, &narration);
         }
         match event {
             Event::BecameGhost { fighter } => {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 
 use warmath::core::{Ending, Scenario};
+use warmath::mud::events::prose::title;
 use warmath::mud::sim::Skirmish;
-use warmath::mud::telling::prose::title;
 use warmath::mud::{FighterId, State};
 
 use super::audience::Session;
@@ -23,9 +23,9 @@ struct Question {
     has_colour: bool,
 }
 
-pub struct Oracle(SyncSender<Question>);
+pub struct OddsWorker(SyncSender<Question>);
 
-impl Oracle {
+impl OddsWorker {
     /// Its thread ends when it is dropped.
     pub fn start() -> Self {
         let (sender, questions) = sync_channel(QUEUE);

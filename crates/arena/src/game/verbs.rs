@@ -2,7 +2,7 @@
 
 use warmath::core::nearest;
 use warmath::mud::fighter::{Goods, Thing};
-use warmath::mud::{Axis, Command, CorpseId, FighterId, Refusal};
+use warmath::mud::{Axis, Command, CommandProblem, CorpseId, FighterId};
 
 use super::views::{self, View, plain};
 use super::{Game, matching};
@@ -10,7 +10,7 @@ use crate::atlas::{axis, long_direction};
 use crate::outbox::Colour;
 
 /// The error is what the player is told.
-type Done = Result<(), String>;
+type VerbResult = Result<(), String>;
 
 const VERBS: [&str; 21] = [
     "look",
@@ -63,7 +63,7 @@ impl Game {
         view.iter().for_each(|(colour, text)| self.world.sink.tell(player, *colour, text));
     }
 
-    fn dispatch(&mut self, player: FighterId, verb: &str, rest: &str) -> Done {
+    fn dispatch(&mut self, player: FighterId, verb: &str, rest: &str) -> VerbResult {
         let view = match verb {
             "" => Vec::new(),
             "l" | "look" | "x" | "examine" => self.look(player, rest)?,
@@ -79,7 +79,7 @@ impl Game {
         Ok(())
     }
 
-    fn act(&mut self, player: FighterId, verb: &str, rest: &str) -> Done {
+    fn act(&mut self, player: FighterId, verb: &str, rest: &str) -> VerbResult {
         let is_spare = |thing: &Thing| thing.slot.is_none();
         let command = match verb {
             "wield" | "wear" | "equip" | "remove" | "unwield" | "drop"
@@ -87,7 +87,7 @@ impl Game {
             {
                 return self.handle_all(player, verb);
             }
-            "k" | "kill" | "attack" => Command::Attack(self.foe(player, rest)?),
+            "k" | "kill" | "attack" => Command::Attack(self.find_target(player, rest)?),
             "wield" | "wear" | "equip" => Command::Equip(self.carried(player, rest, is_spare)?),
             "remove" | "unwield" => {
                 Command::Unequip(self.carried(player, rest, |it| it.slot.is_some())?)
@@ -114,12 +114,12 @@ impl Game {
         self.command(player, command)
     }
 
-    fn command(&mut self, player: FighterId, command: Command) -> Done {
+    fn command(&mut self, player: FighterId, command: Command) -> VerbResult {
         self.world.command(player, command).map_err(|refusal| refusal.to_string())
     }
 
     /// `wear all`, `drop all` and the like. A drop spares what is in use.
-    fn handle_all(&mut self, player: FighterId, verb: &str) -> Done {
+    fn handle_all(&mut self, player: FighterId, verb: &str) -> VerbResult {
         let command = |(index, thing): (usize, &Thing)| {
             let item = &self.world.book()[thing.item];
             match (verb, thing.slot) {
@@ -135,7 +135,9 @@ impl Game {
         let things = self.world[player].goods.things.iter().enumerate().rev();
         let commands: Vec<_> = things.filter_map(command).collect();
         let results = commands.into_iter().map(|command| self.command(player, command));
-        results.reduce(Done::and).unwrap_or_else(|| Err(format!("You have nothing to {verb}.")))
+        results
+            .reduce(VerbResult::and)
+            .unwrap_or_else(|| Err(format!("You have nothing to {verb}.")))
     }
 
     fn exits(&self, player: FighterId) -> String {
@@ -165,13 +167,13 @@ impl Game {
         Some(Command::Walk { to: self.rooms[*to], axis: axis(way).unwrap_or(Axis::NorthSouth) })
     }
 
-    fn someone(&self, player: FighterId, typed: &str) -> Result<FighterId, String> {
+    fn find_fighter(&self, player: FighterId, typed: &str) -> Result<FighterId, String> {
         let missing = if typed.is_empty() { "Whom?" } else { "Nobody here answers to that." };
         matching::fighter(&self.world, player, typed).ok_or(missing.into())
     }
 
-    fn foe(&self, player: FighterId, typed: &str) -> Result<FighterId, String> {
-        let foe = self.someone(player, typed)?;
+    fn find_target(&self, player: FighterId, typed: &str) -> Result<FighterId, String> {
+        let foe = self.find_fighter(player, typed)?;
         let is_allowed = self.atlas.allows_duels || !self.world[foe].is_player;
         is_allowed.then_some(foe).ok_or("Players may not fight each other in this world.".into())
     }
@@ -190,7 +192,7 @@ impl Game {
         let ability = matching::ability(&self.world, player, name);
         let ability = ability.ok_or("You know no such ability. `skills` lists yours.")?;
         let target = target.strip_prefix("on ").or(target.strip_prefix("at ")).unwrap_or(target);
-        let target = (!target.is_empty()).then(|| self.foe(player, target)).transpose()?;
+        let target = (!target.is_empty()).then(|| self.find_target(player, target)).transpose()?;
         Ok(Command::Use { ability, target })
     }
 
@@ -219,12 +221,12 @@ impl Game {
     }
 
     /// What a corpse in the player's room holds, or else the floor.
-    fn pile(&self, player: FighterId, from: Option<CorpseId>) -> &Goods {
+    fn goods_at(&self, player: FighterId, from: Option<CorpseId>) -> &Goods {
         let room = self.world.room(self.world[player].room);
         room.corpses.iter().find(|it| Some(it.id) == from).map_or(&room.floor, |it| &it.goods)
     }
 
-    fn get(&mut self, player: FighterId, typed: &str) -> Done {
+    fn get(&mut self, player: FighterId, typed: &str) -> VerbResult {
         let typed = typed.to_lowercase();
         let (wanted, source) =
             typed.split_once(" from ").map_or((&*typed, None), |it| (it.0, Some(it.1)));
@@ -232,7 +234,7 @@ impl Game {
             matching::corpse(&self.world, player, typed).ok_or("There is no such corpse here.")
         };
         let from = source.map(corpse).transpose()?.map(|corpse| corpse.id);
-        let (book, pile) = (self.world.book(), self.pile(player, from));
+        let (book, pile) = (self.world.book(), self.goods_at(player, from));
         let is_money =
             wanted == "coins" || pile.coins.iter().any(|&(coin, _)| book[coin] == wanted);
         match matching::thing(book, pile, wanted, |_| true) {
@@ -243,24 +245,28 @@ impl Game {
         }
     }
 
-    fn get_all(&mut self, player: FighterId, from: Option<CorpseId>) -> Done {
-        let pile = self.pile(player, from);
+    fn get_all(&mut self, player: FighterId, from: Option<CorpseId>) -> VerbResult {
+        let pile = self.goods_at(player, from);
         if pile.is_empty() {
             return Err("There is nothing to take.".into());
         }
         let coins = (!pile.coins.is_empty()).then_some(Command::TakeCoins { from });
         // From the last, so that taking one does not move the rest.
         let things = (0..pile.things.len()).rev().map(|thing| Command::Take { from, thing });
-        things.chain(coins).map(|command| self.command(player, command)).fold(Ok(()), Done::and)
+        things
+            .chain(coins)
+            .map(|command| self.command(player, command))
+            .fold(Ok(()), VerbResult::and)
     }
 
-    fn consider(&mut self, player: FighterId, typed: &str) -> Done {
-        let foe = self.someone(player, typed)?;
-        let session = self.world.sink.sessions.get(&player).ok_or(Refusal::Gone.to_string())?;
-        self.oracle.ask(&self.world, player, foe, session).map_err(String::from)
+    fn consider(&mut self, player: FighterId, typed: &str) -> VerbResult {
+        let foe = self.find_fighter(player, typed)?;
+        let session =
+            self.world.sink.sessions.get(&player).ok_or(CommandProblem::Gone.to_string())?;
+        self.odds_worker.ask(&self.world, player, foe, session).map_err(String::from)
     }
 
-    fn say(&mut self, player: FighterId, text: &str) -> Done {
+    fn say(&mut self, player: FighterId, text: &str) -> VerbResult {
         if text.is_empty() {
             return Err("Say what?".into());
         }
@@ -270,7 +276,7 @@ impl Game {
         Ok(())
     }
 
-    fn set_colour(&mut self, player: FighterId, word: &str) -> Done {
+    fn set_colour(&mut self, player: FighterId, word: &str) -> VerbResult {
         let is_on = !word.eq_ignore_ascii_case("off");
         self.world.sink.sessions.get_mut(&player).into_iter().for_each(|it| it.has_colour = is_on);
         self.show(
@@ -280,8 +286,8 @@ impl Game {
         Ok(())
     }
 
-    fn quit(&mut self, player: FighterId) -> Done {
-        if self.world.is_embroiled(player) {
+    fn quit(&mut self, player: FighterId) -> VerbResult {
+        if self.world.is_in_a_fight(player) {
             return Err("Not in the middle of a fight: win it, or walk away first.".into());
         }
         self.world.sink.sessions.get_mut(&player).into_iter().for_each(|it| it.has_quit = true);

@@ -1,8 +1,8 @@
 //! What players see when they look.
 
 use warmath::mud::book::Book;
+use warmath::mud::events::prose::{capitalized, title};
 use warmath::mud::fighter::{CAPACITY, Fighter, Goods, Life, Thing};
-use warmath::mud::telling::prose::{capitalized, title};
 use warmath::mud::{Corpse, FighterId, State, Vital};
 
 use crate::atlas::{Atlas, Place};

@@ -74,12 +74,12 @@ impl Client {
                 }
                 result => result.ok().filter(|&length| length > 0)?,
             };
-            buffer[..length].iter().for_each(|&byte| self.take_in(byte));
+            buffer[..length].iter().for_each(|&byte| self.receive(byte));
         }
         self.lines.pop_front()
     }
 
-    fn take_in(&mut self, byte: u8) {
+    fn receive(&mut self, byte: u8) {
         let ends_prompt = [std::mem::replace(&mut self.last_byte, byte), byte] == [IAC, GA];
         for byte in [byte].into_iter().chain(ends_prompt.then_some(b'\n')) {
             match self.parser.push(byte).unwrap() {

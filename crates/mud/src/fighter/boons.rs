@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Vital, copied_over};
+use super::{Vital, clone_reusing};
 use crate::book::{SkillId, Word};
 
 /// A boon's class and type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Aim {
+pub enum BoonTarget {
     Vital(Vital),
     Skill(SkillId),
     /// A position in [`ATTRIBUTES`](super::ATTRIBUTES).
@@ -16,10 +16,10 @@ pub enum Aim {
 
 /// A boon or a curse.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Charm {
+pub struct ResolvedBoon {
     pub name: Word,
     pub is_curse: bool,
-    pub aim: Aim,
+    pub aim: BoonTarget,
     pub amount: i32,
     /// Whole seconds; `None` never expires.
     pub duration: Option<u32>,
@@ -27,14 +27,14 @@ pub struct Charm {
 
 /// A charm in force.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Held {
+pub struct ActiveBoon {
     pub tag: u64,
-    pub charm: Charm,
+    pub charm: ResolvedBoon,
     /// The whole second at which it was applied.
     pub since: i64,
 }
 
-impl Held {
+impl ActiveBoon {
     pub fn expiry(&self) -> Option<i64> {
         self.charm.duration.map(|duration| self.since + i64::from(duration))
     }
@@ -42,36 +42,36 @@ impl Held {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Boons {
-    pub held: Vec<Held>,
+    pub held: Vec<ActiveBoon>,
     applied: u64,
 }
 
 impl Boons {
     /// A copy that takes over the memory of `old`.
-    pub(super) fn copied_over(&self, old: &mut Self) -> Self {
-        Self { held: copied_over(&self.held, &mut old.held), applied: self.applied }
+    pub(super) fn clone_reusing(&self, old: &mut Self) -> Self {
+        Self { held: clone_reusing(&self.held, &mut old.held), applied: self.applied }
     }
 
     /// Boons less curses (M17).
     #[inline(always)]
-    pub fn net(&self, aim: Aim) -> f64 {
+    pub fn net(&self, aim: BoonTarget) -> f64 {
         let mut net = 0.0;
-        for Held { charm, .. } in self.held.iter().filter(|held| held.charm.aim == aim) {
+        for ActiveBoon { charm, .. } in self.held.iter().filter(|held| held.charm.aim == aim) {
             net += f64::from(charm.amount) * if charm.is_curse { -1.0 } else { 1.0 };
         }
         net
     }
 
     /// Returns its tag.
-    pub(crate) fn apply(&mut self, charm: Charm, second: i64) -> u64 {
+    pub(crate) fn apply(&mut self, charm: ResolvedBoon, second: i64) -> u64 {
         self.applied += 1;
-        self.held.push(Held { tag: self.applied, charm, since: second });
+        self.held.push(ActiveBoon { tag: self.applied, charm, since: second });
         self.applied
     }
 
     /// Removes what expired before `second`, and returns it, boons first.
-    pub(crate) fn expire(&mut self, second: i64) -> Vec<Charm> {
-        let is_over = |held: &mut Held| held.expiry().is_some_and(|expiry| expiry < second);
+    pub(crate) fn expire(&mut self, second: i64) -> Vec<ResolvedBoon> {
+        let is_over = |held: &mut ActiveBoon| held.expiry().is_some_and(|expiry| expiry < second);
         let mut expired: Vec<_> =
             self.held.extract_if(.., is_over).map(|held| held.charm).collect();
         expired.sort_by_key(|charm| charm.is_curse);

@@ -55,7 +55,7 @@ impl Goods {
     }
 
     /// What is in the way of equipping this slot.
-    pub fn filling(&self, slot: Slot) -> Option<&Thing> {
+    pub fn thing_in_slot(&self, slot: Slot) -> Option<&Thing> {
         self.things.iter().find(|thing| thing.slot.is_some_and(|filled| filled.overlaps(slot)))
     }
 
@@ -100,7 +100,7 @@ impl Gear {
 
 impl Fighter {
     /// Works out the gear from nothing (M29).
-    pub(crate) fn refit(&mut self, book: &Book) {
+    pub(crate) fn rebuild_gear(&mut self, book: &Book) {
         let mut gear = Gear { main: self.natural, ..Gear::default() };
         for (index, thing) in (0..).zip(&self.goods.things) {
             let (Some(slot), item) = (thing.slot, &book[thing.item]) else { continue };

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use warmath_core::dice::Dice;
 
-use super::{Aim, Fighter, copied_over};
+use super::{BoonTarget, Fighter, clone_reusing};
 use crate::book::{Book, SkillId};
 use crate::roll::Rolls;
 
@@ -12,7 +12,7 @@ use crate::roll::Rolls;
 #[serde(transparent)]
 pub struct SkillLevels {
     levels: Vec<Level>,
-    /// Uses whose training is put off: see [`Fighter::put_off_training`].
+    /// Uses whose training is put off: see [`Fighter::defer_training`].
     #[serde(skip)]
     put_off: Vec<SkillId>,
     /// How many uses may be put off.
@@ -45,7 +45,7 @@ impl From<Level> for Option<f64> {
 const MOST_GAINED: f64 = 0.01;
 
 /// What came of using a skill, where the fighter is told.
-pub(crate) enum Training {
+pub(crate) enum SkillGain {
     Learned,
     Rose(SkillId),
 }
@@ -89,9 +89,9 @@ impl SkillLevels {
     }
 
     /// A copy that takes over the memory of `old`.
-    pub(super) fn copied_over(&self, old: &mut Self) -> Self {
-        let levels = copied_over(&self.levels, &mut old.levels);
-        Self { levels, put_off: copied_over(&[], &mut old.put_off), slack: 0 }
+    pub(super) fn clone_reusing(&self, old: &mut Self) -> Self {
+        let levels = clone_reusing(&self.levels, &mut old.levels);
+        Self { levels, put_off: clone_reusing(&[], &mut old.put_off), slack: 0 }
     }
 }
 
@@ -101,7 +101,9 @@ impl Fighter {
     pub fn skill_level(&self, skill: SkillId) -> f64 {
         match self.skills.levels.get(skill.0 as usize) {
             Some(level) if self.boons.held.is_empty() => level.whole,
-            Some(&Level { stored: Some(_), whole }) => whole + self.boons.net(Aim::Skill(skill)),
+            Some(&Level { stored: Some(_), whole }) => {
+                whole + self.boons.net(BoonTarget::Skill(skill))
+            }
             _ => 0.0,
         }
     }
@@ -113,10 +115,10 @@ impl Fighter {
 
     /// M23.
     #[inline(always)]
-    pub(crate) fn train(&mut self, book: &Book, skill: SkillId) -> Option<Training> {
+    pub(crate) fn train(&mut self, book: &Book, skill: SkillId) -> Option<SkillGain> {
         if self.is_player && self.skills.stored(skill).is_none() {
             self.skills.add(book, skill, 1.0);
-            return Some(Training::Learned);
+            return Some(SkillGain::Learned);
         }
         if self.skills.put_off.len() < self.skills.slack {
             self.skills.put_off.push(skill);
@@ -132,12 +134,12 @@ impl Fighter {
     }
 
     #[inline(always)]
-    fn practise(&mut self, book: &Book, skill: SkillId) -> Option<Training> {
+    fn practise(&mut self, book: &Book, skill: SkillId) -> Option<SkillGain> {
         if self.luck.training.percent() < 20.0 { self.improve(book, skill) } else { None }
     }
 
     /// M24.
-    fn improve(&mut self, book: &Book, skill: SkillId) -> Option<Training> {
+    fn improve(&mut self, book: &Book, skill: SkillId) -> Option<SkillGain> {
         // Weights that grow with depth sum to triangular numbers, so a root finds the pick.
         let lineage = &book[skill].lineage;
         let depth = lineage.len() as u32;
@@ -146,12 +148,12 @@ impl Fighter {
         let level = self.skills.held(node)?;
         let before = level.whole;
         *level = level.stored.map(|stored| stored + self.luck.training.real(MOST_GAINED)).into();
-        (level.whole > before).then_some(Training::Rose(node))
+        (level.whole > before).then_some(SkillGain::Rose(node))
     }
 
     /// For a battle of which only the outcome is read. Training has its own stream, so it can wait
     /// until a skill might reach a new level, and most fights are over sooner.
-    pub(crate) fn put_off_training(&mut self) {
+    pub(crate) fn defer_training(&mut self) {
         // M44 is the one rule that reads a fraction of a level.
         let is_fraction_read = self.is_player && self.gear.off_hand.is_some();
         let slack = |level: &Level| (level.whole + 1.0 - level.stored.unwrap_or(0.0)) / MOST_GAINED;

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FighterId, copied_over};
+use super::{FighterId, clone_reusing};
 
 /// A table of up to this many is quicker to read through than to index.
 const SHORT: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Foe {
+pub struct Enemy {
     pub id: FighterId,
     /// The life of that fighter which this entry is about.
     pub(crate) body: u64,
@@ -19,7 +19,7 @@ pub struct Foe {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Threats {
-    foes: Vec<Foe>,
+    foes: Vec<Enemy>,
     /// For a long table: where the latest entry about each slot is, among the first `indexed`.
     #[serde(skip)]
     positions: Vec<u32>,
@@ -33,7 +33,7 @@ impl Threats {
         self.foes.is_empty()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Foe> {
+    pub fn iter(&self) -> impl Iterator<Item = &Enemy> {
         self.foes.iter()
     }
 
@@ -44,12 +44,12 @@ impl Threats {
 
     /// Ties go to the earliest entry.
     #[inline(always)]
-    pub fn highest(&self) -> Option<&Foe> {
+    pub fn highest(&self) -> Option<&Enemy> {
         self.foes.iter().reduce(|best, foe| if foe.threat > best.threat { foe } else { best })
     }
 
     /// Ties go to the earliest entry.
-    pub fn lowest(&self) -> Option<&Foe> {
+    pub fn lowest(&self) -> Option<&Enemy> {
         self.foes.iter().reduce(|best, foe| if foe.threat < best.threat { foe } else { best })
     }
 
@@ -60,7 +60,7 @@ impl Threats {
 
     /// The entry for a fighter's present life.
     #[inline(always)]
-    fn entry(&mut self, foe: &Foe) -> Option<&mut Foe> {
+    fn entry(&mut self, foe: &Enemy) -> Option<&mut Enemy> {
         if self.foes.len() > SHORT {
             return self.look_up(foe);
         }
@@ -68,7 +68,7 @@ impl Threats {
     }
 
     #[cold]
-    fn look_up(&mut self, foe: &Foe) -> Option<&mut Foe> {
+    fn look_up(&mut self, foe: &Enemy) -> Option<&mut Enemy> {
         for (position, entry) in self.foes.iter().enumerate().skip(self.indexed) {
             let slot = entry.id.slot as usize;
             self.positions.resize(self.positions.len().max(slot + 1), 0);
@@ -81,7 +81,7 @@ impl Threats {
 
     /// False if it is there already.
     #[inline]
-    pub(crate) fn enter(&mut self, foe: Foe) -> bool {
+    pub(crate) fn enter(&mut self, foe: Enemy) -> bool {
         let is_new = self.entry(&foe).is_none();
         if is_new {
             self.foes.push(foe);
@@ -91,7 +91,7 @@ impl Threats {
 
     /// The entry's new threat, or `None` if there is no entry.
     #[inline(always)]
-    pub(crate) fn raise(&mut self, foe: &Foe, amount: f64) -> Option<f64> {
+    pub(crate) fn raise(&mut self, foe: &Enemy, amount: f64) -> Option<f64> {
         let entry = self.entry(foe)?;
         entry.threat += amount;
         Some(entry.threat)
@@ -99,24 +99,24 @@ impl Threats {
 
     /// Adds to the entry, which starts at 0 if it is new, and returns its threat.
     #[inline(always)]
-    pub(crate) fn credit(&mut self, foe: Foe, amount: f64) -> f64 {
+    pub(crate) fn credit(&mut self, foe: Enemy, amount: f64) -> f64 {
         self.raise(&foe, amount).unwrap_or_else(|| {
-            self.foes.push(Foe { threat: amount, ..foe });
+            self.foes.push(Enemy { threat: amount, ..foe });
             amount
         })
     }
 
     #[inline]
-    pub(crate) fn retain(&mut self, stays: impl FnMut(&Foe) -> bool) {
+    pub(crate) fn retain(&mut self, stays: impl FnMut(&Enemy) -> bool) {
         self.foes.retain(stays);
         self.indexed = 0;
     }
 
     /// A copy that takes over the memory of `old`.
     #[inline(always)]
-    pub(super) fn copied_over(&self, old: &mut Self) -> Self {
+    pub(super) fn clone_reusing(&self, old: &mut Self) -> Self {
         let positions = std::mem::take(&mut old.positions);
-        Self { foes: copied_over(&self.foes, &mut old.foes), positions, indexed: 0 }
+        Self { foes: clone_reusing(&self.foes, &mut old.foes), positions, indexed: 0 }
     }
 }
 
@@ -137,7 +137,7 @@ mod tests {
             *life += u32::from(dice.chance(0.1));
             let (id, body) = (FighterId { slot, generation: *life }, (*life * 60 + slot).into());
             let is_held = table.holds(body);
-            assert_eq!(table.enter(Foe { id, body, threat: 1.0 }), !is_held);
+            assert_eq!(table.enter(Enemy { id, body, threat: 1.0 }), !is_held);
             longest = longest.max(table.foes.len());
             if dice.chance(0.02) {
                 table.retain(|_| dice.chance(0.6));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 
-use super::{Aim, Fighter};
+use super::{BoonTarget, Fighter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Vital {
@@ -63,7 +63,7 @@ impl Fighter {
     /// The effective maximum (M11).
     #[inline(always)]
     pub fn maximum(&self, vital: Vital) -> f64 {
-        self.vitals[vital as usize].base + self.boons.net(Aim::Vital(vital))
+        self.vitals[vital as usize].base + self.boons.net(BoonTarget::Vital(vital))
     }
 
     /// In percent of the effective maximum (M14); 0 if there is no maximum.

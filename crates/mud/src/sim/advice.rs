@@ -82,15 +82,15 @@ pub fn on_unit(catalog: &Catalog, entry: &Entry<Unit>) -> Vec<Problem> {
     let remarks = catalog.remarks.get(&entry.id).into_iter().flatten();
     let remarks = remarks.filter(|remark| !(remark.is_stat && catalog.settings.mob_file_stats));
     let warnings = remarks.map(|remark| remark.problem.clone()).collect();
-    let mut review = Review { catalog, entry, unit: &entry.definition, warnings };
-    review.body();
-    review.arms();
-    review.skills();
-    review.loot();
-    review.warnings
+    let mut advisor = Advisor { catalog, entry, unit: &entry.definition, warnings };
+    advisor.body();
+    advisor.arms();
+    advisor.skills();
+    advisor.loot();
+    advisor.warnings
 }
 
-struct Review<'a> {
+struct Advisor<'a> {
     catalog: &'a Catalog,
     entry: &'a Entry<Unit>,
     unit: &'a Unit,
@@ -101,7 +101,7 @@ fn turn_on(setting: &str) -> String {
     format!("`settings.{setting} = true` changes that")
 }
 
-impl<'a> Review<'a> {
+impl<'a> Advisor<'a> {
     fn warn(&mut self, field: &str, text: impl AsRef<str>, help: impl AsRef<str>) {
         let problem = Problem::new(format!("{}: {}", self.entry.name, text.as_ref()));
         self.warnings.push(problem.at(path_of(self.entry).join(field)).help(help.as_ref()));

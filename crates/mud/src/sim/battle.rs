@@ -9,8 +9,8 @@ use warmath_core::{BattleId, Draw, Ending, Losses, Outcome, Real};
 
 use super::Skirmish;
 use super::document::Tactics;
-use super::tally::{Deeds, Tally};
-use crate::book::{Book, Route};
+use super::tally::{GroupTally, Tally};
+use crate::book::{Book, HitFigures};
 use crate::fighter::Fighter;
 use crate::world::Spawn;
 use crate::{FighterId, Room, RoomId, Sink, State, Vital, World, formulas};
@@ -25,13 +25,13 @@ const REVIEW: f64 = 120.0;
 pub struct Battle<'a, S = ()> {
     pub(super) plan: &'a Skirmish,
     pub(super) world: World<(Tally, S)>,
-    pub(super) course: Course,
+    pub(super) course: Progress,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Course {
+pub(super) struct Progress {
     room: RoomId,
-    pub ranks: Vec<Rank>,
+    pub ranks: Vec<SideState>,
     /// The sides, in the order in which they engage.
     pub order: Vec<usize>,
     /// When this fight or rest began.
@@ -45,7 +45,7 @@ pub(super) struct Course {
 
 /// The fighters of one side who are in the room.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Rank {
+pub(super) struct SideState {
     pub standing: Vec<FighterId>,
     pub spawned: u32,
     /// Enemies handed out so far.
@@ -73,7 +73,7 @@ impl<'a> Battle<'a> {
     ) {
         // A copy of its own, so that threads do not contend for the count of one `Arc`.
         let book = Arc::new(Book::clone(&plan.book));
-        let mut battle = Self::unbegun(plan, book, ());
+        let mut battle = Self::not_started(plan, book, ());
         battle.world.state.is_outcome_only = true;
         let mut outcome = Outcome::blank(&plan.cast);
         for id in ids {
@@ -87,18 +87,19 @@ impl<'a> Battle<'a> {
 
 impl<'a, S: Sink> Battle<'a, S> {
     pub(super) fn new(plan: &'a Skirmish, book: Arc<Book>, id: BattleId, sink: S) -> Self {
-        let mut battle = Self::unbegun(plan, book, sink);
+        let mut battle = Self::not_started(plan, book, sink);
         battle.begin(id);
         battle
     }
 
-    fn unbegun(plan: &'a Skirmish, book: Arc<Book>, sink: S) -> Self {
-        let tally = Tally { groups: vec![Deeds::default(); plan.squads.len()], ..Tally::default() };
+    fn not_started(plan: &'a Skirmish, book: Arc<Book>, sink: S) -> Self {
+        let tally =
+            Tally { groups: vec![GroupTally::default(); plan.squads.len()], ..Tally::default() };
         let mut world = World::new(book, 0, (tally, sink));
         let mut room = Room::default();
         room.is_watched = true;
-        let ranks = vec![Rank::default(); plan.teams.len()];
-        let course = Course { room: world.add_room(room), ranks, ..Course::default() };
+        let ranks = vec![SideState::default(); plan.teams.len()];
+        let course = Progress { room: world.add_room(room), ranks, ..Progress::default() };
         Self { plan, world, course }
     }
 
@@ -193,7 +194,7 @@ impl<'a, S: Sink> Battle<'a, S> {
                 let id = self.world.admit(Spawn { kind, room, owner, level, tag });
                 self.world.state[id].has_habits = !plan.book[kind].abilities.is_empty();
                 if self.world.is_outcome_only {
-                    self.world.state[id].put_off_training();
+                    self.world.state[id].defer_training();
                 }
                 self.world.start_heart(id);
                 self.world.announce(id);
@@ -216,7 +217,7 @@ impl<'a, S: Sink> Battle<'a, S> {
         if self.world.fighter(id).is_none_or(Fighter::is_in_combat) {
             return;
         }
-        let (side, Course { order, ranks, .. }) = (self.side_of(id), &self.course);
+        let (side, Progress { order, ranks, .. }) = (self.side_of(id), &self.course);
         let after_own = order.iter().cycle().skip_while(|&&other| other != side).skip(1);
         let rivals = after_own.take(order.len() - 1).map(|&other| &ranks[other].standing);
         let count = rivals.clone().map(Vec::len).sum::<usize>().max(1);
@@ -291,13 +292,13 @@ impl<'a, S: Sink> Battle<'a, S> {
     }
 
     /// It is winding up an ability, or can pay for one.
-    fn has_a_trick(&self, fighter: &Fighter) -> bool {
+    fn can_use_an_ability(&self, fighter: &Fighter) -> bool {
         let mut known = self.plan.book[fighter.kind].abilities.iter();
         fighter.wind_up.is_some() || known.any(|&it| self.world.can_pay(fighter.id, it).is_ok())
     }
 
     fn end_if_exhausted(&mut self) {
-        let is_spent = |it: &Fighter| it.vital(Vital::Mp) <= 0.0 && !self.has_a_trick(it);
+        let is_spent = |it: &Fighter| it.vital(Vital::Mp) <= 0.0 && !self.can_use_an_ability(it);
         if self.course.ending.is_none() && self.standing().all(is_spent) {
             self.course.ending = Some(Ending::Draw(Draw::Exhaustion));
         }
@@ -307,7 +308,7 @@ impl<'a, S: Sink> Battle<'a, S> {
     fn is_harmless(&self, fighter: &Fighter) -> bool {
         let can_hit = |enemy| {
             let attacks = [Some(fighter.gear.main), fighter.gear.off_hand].into_iter().flatten();
-            attacks.map(|attack| Route::melee(attack.skill)).any(|route| {
+            attacks.map(|attack| HitFigures::melee(attack.skill)).any(|route| {
                 formulas::hit_chance(&self.plan.book, fighter, enemy, route, &mut ()) > 0.0
             })
         };
@@ -315,7 +316,7 @@ impl<'a, S: Sink> Battle<'a, S> {
         let is_stuck = fighter.vital(Vital::Mp) <= 0.0
             || enemies.all(|enemy| enemy.is_some_and(|enemy| !can_hit(enemy)));
         is_stuck
-            && !self.has_a_trick(fighter)
+            && !self.can_use_an_ability(fighter)
             && fighter.boons.held.iter().all(|held| held.expiry().is_none())
     }
 
@@ -342,7 +343,7 @@ impl<'a, S: Sink> Battle<'a, S> {
         outcome.ending = self.course.ending.unwrap_or(Ending::Draw(Draw::TimeLimit));
         outcome.duration = self.world.now();
         for ((losses, squad), deeds) in outcome.groups.iter_mut().zip(&plan.squads).zip(deeds) {
-            let Deeds { damage_dealt, kills, spawned, .. } = *deeds;
+            let GroupTally { damage_dealt, kills, spawned, .. } = *deeds;
             let survivors = squad.count - spawned;
             let health = f64::from(survivors) * share(&plan.book[squad.kind].model);
             *losses = Losses { survivors, health, damage_dealt, kills };

@@ -8,7 +8,7 @@ use warmath_core::ledger::{Ledger, Step};
 use warmath_core::{Distribution, Figure, Hit, HitQuery, Path, Problem, Problems, Real, read};
 
 use super::Skirmish;
-use crate::book::{Ability, Book, Route};
+use crate::book::{Ability, Book, HitFigures};
 use crate::fighter::{Attack, Fighter};
 use crate::roll::Fixed;
 use crate::world::Spawn;
@@ -32,7 +32,7 @@ struct Situation {
 }
 
 #[derive(Clone, Copy)]
-enum Means<'a> {
+enum AttackSource<'a> {
     Strike(Attack),
     Ability(&'a Ability),
 }
@@ -60,8 +60,8 @@ pub fn hit(plan: &Skirmish, query: &HitQuery) -> Result<Hit, Problems> {
     let (attacker, defender) = (spawn(query.attacker)?, spawn(query.defender)?);
     let means = means(book, &world[attacker], &situation)?;
     let route = match means {
-        Means::Strike(attack) => Some(Route::melee(attack.skill)),
-        Means::Ability(ability) => ability.effect.route,
+        AttackSource::Strike(attack) => Some(HitFigures::melee(attack.skill)),
+        AttackSource::Ability(ability) => ability.effect.route,
     };
 
     let mut steps: Vec<Step> = Vec::new();
@@ -75,7 +75,7 @@ pub fn hit(plan: &Skirmish, query: &HitQuery) -> Result<Hit, Problems> {
         notes.push(format!("the defender learns {} from this attack", book[route.avoidance].path));
     }
     let pair = (&world[attacker], &world[defender]);
-    if let Means::Strike(attack) = means {
+    if let AttackSource::Strike(attack) = means {
         if pair.0.is_player && pair.0.skills.stored(attack.skill).is_none() {
             notes.push(format!(
                 "the first hit teaches {} 1, which later hits add",
@@ -102,12 +102,12 @@ pub fn hit(plan: &Skirmish, query: &HitQuery) -> Result<Hit, Problems> {
     };
     hits.iter().for_each(|hits| figure("landed_hits_to_kill", "landed hits to kill", hits.mean));
     let interval = match means {
-        Means::Strike(_) => {
+        AttackSource::Strike(_) => {
             let stamina = pair.0.vital(Vital::Mp).greater(0.0);
             figure("hits_of_stamina", "hits that the attacker's stamina lasts", stamina / 2.5);
             pair.0.attack_speed + 0.75
         }
-        Means::Ability(ability) => {
+        AttackSource::Ability(ability) => {
             ability.cooldown.greater(ability.wind_up).greater(pair.0.attack_speed + 0.75)
         }
     };
@@ -128,13 +128,13 @@ fn means<'a>(
     book: &'a Book,
     attacker: &Fighter,
     situation: &Situation,
-) -> Result<Means<'a>, Problem> {
+) -> Result<AttackSource<'a>, Problem> {
     let at = |key| Path::from("situation").join(key);
     let known = book[attacker.kind].abilities.iter().map(|&ability| &book[ability]);
     if let Some(name) = &situation.ability {
         let is_named =
             |it: &&Ability| [&it.id, &it.name].iter().any(|it| it.eq_ignore_ascii_case(name));
-        return known.clone().find(is_named).map(Means::Ability).ok_or_else(|| {
+        return known.clone().find(is_named).map(AttackSource::Ability).ok_or_else(|| {
             let problem = Problem::unknown("ability", name, known.map(|it| it.id.as_str()));
             let help =
                 problem.help.clone().unwrap_or("add it to the attacker's `abilities`".into());
@@ -143,7 +143,7 @@ fn means<'a>(
     }
     let attack = if situation.off_hand { attacker.gear.off_hand } else { Some(attacker.gear.main) };
     attack
-        .map(Means::Strike)
+        .map(AttackSource::Strike)
         .ok_or(Problem::new("the attacker has no `off_hand` weapon").at(at("off_hand")))
 }
 
@@ -151,16 +151,16 @@ fn means<'a>(
 fn taken(
     book: &Book,
     pair: (&Fighter, &Fighter),
-    means: Means,
+    means: AttackSource,
     (base, natural): (f64, f64),
     ledger: &mut impl Ledger,
 ) -> f64 {
     let (raw, damage_type) = match means {
-        Means::Strike(attack) => {
+        AttackSource::Strike(attack) => {
             let dice = (&mut Fixed(base), &mut Fixed(natural));
             (formulas::raw_damage(book, pair, attack, dice, ledger), attack.damage_type)
         }
-        Means::Ability(Ability { effect, .. }) => {
+        AttackSource::Ability(Ability { effect, .. }) => {
             let figure = pair.0.natural_roll(&mut Fixed(natural));
             (formulas::effect_damage(effect, figure, ledger), effect.damage_type)
         }
@@ -168,7 +168,7 @@ fn taken(
     formulas::taken(book, pair, raw, damage_type, ledger)
 }
 
-fn spread(book: &Book, pair: (&Fighter, &Fighter), means: Means) -> Distribution {
+fn spread(book: &Book, pair: (&Fighter, &Fighter), means: AttackSource) -> Distribution {
     let rolls = |does_vary: bool| {
         let steps = if does_vary { STEPS } else { 0 };
         (0..=steps).map(move |step| {
@@ -176,8 +176,10 @@ fn spread(book: &Book, pair: (&Fighter, &Fighter), means: Means) -> Distribution
         })
     };
     let (base_varies, natural_varies) = match means {
-        Means::Strike(attack) => (true, book.settings.weapon_damage && attack.weapon.is_none()),
-        Means::Ability(_) => (false, true),
+        AttackSource::Strike(attack) => {
+            (true, book.settings.weapon_damage && attack.weapon.is_none())
+        }
+        AttackSource::Ability(_) => (false, true),
     };
     let both =
         rolls(base_varies).flat_map(|base| rolls(natural_varies).map(move |other| (base, other)));

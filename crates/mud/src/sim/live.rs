@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use warmath_core::save::{self, Format, SaveError};
 use warmath_core::{BattleId, Cast, Line, Outcome};
 
-use super::battle::Course;
+use super::battle::Progress;
 use super::tally::Tally;
 use super::{Battle, Skirmish};
-use crate::telling::prose::Telling;
-use crate::{Command, Event, FighterId, Refusal, Sink, State, World};
+use crate::events::prose::Narration;
+use crate::{Command, CommandProblem, Event, FighterId, Sink, State, World};
 
 const SAVE: Format = Format { kind: "live MUD battle", version: 1 };
 
@@ -22,7 +22,7 @@ const SAVE: Format = Format { kind: "live MUD battle", version: 1 };
 pub struct LiveBattle {
     plan: Arc<Skirmish>,
     /// Missing only while they are lent to a [`Battle`].
-    parts: Option<(World<(Tally, Onlooker)>, Course)>,
+    parts: Option<(World<(Tally, Observer)>, Progress)>,
     outcome: Option<Outcome>,
 }
 
@@ -35,7 +35,7 @@ pub struct Arrival {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Onlooker {
+struct Observer {
     /// The side of each group.
     sides: Vec<usize>,
     arrivals: Vec<Arrival>,
@@ -43,16 +43,16 @@ struct Onlooker {
     lines: Vec<Line>,
 }
 
-impl Sink for Onlooker {
+impl Sink for Observer {
     fn hear(&mut self, state: &State, event: Event) {
         if let Event::Arrived { fighter } = event {
             self.arrivals.push(Arrival { id: fighter, group: state[fighter].tag as usize });
-        } else if let Some(telling) = Telling::of(state, event) {
+        } else if let Some(narration) = Narration::of(state, event) {
             self.lines.push(Line {
                 time: state.now(),
-                side: telling.actor.map(|id| self.sides[state[id].tag as usize]),
-                kind: telling.tone.word().into(),
-                text: telling.render(state, None),
+                side: narration.actor.map(|id| self.sides[state[id].tag as usize]),
+                kind: narration.tone.word().into(),
+                text: narration.render(state, None),
                 steps: Vec::new(),
             });
         }
@@ -63,20 +63,20 @@ impl Skirmish {
     /// One battle, to be driven live.
     pub fn live(&self, id: BattleId) -> LiveBattle {
         let sides = self.cast.groups.iter().map(|group| group.side).collect();
-        let onlooker = Onlooker { sides, arrivals: Vec::new(), lines: Vec::new() };
-        let Battle { world, course, .. } = Battle::new(self, Arc::clone(&self.book), id, onlooker);
+        let observer = Observer { sides, arrivals: Vec::new(), lines: Vec::new() };
+        let Battle { world, course, .. } = Battle::new(self, Arc::clone(&self.book), id, observer);
         LiveBattle::new(self.clone(), world, course)
     }
 }
 
 impl LiveBattle {
-    fn new(plan: Skirmish, world: World<(Tally, Onlooker)>, course: Course) -> Self {
+    fn new(plan: Skirmish, world: World<(Tally, Observer)>, course: Progress) -> Self {
         let mut live = Self { plan: Arc::new(plan), parts: Some((world, course)), outcome: None };
         live.drive(|_| ());
         live
     }
 
-    fn drive<T>(&mut self, call: impl FnOnce(&mut Battle<Onlooker>) -> T) -> T {
+    fn drive<T>(&mut self, call: impl FnOnce(&mut Battle<Observer>) -> T) -> T {
         let (world, course) = self.parts.take().expect("they are not lent");
         let mut battle = Battle { plan: &self.plan, world, course };
         let result = call(&mut battle);
@@ -85,16 +85,16 @@ impl LiveBattle {
         result
     }
 
-    fn parts(&self) -> &(World<(Tally, Onlooker)>, Course) {
+    fn parts(&self) -> &(World<(Tally, Observer)>, Progress) {
         self.parts.as_ref().expect("they are not lent")
     }
 
     /// A command that is refused changes nothing. There is no other room to walk to, and once the
     /// battle is over everyone has left it.
-    pub fn command(&mut self, fighter: FighterId, command: Command) -> Result<(), Refusal> {
+    pub fn command(&mut self, fighter: FighterId, command: Command) -> Result<(), CommandProblem> {
         match command {
-            _ if self.outcome.is_some() => Err(Refusal::Gone),
-            Command::Walk { .. } => Err(Refusal::NotHere),
+            _ if self.outcome.is_some() => Err(CommandProblem::Gone),
+            Command::Walk { .. } => Err(CommandProblem::NotHere),
             _ => self.drive(|battle| {
                 battle.world.command(fighter, command)?;
                 if battle.world.sink.0.needs_attention {
@@ -157,13 +157,13 @@ impl LiveBattle {
     }
 
     pub fn restore(saved: &[u8]) -> Result<Self, SaveError> {
-        type Saved = (Skirmish, State, (Tally, Onlooker), Course);
-        let is_sound = |(plan, state, (tally, onlooker), course): &Saved| {
+        type Saved = (Skirmish, State, (Tally, Observer), Progress);
+        let is_sound = |(plan, state, (tally, observer), course): &Saved| {
             let groups = &plan.cast.groups;
             plan.is_sound()
                 && plan.could_reach(state, tally, course)
-                && onlooker.sides.iter().eq(groups.iter().map(|group| &group.side))
-                && onlooker.arrivals.iter().all(|arrival| arrival.group < groups.len())
+                && observer.sides.iter().eq(groups.iter().map(|group| &group.side))
+                && observer.arrivals.iter().all(|arrival| arrival.group < groups.len())
         };
         let (plan, state, sink, course) = SAVE.open_if(saved, is_sound)?;
         Ok(Self::new(plan, World { state, sink }, course))

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use warmath_core::{Ending, Metric};
 
-use super::tally::Deeds;
+use super::tally::GroupTally;
 use super::{Battle, Skirmish};
 use crate::{Sink, Vital};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Measure {
+pub enum MetricKind {
     DeathChance,
     TimeToKill,
     HpLeft,
@@ -20,19 +20,19 @@ pub enum Measure {
     XpPerHour,
 }
 
-const MEASURES: [(Measure, &str, &str, bool); 9] = [
-    (Measure::DeathChance, "death_chance", "Death chance", true),
-    (Measure::TimeToKill, "time_to_kill", "Time to kill (s)", false),
-    (Measure::HpLeft, "hp_left", "HP left after a win", true),
-    (Measure::StaminaLeft, "stamina_left", "Stamina left after a win", true),
-    (Measure::XpPerKill, "xp_per_kill", "Experience per kill", false),
-    (Measure::ItemsPerKill, "items_per_kill", "Items per kill", false),
-    (Measure::LootPerKill, "loot_per_kill", "Loot per kill (copper)", false),
-    (Measure::KillsBeforeDeath, "kills_before_death", "Kills before death", false),
-    (Measure::XpPerHour, "xp_per_hour", "Experience per hour", false),
+const MEASURES: [(MetricKind, &str, &str, bool); 9] = [
+    (MetricKind::DeathChance, "death_chance", "Death chance", true),
+    (MetricKind::TimeToKill, "time_to_kill", "Time to kill (s)", false),
+    (MetricKind::HpLeft, "hp_left", "HP left after a win", true),
+    (MetricKind::StaminaLeft, "stamina_left", "Stamina left after a win", true),
+    (MetricKind::XpPerKill, "xp_per_kill", "Experience per kill", false),
+    (MetricKind::ItemsPerKill, "items_per_kill", "Items per kill", false),
+    (MetricKind::LootPerKill, "loot_per_kill", "Loot per kill (copper)", false),
+    (MetricKind::KillsBeforeDeath, "kills_before_death", "Kills before death", false),
+    (MetricKind::XpPerHour, "xp_per_hour", "Experience per hour", false),
 ];
 
-impl Measure {
+impl MetricKind {
     /// Those that mean something in this scenario, each with its side.
     pub fn list(plan: &Skirmish) -> Vec<((usize, Self), Metric)> {
         let mut list = Vec::new();
@@ -65,7 +65,7 @@ impl Measure {
     pub fn take<S: Sink>(self, battle: &Battle<S>, side: usize) -> Option<f64> {
         let (team, standing) = (&battle.plan.teams[side], &battle.course.ranks[side].standing);
         let deeds = &battle.world.sink.0.groups[team.squads.clone()];
-        let sum = |figure: fn(&Deeds) -> f64| deeds.iter().map(figure).sum::<f64>();
+        let sum = |figure: fn(&GroupTally) -> f64| deeds.iter().map(figure).sum::<f64>();
         let per = |amount: f64, count: f64| (count > 0.0).then(|| amount / count);
         let per_mob = |figure| per(sum(figure), sum(|deeds| deeds.mobs_killed.into()));
         let has_won = battle.course.ending == Some(Ending::Victory(side));

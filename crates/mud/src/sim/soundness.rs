@@ -4,7 +4,7 @@ use warmath_core::save::Place::{Field, Length};
 use warmath_core::save::all_numbers;
 use warmath_core::{Checker, Path};
 
-use super::battle::Course;
+use super::battle::Progress;
 use super::tally::Tally;
 use super::{MOST_FIGHTERS, MOST_SIDES, Skirmish};
 use crate::State;
@@ -39,15 +39,15 @@ impl Skirmish {
     }
 
     /// Whether these could be the parts of one of its battles.
-    pub(super) fn could_reach(&self, state: &State, tally: &Tally, course: &Course) -> bool {
+    pub(super) fn could_reach(&self, state: &State, tally: &Tally, course: &Progress) -> bool {
         let (sides, groups) = (self.teams.len(), self.squads.len());
         let is_allowed = |place, number: f64| match place {
-            Length("Course", "ranks") => number == sides as f64,
+            Length("Progress", "ranks") => number == sides as f64,
             Length("Tally", "groups") => number == groups as f64,
             Field("Ending", "victory") => number < sides as f64,
-            Field("Deeds", "kills" | "mobs_killed") => number <= MOST_FIGHTERS as f64,
-            Field("Course", "since") => number <= state.now(),
-            Field("Course", "next_look") => number >= state.now() && number.is_finite(),
+            Field("GroupTally", "kills" | "mobs_killed") => number <= MOST_FIGHTERS as f64,
+            Field("Progress", "since") => number <= state.now(),
+            Field("Progress", "next_look") => number >= state.now() && number.is_finite(),
             _ => state.allows(place, number),
         };
         let mut order = course.order.clone();

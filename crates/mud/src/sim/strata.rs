@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Skirmish;
-use super::tally::Deeds;
+use super::tally::GroupTally;
 
 /// A wider range of levels is cut into this many bands.
 const MOST_BANDS: u32 = 12;
@@ -51,7 +51,7 @@ impl Strata {
         (Self(splits), labels)
     }
 
-    pub fn index(&self, groups: &[Deeds]) -> usize {
+    pub fn index(&self, groups: &[GroupTally]) -> usize {
         self.0.iter().fold(0, |index, split| {
             let above = (groups[split.group].highest_level as u32).saturating_sub(split.lowest);
             index * split.bands as usize + (above / split.band_width) as usize

@@ -7,7 +7,7 @@ use crate::{Event, FighterId, Sink, State, Vital};
 /// A fighter's tag is its group's position in the cast.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
-    pub groups: Vec<Deeds>,
+    pub groups: Vec<GroupTally>,
     pub swings: u64,
     pub fallen: Vec<FighterId>,
     /// Those who have run out of enemies.
@@ -18,7 +18,7 @@ pub struct Tally {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Deeds {
+pub struct GroupTally {
     pub spawned: u32,
     pub highest_level: f64,
     pub damage_dealt: f64,
@@ -58,14 +58,14 @@ impl Sink for Tally {
 
 impl Tally {
     pub fn clear(&mut self) {
-        self.groups.fill(Deeds::default());
+        self.groups.fill(GroupTally::default());
         self.fallen.clear();
         self.idle.clear();
         (self.swings, self.needs_attention, self.is_resting) = (0, false, false);
     }
 
     #[inline(always)]
-    fn of(&mut self, state: &State, id: FighterId) -> &mut Deeds {
+    fn of(&mut self, state: &State, id: FighterId) -> &mut GroupTally {
         &mut self.groups[state.at(id).tag as usize]
     }
 

@@ -11,7 +11,7 @@ use warmath_core::{BattleId, Fight, Line, Outcome};
 
 use super::{Battle, Skirmish};
 use crate::book::KindId;
-use crate::telling::prose::{Telling, capitalized};
+use crate::events::prose::{Narration, capitalized};
 use crate::{Event, FighterId, Sink, State, Vital};
 
 pub fn tell(plan: &Skirmish, id: BattleId) -> Fight {
@@ -153,11 +153,11 @@ impl Transcript<'_> {
         });
     }
 
-    fn add_telling(&mut self, state: &State, event: Event) {
-        let Some(telling) = Telling::of(state, event) else { return };
-        let text = telling.render_with(state, None, |id| self.track(id).name.clone());
-        let side = telling.actor.map(|id| self.track(id).side);
-        self.add_line(state, side, telling.tone.word(), text);
+    fn add_narration(&mut self, state: &State, event: Event) {
+        let Some(narration) = Narration::of(state, event) else { return };
+        let text = narration.render_with(state, None, |id| self.track(id).name.clone());
+        let side = narration.actor.map(|id| self.track(id).side);
+        self.add_line(state, side, narration.tone.word(), text);
     }
 
     fn add_loot(&mut self, state: &State, victim: FighterId) {
@@ -186,14 +186,14 @@ impl Sink for Transcript<'_> {
             Event::BecameGhost { .. } => {}
             Event::Died { fighter, .. } => {
                 self.tracks[self.places[&fighter]].fell = Some(state.now());
-                self.add_telling(state, event);
+                self.add_narration(state, event);
             }
             Event::Struck(_)
             | Event::Missed(_)
             | Event::ProcFired { .. }
             | Event::AbilityEnded { .. } => {
                 self.last_blow = self.lines.len();
-                self.add_telling(state, event);
+                self.add_narration(state, event);
                 self.lines[self.last_blow].steps = std::mem::take(&mut self.steps);
             }
             Event::Damaged { victim, taken, .. } => {
@@ -202,7 +202,7 @@ impl Sink for Transcript<'_> {
                 line.text += &format!(" ({taken:.1} damage, {left:.1} HP left)");
                 line.steps.append(&mut self.steps);
             }
-            _ => self.add_telling(state, event),
+            _ => self.add_narration(state, event),
         }
     }
 

@@ -1,15 +1,15 @@
 //! Wearing, wielding, taking, dropping and eating.
 
-use super::{CorpseId, LITTER_LIMIT, Refusal, State, World};
+use super::{CommandProblem, CorpseId, LITTER_LIMIT, State, World};
 use crate::book::Word;
 use crate::definition::Slot;
+use crate::events::ItemAction;
 use crate::fighter::{FighterId, Goods, Thing};
-use crate::telling::Handling;
 use crate::{Event, Sink, Vital};
 
 impl State {
-    fn carried(&self, id: FighterId, thing: usize) -> Result<&Thing, Refusal> {
-        self[id].goods.things.get(thing).ok_or(Refusal::NotHere)
+    fn carried(&self, id: FighterId, thing: usize) -> Result<&Thing, CommandProblem> {
+        self[id].goods.things.get(thing).ok_or(CommandProblem::NotHere)
     }
 
     /// What a corpse in the fighter's room holds, or else its floor.
@@ -17,25 +17,25 @@ impl State {
         &mut self,
         id: FighterId,
         from: Option<CorpseId>,
-    ) -> Result<&mut Goods, Refusal> {
+    ) -> Result<&mut Goods, CommandProblem> {
         let room = self.room_mut(self[id].room);
         let Some(from) = from else { return Ok(&mut room.floor) };
         let corpse = room.corpses.iter_mut().find(|corpse| corpse.id == from);
-        corpse.map(|corpse| &mut corpse.goods).ok_or(Refusal::NotHere)
+        corpse.map(|corpse| &mut corpse.goods).ok_or(CommandProblem::NotHere)
     }
 
     fn put_in(&mut self, id: FighterId, thing: usize, slot: Option<Slot>) {
         let (book, fighter) = self.with_book(id);
         fighter.goods.things[thing].slot = slot;
-        fighter.refit(book);
+        fighter.rebuild_gear(book);
     }
 
-    fn part_with(&mut self, id: FighterId, thing: usize) -> Thing {
+    fn remove_thing(&mut self, id: FighterId, thing: usize) -> Thing {
         let (book, fighter) = self.with_book(id);
         let thing = fighter.goods.things.remove(thing);
         // The weapons' positions have moved, but only a change of equipment ends a table set by M30.
         let defenses = std::mem::take(&mut fighter.gear.defenses);
-        fighter.refit(book);
+        fighter.rebuild_gear(book);
         if thing.slot.is_none() {
             fighter.gear.defenses = defenses;
         }
@@ -45,9 +45,9 @@ impl State {
 
 impl<S: Sink> World<S> {
     /// Hands a fighter a thing, if it can carry it.
-    pub fn give(&mut self, id: FighterId, thing: Thing) -> Result<(), Refusal> {
+    pub fn give(&mut self, id: FighterId, thing: Thing) -> Result<(), CommandProblem> {
         if u64::from(self.book[thing.item].mass) > self[id].goods.room_left(&self.book) {
-            return Err(Refusal::TooHeavy);
+            return Err(CommandProblem::TooHeavy);
         }
         self.state[id].goods.things.push(Thing { slot: None, ..thing });
         self.emit(Event::LoadChanged { fighter: id });
@@ -65,32 +65,36 @@ impl<S: Sink> World<S> {
         count
     }
 
-    pub(super) fn equip(&mut self, id: FighterId, thing: usize) -> Result<(), Refusal> {
+    pub(super) fn equip(&mut self, id: FighterId, thing: usize) -> Result<(), CommandProblem> {
         let &Thing { item, slot: None, .. } = self.carried(id, thing)? else {
-            return Err(Refusal::InUse);
+            return Err(CommandProblem::InUse);
         };
-        let is_free = |slot| self[id].goods.filling(slot).is_none();
+        let is_free = |slot| self[id].goods.thing_in_slot(slot).is_none();
         let (slot, how) = match (&self.book[item].weapon, &self.book[item].armor) {
-            (Some(weapon), _) if weapon.hands == 2 => (Slot::BothHands, Handling::Wield),
-            (Some(_), _) if is_free(Slot::RightHand) => (Slot::RightHand, Handling::Wield),
-            (Some(_), _) => (Slot::LeftHand, Handling::Wield),
-            (_, Some(armor)) => (armor.slot, Handling::Wear),
-            _ => return Err(Refusal::NotEquipment),
+            (Some(weapon), _) if weapon.hands == 2 => (Slot::BothHands, ItemAction::Wield),
+            (Some(_), _) if is_free(Slot::RightHand) => (Slot::RightHand, ItemAction::Wield),
+            (Some(_), _) => (Slot::LeftHand, ItemAction::Wield),
+            (_, Some(armor)) => (armor.slot, ItemAction::Wear),
+            _ => return Err(CommandProblem::NotEquipment),
         };
         if !is_free(slot) {
-            return Err(Refusal::SlotTaken(if slot.is_wielded() { Slot::Hands } else { slot }));
+            return Err(CommandProblem::SlotTaken(if slot.is_wielded() {
+                Slot::Hands
+            } else {
+                slot
+            }));
         }
         self.state.put_in(id, thing, Some(slot));
         self.emit(Event::Handled { fighter: id, item, how });
         Ok(())
     }
 
-    pub(super) fn unequip(&mut self, id: FighterId, thing: usize) -> Result<(), Refusal> {
+    pub(super) fn unequip(&mut self, id: FighterId, thing: usize) -> Result<(), CommandProblem> {
         let &Thing { item, slot: Some(_), .. } = self.carried(id, thing)? else {
-            return Err(Refusal::NotInUse);
+            return Err(CommandProblem::NotInUse);
         };
         self.state.put_in(id, thing, None);
-        self.emit(Event::Handled { fighter: id, item, how: Handling::Remove });
+        self.emit(Event::Handled { fighter: id, item, how: ItemAction::Remove });
         Ok(())
     }
 
@@ -99,13 +103,13 @@ impl<S: Sink> World<S> {
         id: FighterId,
         from: Option<CorpseId>,
         thing: usize,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), CommandProblem> {
         let found = self.state.within_reach(id, from)?.things.get(thing).cloned();
-        let found = found.ok_or(Refusal::NotHere)?;
+        let found = found.ok_or(CommandProblem::NotHere)?;
         let item = found.item;
         self.give(id, found)?;
         self.state.within_reach(id, from)?.things.remove(thing);
-        self.emit(Event::Handled { fighter: id, item, how: Handling::Take });
+        self.emit(Event::Handled { fighter: id, item, how: ItemAction::Take });
         Ok(())
     }
 
@@ -113,12 +117,12 @@ impl<S: Sink> World<S> {
         &mut self,
         id: FighterId,
         from: Option<CorpseId>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), CommandProblem> {
         if self.state.within_reach(id, from)?.coins.is_empty() {
-            return Err(Refusal::NotHere);
+            return Err(CommandProblem::NotHere);
         }
         if self[id].goods.room_left(&self.book) == 0 {
-            return Err(Refusal::TooHeavy);
+            return Err(CommandProblem::TooHeavy);
         }
         for (currency, pile) in std::mem::take(&mut self.state.within_reach(id, from)?.coins) {
             let count = self.give_coins(id, currency, pile);
@@ -130,28 +134,28 @@ impl<S: Sink> World<S> {
         Ok(())
     }
 
-    pub(super) fn drop_thing(&mut self, id: FighterId, thing: usize) -> Result<(), Refusal> {
+    pub(super) fn drop_thing(&mut self, id: FighterId, thing: usize) -> Result<(), CommandProblem> {
         let (item, room) = (self.carried(id, thing)?.item, self[id].room);
         if self.room(room).floor.things.len() >= LITTER_LIMIT {
-            return Err(Refusal::FloorFull);
+            return Err(CommandProblem::FloorFull);
         }
-        let things = vec![self.state.part_with(id, thing)];
-        self.scatter(room, Goods { things, coins: Vec::new() });
+        let things = vec![self.state.remove_thing(id, thing)];
+        self.put_on_floor(room, Goods { things, coins: Vec::new() });
         self.emit(Event::LoadChanged { fighter: id });
-        self.emit(Event::Handled { fighter: id, item, how: Handling::Drop });
+        self.emit(Event::Handled { fighter: id, item, how: ItemAction::Drop });
         Ok(())
     }
 
-    pub(super) fn eat(&mut self, id: FighterId, thing: usize) -> Result<(), Refusal> {
+    pub(super) fn eat(&mut self, id: FighterId, thing: usize) -> Result<(), CommandProblem> {
         let &Thing { item, uses: uses @ 1.., .. } = self.carried(id, thing)? else {
-            return Err(Refusal::NotFood);
+            return Err(CommandProblem::NotFood);
         };
         self.state[id].goods.things[thing].uses -= 1;
         if uses == 1 {
-            self.state.part_with(id, thing);
+            self.state.remove_thing(id, thing);
             self.emit(Event::LoadChanged { fighter: id });
         }
-        self.emit(Event::Handled { fighter: id, item, how: Handling::Eat });
+        self.emit(Event::Handled { fighter: id, item, how: ItemAction::Eat });
         for (vital, amount) in Vital::ALL.into_iter().zip(self.book[item].restores.each()) {
             if amount > 0.0 {
                 self.adjust(id, vital, amount);

@@ -8,8 +8,8 @@ use super::{RoomId, Spawn, State, World};
 use crate::book::{Book, KindId};
 use crate::definition::{self, Boon, BoonClass, BoonKind, Slot};
 use crate::fighter::{
-    ATTRIBUTES, Aim, Boons, Fighter, FighterId, Goods, Heart, Held, Life, Pool, SkillLevels, Thing,
-    Threats,
+    ATTRIBUTES, ActiveBoon, BoonTarget, Boons, Fighter, FighterId, Goods, Heart, Life, Pool,
+    SkillLevels, Thing, Threats,
 };
 use crate::{Event, Sink, Vital};
 
@@ -28,13 +28,13 @@ pub struct Character {
 /// [`Goods`], named in words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inventory {
-    pub things: Vec<Possession>,
+    pub things: Vec<SavedThing>,
     pub coins: BTreeMap<String, u64>,
 }
 
 /// A [`Thing`], named in words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Possession {
+pub struct SavedThing {
     /// The item's id.
     pub item: String,
     pub price: u32,
@@ -46,7 +46,7 @@ impl Inventory {
     /// Adds a copy of these goods.
     pub fn add(&mut self, book: &Book, goods: &Goods) {
         self.things.extend(goods.things.iter().map(
-            |&Thing { item, price, uses, slot, .. }| Possession {
+            |&Thing { item, price, uses, slot, .. }| SavedThing {
                 item: book[item].id.clone(),
                 price,
                 uses,
@@ -61,7 +61,7 @@ impl Inventory {
     /// An item that the book lacks is kept as plain loot, and is itself again once it is defined.
     pub fn unpack(&self, book: &mut Book) -> Goods {
         let mut goods = Goods::default();
-        for &Possession { item: ref id, price, uses, slot } in &self.things {
+        for &SavedThing { item: ref id, price, uses, slot } in &self.things {
             let known = book.item(id);
             let item =
                 known.unwrap_or_else(|| book.enter_item(id, id, &definition::Item::default()));
@@ -109,7 +109,7 @@ impl State {
     }
 
     /// A living fighter as it stands, but out of combat and at time 0, to spawn in another world.
-    pub(crate) fn likeness(&self, id: FighterId) -> Option<Fighter> {
+    pub(crate) fn copy_at_rest(&self, id: FighterId) -> Option<Fighter> {
         let fighter =
             self.fighter(id).filter(|it| it.life == Life::Alive && it.vital(Vital::Hp) > 0.0)?;
         let mut likeness = Fighter {
@@ -132,11 +132,11 @@ impl State {
         Some(likeness)
     }
 
-    fn remainder(&self, held: &Held) -> Boon {
+    fn remainder(&self, held: &ActiveBoon) -> Boon {
         let (class, target) = match held.charm.aim {
-            Aim::Vital(vital) => (BoonClass::Vital, vital.maximum_key()),
-            Aim::Skill(skill) => (BoonClass::Skill, &*self.book[skill].path),
-            Aim::Attribute(index) => (BoonClass::Attribute, ATTRIBUTES[usize::from(index)]),
+            BoonTarget::Vital(vital) => (BoonClass::Vital, vital.maximum_key()),
+            BoonTarget::Skill(skill) => (BoonClass::Skill, &*self.book[skill].path),
+            BoonTarget::Attribute(index) => (BoonClass::Attribute, ATTRIBUTES[usize::from(index)]),
         };
         Boon {
             name: Some(self.book[held.charm.name].clone()),
@@ -172,7 +172,7 @@ impl<S: Sink> World<S> {
             (fighter.level, fighter.xp, fighter.vitals) = (saved.level, saved.xp, saved.vitals);
             (fighter.skills, fighter.boons) = (SkillLevels::default(), Boons::default());
             fighter.goods = goods;
-            fighter.refit(book);
+            fighter.rebuild_gear(book);
             for (path, &level) in &saved.skills {
                 self.add_skill(id, path, level);
             }

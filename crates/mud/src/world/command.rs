@@ -42,7 +42,7 @@ pub enum Command {
 
 /// Why a command changed nothing, in words for the player who gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum CommandProblem {
     #[error("You are not in the world.")]
     Gone,
     #[error("You cannot do that while you are dead.")]
@@ -91,23 +91,23 @@ pub enum Refusal {
 
 impl State {
     /// It is in combat, or someone in its room is fighting it.
-    pub fn is_embroiled(&self, id: FighterId) -> bool {
+    pub fn is_in_a_fight(&self, id: FighterId) -> bool {
         let mut others = self.room(self[id].room).occupants.iter();
         self[id].is_in_combat() || others.any(|&other| self[other].enemies.holds(self[id].body))
     }
 
     /// The permission check (M36).
-    pub fn may_attack(&self, attacker: FighterId, target: FighterId) -> Result<(), Refusal> {
-        let attacker = self.fighter(attacker).ok_or(Refusal::Gone)?;
+    pub fn may_attack(&self, attacker: FighterId, target: FighterId) -> Result<(), CommandProblem> {
+        let attacker = self.fighter(attacker).ok_or(CommandProblem::Gone)?;
         let target = self.fighter(target).filter(|target| target.room == attacker.room);
-        let target = target.ok_or(Refusal::NotHere)?;
+        let target = target.ok_or(CommandProblem::NotHere)?;
         let refusals = [
-            (attacker.id == target.id, Refusal::Oneself),
-            (attacker.life != Life::Alive, Refusal::Dead),
-            (target.life != Life::Alive, Refusal::TargetDead),
-            (target.is_peaceful, Refusal::Peaceful),
-            (target.is_no_combat, Refusal::NoCombat),
-            (self.room(attacker.room).is_no_combat, Refusal::SafeRoom),
+            (attacker.id == target.id, CommandProblem::Oneself),
+            (attacker.life != Life::Alive, CommandProblem::Dead),
+            (target.life != Life::Alive, CommandProblem::TargetDead),
+            (target.is_peaceful, CommandProblem::Peaceful),
+            (target.is_no_combat, CommandProblem::NoCombat),
+            (self.room(attacker.room).is_no_combat, CommandProblem::SafeRoom),
         ];
         refusals.into_iter().find(|&(applies, _)| applies).map_or(Ok(()), |(_, why)| Err(why))
     }
@@ -115,24 +115,24 @@ impl State {
 
 impl<S: Sink> World<S> {
     /// Carries out a command now, or changes nothing.
-    pub fn command(&mut self, id: FighterId, command: Command) -> Result<(), Refusal> {
-        let fighter = self.fighter(id).ok_or(Refusal::Gone)?;
+    pub fn command(&mut self, id: FighterId, command: Command) -> Result<(), CommandProblem> {
+        let fighter = self.fighter(id).ok_or(CommandProblem::Gone)?;
         let is_ghost = fighter.life == Life::Ghost;
         match command {
             Command::Revive if is_ghost => self.revive(id),
-            Command::Revive => return Err(Refusal::Alive),
+            Command::Revive => return Err(CommandProblem::Alive),
             Command::Walk { to, axis } => self.walk(id, to, axis)?,
-            _ if is_ghost => return Err(Refusal::Dead),
+            _ if is_ghost => return Err(CommandProblem::Dead),
             Command::Attack(target) => {
                 self.may_attack(id, target)?;
                 if self[id].enemies.holds(self[target].body) {
-                    return Err(Refusal::AlreadyFighting);
+                    return Err(CommandProblem::AlreadyFighting);
                 }
                 self.engage(id, target);
             }
             Command::Use { ability, target } => self.begin_ability(id, ability, target)?,
             Command::Stop if fighter.is_in_combat() => self.stop_all_attacks(id),
-            Command::Stop => return Err(Refusal::NotFighting),
+            Command::Stop => return Err(CommandProblem::NotFighting),
             Command::Equip(thing) => self.equip(id, thing)?,
             Command::Unequip(thing) => self.unequip(id, thing)?,
             Command::Take { from, thing } => self.take(id, from, thing)?,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use warmath_core::dice::Stream;
 
-use super::timers::Alarm;
+use super::timers::TimerKind;
 use super::{LITTER_LIMIT, RoomId, World, formulas};
 use crate::book::{Loot, Word};
 use crate::fighter::{FighterId, Goods, Thing};
@@ -43,7 +43,7 @@ impl<S: Sink> World<S> {
         let mut goods = self.roll_loot(id);
         let (book, fighter) = self.state.with_book(id);
         let carried = std::mem::take(&mut fighter.goods);
-        fighter.refit(book);
+        fighter.rebuild_gear(book);
         let had_coins = !carried.coins.is_empty();
         for thing in carried.things {
             if u64::from(book[thing.item].mass) <= goods.room_left(book) {
@@ -115,7 +115,7 @@ impl<S: Sink> World<S> {
         let state = &mut self.state;
         let corpse = &mut state.rooms[room.index()].corpses[index];
         let delay = if corpse.is_at_last_stage() { 1.0 } else { 5.0 + corpse.dice.real(5.0) };
-        corpse.timer = state.timers.set(state.now, delay, Alarm::Decay(room));
+        corpse.timer = state.timers.set(state.now, delay, TimerKind::Decay(room));
     }
 
     /// M84.
@@ -133,7 +133,7 @@ impl<S: Sink> World<S> {
             return self.emit(Event::CorpseDecayed { room, name, stage });
         }
         let goods = place.corpses.remove(index).goods;
-        self.scatter(room, goods);
+        self.put_on_floor(room, goods);
         self.emit(Event::CorpseVanished { room, name });
     }
 
@@ -143,7 +143,7 @@ impl<S: Sink> World<S> {
     }
 
     /// Puts goods on a room's floor.
-    pub fn scatter(&mut self, room: RoomId, goods: Goods) {
+    pub fn put_on_floor(&mut self, room: RoomId, goods: Goods) {
         let floor = &mut self.state.room_mut(room).floor;
         floor.things.extend(goods.things.into_iter().map(|thing| Thing { slot: None, ..thing }));
         floor.things.drain(..floor.things.len().saturating_sub(LITTER_LIMIT));

@@ -1,15 +1,15 @@
 //! Death, ghosts and revival (M80 to M91).
 
-use super::timers::Alarm;
+use super::timers::TimerKind;
 use super::{World, formulas};
 use crate::book::Word;
-use crate::fighter::{Afterlife, FighterId, Life, Threats};
+use crate::fighter::{FighterId, Life, RevivalState, Threats};
 use crate::{Event, Sink, Vital};
 
 impl<S: Sink> World<S> {
     /// Runs the death sequence now, if the fighter is at 0 HP and `instant_death` is on.
     #[inline(always)]
-    pub(super) fn reap(&mut self, id: FighterId) {
+    pub(super) fn die_if_due(&mut self, id: FighterId) {
         let fighter = self.at(id);
         if fighter.vital(Vital::Hp) <= 0.0
             && fighter.life == Life::Alive
@@ -56,9 +56,9 @@ impl<S: Sink> World<S> {
     /// M89.
     fn become_ghost(&mut self, id: FighterId) {
         let delay = self.book.settings.revive_after;
-        let timer = self.state.timers.set(self.state.now, delay, Alarm::Revival(id));
+        let timer = self.state.timers.set(self.state.now, delay, TimerKind::Revival(id));
         let fighter = &mut self.state[id];
-        fighter.afterlife = Some(Afterlife { level: fighter.level, race: fighter.race, timer });
+        fighter.afterlife = Some(RevivalState { level: fighter.level, race: fighter.race, timer });
         (fighter.life, fighter.level, fighter.level_mod) = (Life::Ghost, 1.0, 0.0);
         fighter.race = Some(Word::GHOST);
         self.emit(Event::ExperienceChanged { fighter: id });
@@ -81,7 +81,9 @@ impl<S: Sink> World<S> {
 
     /// M90.
     pub(super) fn revive(&mut self, id: FighterId) {
-        let Some(Afterlife { level, race, .. }) = self.state[id].afterlife.take() else { return };
+        let Some(RevivalState { level, race, .. }) = self.state[id].afterlife.take() else {
+            return;
+        };
         let room = self.room_on_return(id);
         if room != self[id].room {
             self.teleport(id, room);

@@ -5,21 +5,21 @@ use warmath_core::{Checker, Path, Problems, Real};
 use super::World;
 use crate::book::Word;
 use crate::definition::Boon;
-use crate::fighter::{Aim, FighterId, Life};
+use crate::fighter::{BoonTarget, FighterId, Life};
 use crate::{Event, Sink, Vital};
 
 impl<S: Sink> World<S> {
     /// Adds to a vital, up to its base maximum. HP stops at 0 (M12).
     pub fn adjust_vital(&mut self, id: FighterId, vital: Vital, amount: f64) {
         self.adjust(id, vital, amount);
-        self.reap(id);
+        self.die_if_due(id);
     }
 
     /// Unchecked (M13).
     pub fn set_vital(&mut self, id: FighterId, vital: Vital, value: f64) {
         self.state[id].vitals[vital as usize].current = value;
         self.emit(Event::VitalChanged { fighter: id, vital });
-        self.reap(id);
+        self.die_if_due(id);
     }
 
     /// Sets the base maximum, unchecked (M13).
@@ -34,7 +34,7 @@ impl<S: Sink> World<S> {
         pool.base = (pool.base + amount).greater(0.0);
         pool.current = pool.current.lesser(pool.base);
         self.emit(Event::MaximumAdjusted { fighter: id, vital });
-        self.reap(id);
+        self.die_if_due(id);
     }
 
     /// Sets all three vitals to their base maxima (M13).
@@ -49,7 +49,7 @@ impl<S: Sink> World<S> {
         let mut checker = Checker::default();
         boon.check(&Path::default(), &mut checker);
         checker.verdict()?;
-        let (charm, second) = (self.book_mut().charm(boon), self.second());
+        let (charm, second) = (self.book_mut().resolve_boon(boon), self.second());
         Ok(self.state[id].boons.apply(charm, second))
     }
 
@@ -59,7 +59,7 @@ impl<S: Sink> World<S> {
     }
 
     /// Removes every boon and curse of this class, type and name (M18).
-    pub fn remove_boons_named(&mut self, id: FighterId, aim: Aim, name: &str) {
+    pub fn remove_boons_named(&mut self, id: FighterId, aim: BoonTarget, name: &str) {
         let (book, fighter) = self.state.with_book(id);
         fighter.boons.held.retain(|held| held.charm.aim != aim || book[held.charm.name] != name);
     }
@@ -129,7 +129,7 @@ impl<S: Sink> World<S> {
     /// Adds to a valid enemy's entry in the current table. Returns its threat, or else 0 (M60).
     pub fn add_threat(&mut self, id: FighterId, enemy: FighterId, amount: f64) -> f64 {
         let foe =
-            self.fighter(enemy).filter(|enemy| enemy.life == Life::Alive).map(|it| it.as_foe());
+            self.fighter(enemy).filter(|enemy| enemy.life == Life::Alive).map(|it| it.as_enemy());
         let foe = foe.filter(|foe| self.is_valid(foe, self[id].room));
         foe.and_then(|foe| self.state[id].enemies.raise(&foe, amount)).unwrap_or(0.0)
     }
@@ -137,7 +137,7 @@ impl<S: Sink> World<S> {
     /// Adds to a living fighter's entry in the seen table. Returns its threat, or else 0 (M60).
     pub fn add_seen_threat(&mut self, id: FighterId, enemy: FighterId, amount: f64) -> f64 {
         let foe =
-            self.fighter(enemy).filter(|enemy| enemy.life == Life::Alive).map(|it| it.as_foe());
+            self.fighter(enemy).filter(|enemy| enemy.life == Life::Alive).map(|it| it.as_enemy());
         foe.map_or(0.0, |foe| self.state[id].seen.credit(foe, amount))
     }
 

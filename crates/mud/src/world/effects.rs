@@ -4,31 +4,31 @@ use std::sync::Arc;
 
 use warmath_core::{Checker, Path, Problem, Problems};
 
-use super::timers::Alarm;
-use super::{Refusal, State, World, formulas};
+use super::timers::TimerKind;
+use super::{CommandProblem, State, World, formulas};
 use crate::book::{AbilityId, Effect, ItemId, Proc, Weapon};
+use crate::events::notes;
 use crate::fighter::{FighterId, Life, WindUp};
 use crate::roll::Rolls;
-use crate::telling::notes;
 use crate::{Event, Sink, Vital, definition};
 
 impl State {
     /// M67.
-    pub fn can_use(&self, id: FighterId, ability: AbilityId) -> Result<(), Refusal> {
+    pub fn can_use(&self, id: FighterId, ability: AbilityId) -> Result<(), CommandProblem> {
         let fighter = &self[id];
         if fighter.wind_up.is_some() {
-            return Err(Refusal::Busy);
+            return Err(CommandProblem::Busy);
         }
         if fighter.ready_at(ability) > self.now {
-            return Err(Refusal::CoolingDown);
+            return Err(CommandProblem::CoolingDown);
         }
         self.can_pay(id, ability)
     }
 
-    pub(crate) fn can_pay(&self, id: FighterId, ability: AbilityId) -> Result<(), Refusal> {
+    pub(crate) fn can_pay(&self, id: FighterId, ability: AbilityId) -> Result<(), CommandProblem> {
         let mut costs = Vital::ALL.into_iter().zip(self.book[ability].cost.each());
         let lacking = costs.find(|&(vital, cost)| cost > 0.0 && self[id].vital(vital) < cost);
-        lacking.map_or(Ok(()), |(vital, _)| Err(Refusal::TooLow(vital)))
+        lacking.map_or(Ok(()), |(vital, _)| Err(CommandProblem::TooLow(vital)))
     }
 }
 
@@ -103,16 +103,16 @@ impl<S: Sink> World<S> {
         id: FighterId,
         ability: AbilityId,
         named: Option<FighterId>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), CommandProblem> {
         self.can_use(id, ability)?;
         let highest = self[id].enemies.highest().filter(|foe| self.is_valid(foe, self[id].room));
-        let target = named.or(highest.map(|foe| foe.id)).ok_or(Refusal::NoTarget)?;
+        let target = named.or(highest.map(|foe| foe.id)).ok_or(CommandProblem::NoTarget)?;
         self.may_attack(id, target)?;
 
         let row = &self.book[ability];
         let (cost, wind_up, ready_at) = (row.cost, row.wind_up, self.now + row.cooldown);
-        let timer = self.state.timers.set(self.state.now, wind_up, Alarm::Ability(id));
-        let foe = self[target].as_foe();
+        let timer = self.state.timers.set(self.state.now, wind_up, TimerKind::Ability(id));
+        let foe = self[target].as_enemy();
         let fighter = &mut self.state[id];
         fighter.wind_up = Some(WindUp { ability, target: foe, timer });
         fighter.cooldowns.retain(|(known, _)| *known != ability);
@@ -122,12 +122,12 @@ impl<S: Sink> World<S> {
             self.adjust(id, vital, -cost);
         }
         self.emit(Event::AbilityBegun { user: id, target, ability });
-        self.reap(id);
+        self.die_if_due(id);
         Ok(())
     }
 
     /// Begins the first of its kind's abilities that it can.
-    pub(super) fn use_habit(&mut self, id: FighterId) {
+    pub(super) fn use_first_ability(&mut self, id: FighterId) {
         let known = &self.book[self[id].kind].abilities;
         if let Some(&ability) = known.iter().find(|&&ability| self.can_use(id, ability).is_ok()) {
             // It is refused only if the target has just died, and then there is nothing to do.
@@ -152,7 +152,7 @@ impl<S: Sink> World<S> {
         (fighter.wind_up, fighter.luck.flourish) = (None, dice);
         let event = |hit| Event::AbilityEnded { user: id, target, ability, hit };
         self.resolve(id, target, &book[ability].effect, figure, event);
-        self.reap(target);
+        self.die_if_due(target);
         if self[target].life == Life::Alive {
             self.engage(target, id);
         }
@@ -180,14 +180,14 @@ impl<S: Sink> World<S> {
             }
             weapon.procs.push(proc);
         }
-        checker.verdict().map(|()| self.reforge(id, thing, weapon))
+        checker.verdict().map(|()| self.change_weapon(id, thing, weapon))
     }
 
     /// M62.
     pub fn remove_proc(&mut self, id: FighterId, thing: usize, name: &str) -> Result<(), Problems> {
         let mut weapon = self.carried_weapon(id, thing)?;
         weapon.procs.retain(|proc| self.book[proc.name] != name);
-        self.reforge(id, thing, weapon);
+        self.change_weapon(id, thing, weapon);
         Ok(())
     }
 
@@ -202,7 +202,7 @@ impl<S: Sink> World<S> {
         checker.within(&Path::default(), "proc_chance", chance, 0.0..=100.0);
         checker
             .verdict()
-            .map(|()| self.reforge(id, thing, Weapon { proc_chance: chance, ..weapon }))
+            .map(|()| self.change_weapon(id, thing, Weapon { proc_chance: chance, ..weapon }))
     }
 
     fn carried_weapon(&self, id: FighterId, thing: usize) -> Result<Weapon, Problem> {
@@ -211,7 +211,7 @@ impl<S: Sink> World<S> {
     }
 
     /// The thing gets an entry of its own, so that others of its kind stay as they are.
-    fn reforge(&mut self, id: FighterId, thing: usize, weapon: Weapon) {
+    fn change_weapon(&mut self, id: FighterId, thing: usize, weapon: Weapon) {
         let mut item = self.book[self[id].goods.things[thing].item].clone();
         item.weapon = Some(weapon);
         self.state[id].goods.things[thing].item = ItemId(self.book.items.len() as u32);

@@ -4,7 +4,7 @@ use warmath_core::Real;
 use warmath_core::dice::Dice;
 use warmath_core::ledger::Ledger;
 
-use crate::book::{Book, Effect, Route, SkillId, Word};
+use crate::book::{Book, Effect, HitFigures, SkillId, Word};
 use crate::fighter::{Attack, Fighter};
 use crate::roll::{Rolls, truncated};
 use crate::{Settings, Vital};
@@ -29,7 +29,7 @@ pub fn hit_chance(
     book: &Book,
     attacker: &Fighter,
     defender: &Fighter,
-    route: Route,
+    route: HitFigures,
     ledger: &mut impl Ledger,
 ) -> f64 {
     let (armor, armor_name) = match route.is_named {

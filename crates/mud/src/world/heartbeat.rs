@@ -2,7 +2,7 @@
 
 use warmath_core::Real;
 
-use super::timers::Alarm;
+use super::timers::TimerKind;
 use super::{State, World};
 use crate::fighter::{FighterId, Life};
 use crate::{Event, Sink, Vital};
@@ -25,7 +25,7 @@ impl<S: Sink> World<S> {
         let next = pulse + u64::from(heart.rate);
         if heart.next.replace(next) != Some(next) {
             let due = self.time_of(next).greater(self.now);
-            self.state.timers.set_for(due, Alarm::Heartbeat(id));
+            self.state.timers.set_for(due, TimerKind::Heartbeat(id));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Corpse, Refusal, State, World};
+use super::{CommandProblem, Corpse, State, World};
 use crate::fighter::{FighterId, Goods, Life};
 use crate::{Event, Sink, Vital};
 
@@ -106,14 +106,19 @@ impl<S: Sink> World<S> {
     }
 
     /// M72. A ghost pays nothing.
-    pub(super) fn walk(&mut self, id: FighterId, to: RoomId, axis: Axis) -> Result<(), Refusal> {
+    pub(super) fn walk(
+        &mut self,
+        id: FighterId,
+        to: RoomId,
+        axis: Axis,
+    ) -> Result<(), CommandProblem> {
         if to.index() >= self.rooms.len() {
-            return Err(Refusal::NotHere);
+            return Err(CommandProblem::NotHere);
         }
         if self[id].life == Life::Alive {
             let cost = 2.0 * self.room(self[id].room).size[axis as usize];
             if self[id].vital(Vital::Mp) < cost {
-                return Err(Refusal::TooLow(Vital::Mp));
+                return Err(CommandProblem::TooLow(Vital::Mp));
             }
             self.adjust(id, Vital::Mp, -cost);
         }

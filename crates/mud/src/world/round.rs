@@ -2,12 +2,12 @@
 
 use warmath_core::ledger::Ledger;
 
-use super::timers::Alarm;
+use super::timers::TimerKind;
 use super::{World, formulas};
-use crate::book::{Route, SkillId, Word};
-use crate::fighter::{Attack, FighterId, Life, Training};
+use crate::book::{HitFigures, SkillId, Word};
+use crate::events::{Blow, notes};
+use crate::fighter::{Attack, FighterId, Life, SkillGain};
 use crate::roll::Rolls;
-use crate::telling::{Blow, notes};
 use crate::{Event, Sink, ThreatRule, Vital};
 
 impl<S: Sink> World<S> {
@@ -23,7 +23,7 @@ impl<S: Sink> World<S> {
 
     /// False if it is an enemy already.
     fn add_enemy(&mut self, id: FighterId, enemy: FighterId) -> bool {
-        let (foe, name) = (self[enemy].as_foe(), self[enemy].name);
+        let (foe, name) = (self[enemy].as_enemy(), self[enemy].name);
         let is_remembered = !self.is_outcome_only;
         let fighter = &mut self.state[id];
         if !fighter.enemies.enter(foe) {
@@ -42,7 +42,7 @@ impl<S: Sink> World<S> {
 
     #[inline(always)]
     fn set_round_timer(&mut self, id: FighterId, delay: f64) {
-        let timer = self.state.timers.set(self.state.now, delay, Alarm::Round(id));
+        let timer = self.state.timers.set(self.state.now, delay, TimerKind::Round(id));
         self.state.at_mut(id).round_timer = Some(timer);
     }
 
@@ -108,9 +108,9 @@ impl<S: Sink> World<S> {
             let delay = fighter.attack_speed + fighter.luck.pace.real(1.5);
             self.set_round_timer(id, delay);
         }
-        self.reap(target);
+        self.die_if_due(target);
         if self.at(id).has_habits {
-            self.use_habit(id);
+            self.use_first_ability(id);
         }
     }
 
@@ -142,7 +142,7 @@ impl<S: Sink> World<S> {
                 return;
             }
             is_off_hand = self.roll_off_hand(id);
-            self.reap(target);
+            self.die_if_due(target);
         }
     }
 
@@ -153,7 +153,7 @@ impl<S: Sink> World<S> {
             self.emit(Event::Exhausted { fighter: attacker });
             return false;
         }
-        if self.hit_roll(attacker, defender, Route::melee(attack.skill)) {
+        if self.hit_roll(attacker, defender, HitFigures::melee(attack.skill)) {
             self.land(attacker, defender, attack);
         } else {
             self.use_skill(defender, SkillId::DODGE);
@@ -164,7 +164,12 @@ impl<S: Sink> World<S> {
 
     /// M48.
     #[inline(always)]
-    pub fn hit_roll(&mut self, attacker: FighterId, defender: FighterId, route: Route) -> bool {
+    pub fn hit_roll(
+        &mut self,
+        attacker: FighterId,
+        defender: FighterId,
+        route: HitFigures,
+    ) -> bool {
         let (state, ledger) = (&mut self.state, &mut notes(&mut self.sink));
         let chance =
             formulas::hit_chance(&state.book, &state[attacker], &state[defender], route, ledger);
@@ -176,10 +181,10 @@ impl<S: Sink> World<S> {
 
     /// Strikes without a hit roll, if the defender is a valid enemy of the attacker (M50).
     pub fn strike(&mut self, attacker: FighterId, defender: FighterId, attack: Attack) {
-        let foe = self[defender].as_foe();
+        let foe = self[defender].as_enemy();
         if self[attacker].enemies.holds(foe.body) && self.is_valid(&foe, self[attacker].room) {
             self.land(attacker, defender, attack);
-            self.reap(defender);
+            self.die_if_due(defender);
         }
     }
 
@@ -208,7 +213,7 @@ impl<S: Sink> World<S> {
             ThreatRule::Received => (defender, attacker),
             ThreatRule::Dealt => (attacker, defender),
         };
-        let foe = self.at(enemy).as_foe();
+        let foe = self.at(enemy).as_enemy();
         self.state.at_mut(holder).enemies.raise(&foe, raw);
         if !self.is_outcome_only {
             self.state.at_mut(holder).seen.credit(foe, raw);
@@ -227,7 +232,7 @@ impl<S: Sink> World<S> {
         kind: Word,
     ) -> f64 {
         let taken = if amount >= 0.0 { self.hurt(source, victim, amount, kind) } else { 0.0 };
-        self.reap(victim);
+        self.die_if_due(victim);
         taken
     }
 
@@ -269,8 +274,8 @@ impl<S: Sink> World<S> {
     pub fn use_skill(&mut self, id: FighterId, skill: SkillId) {
         let (book, fighter) = self.state.with_book(id);
         match fighter.train(book, skill) {
-            Some(Training::Learned) => self.emit(Event::SkillLearned { fighter: id, skill }),
-            Some(Training::Rose(skill)) => self.emit(Event::SkillRose { fighter: id, skill }),
+            Some(SkillGain::Learned) => self.emit(Event::SkillLearned { fighter: id, skill }),
+            Some(SkillGain::Rose(skill)) => self.emit(Event::SkillRose { fighter: id, skill }),
             None => {}
         }
     }

@@ -26,7 +26,7 @@ impl Book {
             Id(name) => self.count_of(name).is_none_or(|count| number < count as f64),
             Length("Skill", "lineage") => (1.0..=1000.0).contains(&number),
             Field("Kind", "levels") | Field("Heart", "hooks") => number >= 1.0,
-            Field("Aim", "Attribute") => number < ATTRIBUTES.len() as f64,
+            Field("BoonTarget", "Attribute") => number < ATTRIBUTES.len() as f64,
             // Any lower, and its rounds would all fall at one instant.
             Field("Fighter", "attack_speed") => number > -1.0,
             _ => number.is_finite(),

@@ -7,7 +7,7 @@ use crate::{FighterId, RoomId};
 
 /// A timer is never removed: its owner remembers the one that it waits for, and ignores the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Alarm {
+pub enum TimerKind {
     Round(FighterId),
     Heartbeat(FighterId),
     Ability(FighterId),
@@ -30,7 +30,7 @@ struct Timer {
     /// The bits of a time, which order as the time does since it is not negative.
     due: u64,
     order: u64,
-    alarm: Alarm,
+    alarm: TimerKind,
 }
 
 impl Timer {
@@ -44,12 +44,12 @@ impl Timer {
 impl Timers {
     /// Returns the timer's number. A negative delay counts as none.
     #[inline(always)]
-    pub fn set(&mut self, now: f64, delay: f64, alarm: Alarm) -> u64 {
+    pub fn set(&mut self, now: f64, delay: f64, alarm: TimerKind) -> u64 {
         self.set_for(now + 0.0.greater(delay), alarm)
     }
 
     #[inline(always)]
-    pub fn set_for(&mut self, due: f64, alarm: Alarm) -> u64 {
+    pub fn set_for(&mut self, due: f64, alarm: TimerKind) -> u64 {
         self.set += 1;
         let timer = Timer { due: due.to_bits(), order: self.set, alarm };
         if std::mem::take(&mut self.is_first_spent) {
@@ -103,7 +103,7 @@ impl Timers {
 
     /// The time, number and alarm of the first timer. [`Timers::settle`] must follow.
     #[inline(always)]
-    pub fn take(&mut self) -> Option<(f64, u64, Alarm)> {
+    pub fn take(&mut self) -> Option<(f64, u64, TimerKind)> {
         let timer = self.waiting.first()?;
         self.is_first_spent = true;
         Some((f64::from_bits(timer.due), timer.order, timer.alarm))
@@ -132,7 +132,7 @@ mod tests {
     fn timers_fire_by_time_and_then_in_the_order_set() {
         let mut dice = Stream::new(BattleId { seed: 1, index: 0 }, 0, 0);
         let (mut timers, mut fired) = (Timers::default(), Vec::new());
-        let alarm = Alarm::Decay(RoomId::default());
+        let alarm = TimerKind::Decay(RoomId::default());
         (0..40).for_each(|_| _ = timers.set(0.0, dice.roll(9).into(), alarm));
         while let Some((now, order, _)) = timers.take() {
             fired.push((now, order));

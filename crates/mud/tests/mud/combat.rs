@@ -3,9 +3,9 @@
 use serde_json::Value;
 use warmath_mud::book::SkillId;
 use warmath_mud::definition::Slot;
-use warmath_mud::fighter::Aim;
-use warmath_mud::telling::prose::{Telling, Tone};
-use warmath_mud::{Axis, Command, Refusal};
+use warmath_mud::events::prose::{MessageKind, Narration};
+use warmath_mud::fighter::BoonTarget;
+use warmath_mud::{Axis, Command, CommandProblem};
 
 use crate::*;
 
@@ -184,7 +184,7 @@ fn equipment_comes_on_and_off_and_ends_a_set_defense() {
     world.command(a, Command::Unequip(0)).unwrap();
     assert_eq!(world[a].gear.ac, 0.0);
     world.command(a, Command::Equip(1)).unwrap();
-    assert_eq!(world.command(a, Command::Equip(2)), Err(Refusal::SlotTaken(Slot::Hands)));
+    assert_eq!(world.command(a, Command::Equip(2)), Err(CommandProblem::SlotTaken(Slot::Hands)));
     world.command(a, Command::Drop(0)).unwrap();
     assert_eq!(world[a].wielded(world[a].gear.main), world.book().item("maul"));
 }
@@ -209,15 +209,15 @@ fn the_permission_check_refuses_in_order() {
     let mut stage = Stage::new("units.b = { peaceful = true, no_combat = true }");
     let (a, b, sanctuary) = (stage.a, stage.b, stage.world.add_room(Room::new([3.0; 3], true)));
     [a, b].into_iter().for_each(|id| stage.world.teleport(id, sanctuary));
-    assert_eq!(stage.world.command(a, Command::Attack(b)), Err(Refusal::Peaceful));
+    assert_eq!(stage.world.command(a, Command::Attack(b)), Err(CommandProblem::Peaceful));
     stage.world.set_peaceful(b, false);
-    assert_eq!(stage.world.command(a, Command::Attack(b)), Err(Refusal::NoCombat));
+    assert_eq!(stage.world.command(a, Command::Attack(b)), Err(CommandProblem::NoCombat));
     stage.world.set_no_combat(b, false);
-    assert_eq!(stage.world.command(a, Command::Attack(b)), Err(Refusal::SafeRoom));
+    assert_eq!(stage.world.command(a, Command::Attack(b)), Err(CommandProblem::SafeRoom));
 
     let walk = Command::Walk { to: stage.room, axis: Axis::EastWest };
     stage.world.set_vital(a, Vital::Mp, 5.9);
-    assert_eq!(stage.world.command(a, walk), Err(Refusal::TooLow(Vital::Mp)));
+    assert_eq!(stage.world.command(a, walk), Err(CommandProblem::TooLow(Vital::Mp)));
     assert_eq!((stage.world.command(b, walk), stage.world[b].vital(Vital::Mp)), (Ok(()), 94.0));
 }
 
@@ -240,7 +240,7 @@ fn boons_stack_and_expire_at_a_heartbeat() {
         if let Event::CharmExpired { charm, .. } = it { Some(charm.is_curse) } else { None }
     });
     assert_eq!(expired.collect::<Vec<_>>(), [false, true]);
-    stage.world.remove_boons_named(a, Aim::Skill(SkillId::DODGE), "x");
+    stage.world.remove_boons_named(a, BoonTarget::Skill(SkillId::DODGE), "x");
     assert_eq!(stage.world[a].skill_level(SkillId::DODGE), 10.0);
 }
 
@@ -278,15 +278,15 @@ fn every_blow_reads_rightly_to_each_reader() {
             panic!()
         };
         for raw in (0..300).map(|tenths| f64::from(tenths) / 10.0) {
-            let blow = warmath_mud::telling::Blow { raw, ..blow };
-            let telling = Telling::of(
+            let blow = warmath_mud::events::Blow { raw, ..blow };
+            let narration = Narration::of(
                 &stage.world,
                 if raw > 0.0 { Event::Struck(blow) } else { Event::Missed(blow) },
             )
             .unwrap();
-            assert_eq!(telling.tone == Tone::Hit, raw > 0.0);
+            assert_eq!(narration.tone == MessageKind::Hit, raw > 0.0);
             let [own, theirs, room] = [Some(a), Some(b), None]
-                .map(|reader| telling.render(&stage.world, reader).to_lowercase());
+                .map(|reader| narration.render(&stage.world, reader).to_lowercase());
             assert!(own.contains("you") && own.contains("bo") && !own.contains("{d} imp"), "{own}");
             assert!(
                 theirs.contains("you")

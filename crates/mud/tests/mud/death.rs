@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use warmath_mud::events::Signals;
 use warmath_mud::fighter::{Goods, Life, Thing};
-use warmath_mud::telling::Signals;
-use warmath_mud::{Command, Refusal};
+use warmath_mud::{Command, CommandProblem};
 
 use crate::*;
 
@@ -124,8 +124,8 @@ fn a_player_becomes_a_ghost_and_revives_into_the_killers_memory() {
         (corpse_goods(&stage).things.len(), &corpse_goods(&stage).coins[..]),
         (1, &[(gold, 7)][..])
     );
-    assert_eq!(stage.world.command(a, Command::Attack(b)), Err(Refusal::Dead));
-    assert_eq!(stage.world.command(b, Command::Attack(a)), Err(Refusal::TargetDead));
+    assert_eq!(stage.world.command(a, Command::Attack(b)), Err(CommandProblem::Dead));
+    assert_eq!(stage.world.command(b, Command::Attack(a)), Err(CommandProblem::TargetDead));
     stage.world.run_until(21.0);
     let player = &stage.world[a];
     assert_eq!(

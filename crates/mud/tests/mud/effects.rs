@@ -1,7 +1,7 @@
 //! Procs and abilities.
 
 use warmath_mud::definition::Proc;
-use warmath_mud::{Axis, Command, Refusal};
+use warmath_mud::{Axis, Command, CommandProblem};
 
 use crate::*;
 
@@ -92,7 +92,7 @@ fn procs_are_added_to_one_weapon_alone() {
     assert_eq!((names(a), names(b)), (vec!["gnaw", "nip"], vec!["bite"]));
 }
 
-fn cast(stage: &mut Stage, ability: &str, target: Option<FighterId>) -> Result<(), Refusal> {
+fn cast(stage: &mut Stage, ability: &str, target: Option<FighterId>) -> Result<(), CommandProblem> {
     let ability = stage.world.book().ability(ability).unwrap();
     stage.world.command(stage.a, Command::Use { ability, target })
 }
@@ -102,20 +102,20 @@ fn an_ability_is_paid_at_once_and_lands_after_its_wind_up() {
     let mut stage =
         Stage::new("settings.default_hit_chance = 100\nunits.a = { sp = 9, attack_speed = 99 }");
     let (a, b) = (stage.a, stage.b);
-    assert_eq!(cast(&mut stage, "motes", None), Err(Refusal::NoTarget));
+    assert_eq!(cast(&mut stage, "motes", None), Err(CommandProblem::NoTarget));
     cast(&mut stage, "motes", Some(b)).unwrap();
     assert_eq!(
         (stage.world[a].vital(Vital::Sp), cast(&mut stage, "punch", Some(b))),
-        (4.0, Err(Refusal::Busy))
+        (4.0, Err(CommandProblem::Busy))
     );
     stage.world.run_until(1.99);
     assert!(stage.hp(b) == 100.0 && !stage.world[b].is_in_combat());
     stage.world.run_until(2.0);
     assert!((93.0..=95.0).contains(&stage.hp(b)));
     assert_eq!(stage.world[b].enemies.of(a), Some(1.0));
-    assert_eq!(cast(&mut stage, "motes", None), Err(Refusal::CoolingDown));
+    assert_eq!(cast(&mut stage, "motes", None), Err(CommandProblem::CoolingDown));
     stage.world.run_until(10.0);
-    assert_eq!(cast(&mut stage, "motes", None), Err(Refusal::TooLow(Vital::Sp)));
+    assert_eq!(cast(&mut stage, "motes", None), Err(CommandProblem::TooLow(Vital::Sp)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use warmath_mud::State;
-use warmath_mud::telling::gmcp::messages;
+use warmath_mud::events::gmcp::messages;
 
 use crate::*;
 

@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 use warmath_core::{BattleId, Ending, Ruleset};
+use warmath_mud::events::gmcp;
+use warmath_mud::events::prose::Narration;
 use warmath_mud::fighter::Life;
 use warmath_mud::sim::Battle;
-use warmath_mud::telling::gmcp;
-use warmath_mud::telling::prose::Telling;
 use warmath_mud::{Axis, Command, State};
 
 use crate::*;
@@ -84,7 +84,8 @@ impl Sink for Watchdog {
             assert!(pool.current <= pool.base && (pool.current >= 0.0 || pool.current == -1.0));
         }
         assert!(
-            Telling::of(state, event).is_none_or(|it| !it.render(state, None).contains(['{', '|']))
+            Narration::of(state, event)
+                .is_none_or(|it| !it.render(state, None).contains(['{', '|']))
         );
         assert_eq!(
             gmcp::messages(state, event).is_empty(),

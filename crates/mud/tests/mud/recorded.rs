@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 use warmath_core::dice::Stream;
 use warmath_core::{BattleId, Draw, Ending, Real};
-use warmath_mud::book::{Route, SkillId};
+use warmath_mud::book::{HitFigures, SkillId};
 use warmath_mud::formulas::{kill_experience, loot_price, message_tier};
 use warmath_mud::{Event, FighterId, Mud, Settings, Sink, State, Vital};
 
@@ -77,7 +77,7 @@ fn strikes_hit_and_hurt_as_recorded() {
         }
         let route = match setup["attack_skill"].as_str() {
             Some(skill) => stage.world.book_mut().enter_route(skill),
-            None => Route::melee(stage.world[a].gear.main.skill),
+            None => HitFigures::melee(stage.world[a].gear.main.skill),
         };
         let hits = (0..ROLLS).filter(|_| {
             reset_skills(&mut stage, &stored);

@@ -1,7 +1,7 @@
 //! Who stands where, kept so that a question about a neighbourhood costs the same in any size of battle.
 
 use super::{Battle, Slot, Status};
-use crate::map::{Hex, Map, Spot};
+use crate::map::{Coordinates, Hex, Map};
 use crate::{Direction, Morale};
 
 #[derive(Clone, Debug, Default)]
@@ -9,8 +9,8 @@ pub struct Board {
     /// By hex.
     cells: Vec<Cell>,
     /// By side.
-    standing: [Ranks; 2],
-    routed: [Ranks; 2],
+    standing: [UnitsByRow; 2],
+    routed: [UnitsByRow; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,20 +22,20 @@ struct Cell {
 
 /// Some units in reading order, so that those of one row lie together.
 #[derive(Clone, Debug, Default)]
-pub struct Ranks(Vec<(Spot, u16)>);
+pub struct UnitsByRow(Vec<(Coordinates, u16)>);
 
-impl Ranks {
-    fn position(&self, spot: Spot) -> usize {
+impl UnitsByRow {
+    fn position(&self, spot: Coordinates) -> usize {
         self.0.partition_point(|&(other, _)| other < spot)
     }
 
     /// Each row that holds a unit, with how far it is from `centre`, the nearest first.
     #[inline]
-    fn outwards(&self, centre: Spot) -> impl Iterator<Item = (u32, &[(Spot, u16)])> {
+    fn outwards(&self, centre: Coordinates) -> impl Iterator<Item = (u32, &[(Coordinates, u16)])> {
         let (mut above, mut below) =
             self.0.split_at(self.0.partition_point(|(spot, _)| spot.row < centre.row));
         std::iter::from_fn(move || {
-            let gap = |&(spot, _): &(Spot, u16)| u32::from(spot.row.abs_diff(centre.row));
+            let gap = |&(spot, _): &(Coordinates, u16)| u32::from(spot.row.abs_diff(centre.row));
             let [up, down] = [above.last(), below.first()].map(|end| end.map_or(u32::MAX, gap));
             if up < down {
                 let start = above.partition_point(|unit| gap(unit) > up);
@@ -49,7 +49,7 @@ impl Ranks {
 
     /// The distance and index of each unit no more than `radius` hexes away, in no useful order.
     #[inline]
-    pub fn within(&self, centre: Spot, radius: u32) -> impl Iterator<Item = (u32, usize)> {
+    pub fn within(&self, centre: Coordinates, radius: u32) -> impl Iterator<Item = (u32, usize)> {
         let ranks = self.outwards(centre).take_while(move |&(rows, _)| rows <= radius);
         ranks.flat_map(move |(rows, rank)| {
             let width = (2 * radius - rows) as i16;
@@ -61,7 +61,7 @@ impl Ranks {
     }
 
     /// The distance and index of the nearest unit. Ties go by the straight line, then to the first.
-    pub fn nearest(&self, centre: Spot) -> Option<(u32, usize)> {
+    pub fn nearest(&self, centre: Coordinates) -> Option<(u32, usize)> {
         let mut best = (u32::MAX, 0, 0);
         for (rows, rank) in self.outwards(centre) {
             if rows > best.0 {
@@ -77,7 +77,7 @@ impl Ranks {
 }
 
 impl Board {
-    fn ranks(&mut self, side: usize, morale: Morale) -> &mut Ranks {
+    fn ranks(&mut self, side: usize, morale: Morale) -> &mut UnitsByRow {
         if morale == Morale::Routed { &mut self.routed[side] } else { &mut self.standing[side] }
     }
 
@@ -92,20 +92,20 @@ impl Board {
 
 impl Battle {
     /// Brings the board into step with the units.
-    pub fn reseat(&mut self) {
+    pub fn rebuild_board(&mut self) {
         let Board { cells, standing, routed } = &mut self.board;
         cells.clear();
         cells.resize(self.setup.map.span(), Cell::default());
         standing.iter_mut().chain(routed).for_each(|ranks| ranks.0.clear());
         for unit in 0..self.units.len() {
             if self.units[unit].status == Status::Present {
-                self.seat(unit);
+                self.put_on_board(unit);
             }
         }
     }
 
     /// Puts a unit on the board, at its hex.
-    pub(super) fn seat(&mut self, unit: usize) {
+    pub(super) fn put_on_board(&mut self, unit: usize) {
         let (side, state, map) = (self.side(unit), &self.units[unit], &self.setup.map);
         let (ranks, spot) = (self.board.ranks(side, state.morale), map.spot(state.hex));
         ranks.0.insert(ranks.position(spot), (spot, unit as u16));
@@ -114,7 +114,7 @@ impl Battle {
     }
 
     /// Takes a unit off the board. It must be off while its hex changes, or it routs or rallies.
-    pub(super) fn lift(&mut self, unit: usize) {
+    pub(super) fn take_off_board(&mut self, unit: usize) {
         let (side, state, map) = (self.side(unit), &self.units[unit], &self.setup.map);
         let ranks = self.board.ranks(side, state.morale);
         ranks.0.remove(ranks.position(map.spot(state.hex)));
@@ -129,13 +129,13 @@ impl Battle {
 
     /// A side's unrouted units.
     #[inline]
-    pub fn ranks(&self, side: usize) -> &Ranks {
+    pub fn ranks(&self, side: usize) -> &UnitsByRow {
         &self.board.standing[side]
     }
 
     /// A side's routed units that are still on the map.
     #[inline]
-    pub fn fugitives(&self, side: usize) -> &Ranks {
+    pub fn routed_units(&self, side: usize) -> &UnitsByRow {
         &self.board.routed[side]
     }
 
@@ -180,17 +180,17 @@ mod tests {
     use super::*;
     use crate::Phase;
     use crate::setup::Setup;
-    use crate::tactics::Staff;
+    use crate::tactics::Planner;
 
     #[test]
     fn the_board_agrees_with_a_look_at_every_unit_all_through_a_battle() {
         let side = json!({ "army": "12 levies, 6 archers, 5 lancers" });
         let document = json!({ "field": { "rank": 7, "spacing": 1 }, "sides": [side, side] });
         let setup = Arc::new(Setup::new(&document).unwrap());
-        let (map, mut staff) = (&setup.map, Staff::default());
+        let (map, mut planner) = (&setup.map, Planner::default());
         let mut battle = Battle::new(setup.clone(), BattleId { seed: 1, index: 0 });
         while !matches!(battle.phase, Phase::Over(_)) {
-            staff.play_step(&mut battle, &mut ());
+            planner.play_step(&mut battle, &mut ());
             for (hex, side) in map.hexes().zip([0, 1].into_iter().cycle()) {
                 if battle.phase != Phase::Initiative {
                     break;
@@ -207,7 +207,7 @@ mod tests {
                 let next_to = standing.iter().filter(|(hexes, _)| *hexes == 1).count();
                 assert_eq!(battle.threats_at(hex, 1 - side) as usize, next_to);
                 for (ranks, all) in
-                    [(battle.ranks(side), standing), (battle.fugitives(side), routed)]
+                    [(battle.ranks(side), standing), (battle.routed_units(side), routed)]
                 {
                     let mut found: Vec<_> = ranks.within(spot, radius).collect();
                     found.sort_by_key(|&(_, unit)| unit);

@@ -2,13 +2,13 @@
 
 use warmath_core::ledger::Ledger;
 
-use super::{Battle, Event, Phase, Purpose, Ranged, Status, Witness};
+use super::{Battle, Event, Observer, Phase, Purpose, Ranged, Status};
 use crate::Mode;
 use crate::attack::{Fighter, Situation, Strike};
 
 impl Battle {
     /// Makes the next attack, ranged ones first, or ends the phase if none is left.
-    pub fn fight_next<W: Witness>(&mut self, witness: &mut W) {
+    pub fn fight_next<W: Observer>(&mut self, observer: &mut W) {
         let count = self.units.len();
         while self.cursor < 2 * count {
             let is_ranged = self.cursor < count;
@@ -20,7 +20,7 @@ impl Battle {
                 false => orders.melee.map(|target| (Mode::Melee, target)),
             };
             if let Some((mode, target)) = attack {
-                return self.attack(unit, mode, target, witness);
+                return self.attack(unit, mode, target, observer);
             }
         }
         for unit in 0..count {
@@ -33,7 +33,7 @@ impl Battle {
                 settings.casualty_state(state.strength, self.troops(unit).size);
             if self.units[unit].strength == 0 {
                 self.leave(unit, Status::Eliminated);
-                witness
+                observer
                     .tell_of(self, unit, "death", W::Notes::default(), || "is eliminated".into());
             }
         }
@@ -42,7 +42,12 @@ impl Battle {
 
     /// The two units of an attack, under their orders, and its situation.
     #[inline]
-    pub fn clash(&self, unit: usize, mode: Mode, target: usize) -> ([Fighter<'_>; 2], Situation) {
+    pub fn combatants(
+        &self,
+        unit: usize,
+        mode: Mode,
+        target: usize,
+    ) -> ([Fighter<'_>; 2], Situation) {
         let state = &self.units[unit];
         let fighters =
             [unit, target].map(|unit| self.fighter(unit, self.units[unit].round.orders.posture));
@@ -55,8 +60,8 @@ impl Battle {
         )
     }
 
-    fn attack<W: Witness>(&mut self, unit: usize, mode: Mode, target: usize, witness: &mut W) {
-        let ([attacker, defender], situation) = self.clash(unit, mode, target);
+    fn attack<W: Observer>(&mut self, unit: usize, mode: Mode, target: usize, observer: &mut W) {
+        let ([attacker, defender], situation) = self.combatants(unit, mode, target);
         let (rules, side) = (&self.setup.rules, self.side(unit));
         let (name, target_name) = (|| self.name(unit), || self.name(target));
         let mut stream = self
@@ -67,7 +72,7 @@ impl Battle {
         let mut roll = 0;
         while strength > 0 {
             let luck_dice = (0..strike.luck_dice).map(|_| {
-                witness.roll(&mut stream, 20, side, || {
+                observer.roll(&mut stream, 20, side, || {
                     format!("{mode} luck of {} against {}", name(), target_name())
                 })
             });
@@ -80,7 +85,7 @@ impl Battle {
             let is_saved = cell > 0
                 && strike.save.is_some_and(|needs| {
                     let purpose = || format!("magic save of {}, on {needs} or more", target_name());
-                    let face = witness.roll(&mut stream, 20, 1 - side, purpose);
+                    let face = observer.roll(&mut stream, 20, 1 - side, purpose);
                     notes.note(|| format!("save d20, halving on {needs} or more"), face.into());
                     face as i32 >= needs
                 });
@@ -92,7 +97,7 @@ impl Battle {
                 _ if casualties == 0 => "miss",
                 _ => "hit",
             };
-            witness.tell(self, Some(side), kind, std::mem::take(&mut notes), || {
+            observer.tell(self, Some(side), kind, std::mem::take(&mut notes), || {
                 let verb = match (mode, roll) {
                     (Mode::Melee, 0) => "attacks",
                     (Mode::Melee, _) => "cleaves into",

@@ -3,29 +3,29 @@
 use warmath_core::ledger::Ledger;
 use warmath_core::{Draw, Ending};
 
-use super::{Battle, Event, Phase, Purpose, Status, Witness};
+use super::{Battle, Event, Observer, Phase, Purpose, Status};
 use crate::attack::Strike;
-use crate::morale::{Check, Pressure, after_attacking, modifier};
+use crate::morale::{Check, MoraleFactors, after_attacking, modifier};
 use crate::{Formation, Mode, Morale};
 
 impl Battle {
     /// What a unit has been through so far this round.
     #[inline]
-    pub fn pressure(&self, unit: usize) -> Pressure {
+    pub fn morale_factors(&self, unit: usize) -> MoraleFactors {
         let round = &self.units[unit].round;
         let enemies = round.engaged_by.iter().filter_map(|slot| Some(&self.units[slot.get()?]));
         let withdrawing = enemies.filter(|enemy| {
             enemy.status == Status::Present
                 && (enemy.morale == Morale::Routed || enemy.formation == Formation::Retreat)
         });
-        Pressure { withdrawing: withdrawing.count() as u32, ..round.pressure }
+        MoraleFactors { withdrawing: withdrawing.count() as u32, ..round.pressure }
     }
 
     /// Rolls morale for every unit that must or may, and looks for a winner.
-    pub fn end_round<W: Witness>(&mut self, witness: &mut W) {
+    pub fn end_round<W: Observer>(&mut self, observer: &mut W) {
         for position in 0..self.units.len() {
             let unit = self.in_order(position);
-            self.units[unit].round.next_morale = self.roll_morale(unit, witness);
+            self.units[unit].round.next_morale = self.roll_morale(unit, observer);
         }
         for unit in 0..self.units.len() {
             let state = &self.units[unit];
@@ -42,7 +42,7 @@ impl Battle {
                 Ending::Draw(Draw::AllFell) => (None, "neither side has a unit in the fight"),
                 Ending::Draw(draw) => (None, draw.reason()),
             };
-            witness.tell(self, side, "end", W::Notes::default(), || {
+            observer.tell(self, side, "end", W::Notes::default(), || {
                 let subject = side.map_or("A draw:", |side| &self.setup.cast.sides[side].name);
                 (format!("{subject} {text}"), Event::default())
             });
@@ -55,15 +55,15 @@ impl Battle {
             self.units[unit].morale = morale;
             return;
         }
-        self.lift(unit);
+        self.take_off_board(unit);
         self.units[unit].morale = morale;
         if was_routed {
             self.units[unit].formation = Formation::OpenHorde;
         }
-        self.seat(unit);
+        self.put_on_board(unit);
     }
 
-    fn roll_morale<W: Witness>(&self, unit: usize, witness: &mut W) -> Option<Morale> {
+    fn roll_morale<W: Observer>(&self, unit: usize, observer: &mut W) -> Option<Morale> {
         let (rules, state) = (&self.setup.rules, &self.units[unit]);
         let (round, morale) = (&state.round, state.morale);
         let is_hurt = round.pressure.casualties > 0;
@@ -84,16 +84,18 @@ impl Battle {
         let modifier = modifier(
             rules,
             &self.fighter(unit, round.orders.posture),
-            self.pressure(unit),
+            self.morale_factors(unit),
             &mut notes,
         );
         let check =
             if is_hurt { Check::to_hold } else { Check::to_recover }(rules, morale, modifier);
         let needs = check.passes_on;
-        let face =
-            witness.roll(&mut self.unit_stream(unit, Purpose::Morale), 20, self.side(unit), || {
-                format!("morale of {}, passing on {needs} or more", self.name(unit))
-            });
+        let face = observer.roll(
+            &mut self.unit_stream(unit, Purpose::Morale),
+            20,
+            self.side(unit),
+            || format!("morale of {}, passing on {needs} or more", self.name(unit)),
+        );
         notes.note(|| format!("d20, passing on {needs} or more"), face.into());
         let result = check.result(face);
         let (kind, deed) = match (morale, result) {
@@ -107,7 +109,7 @@ impl Battle {
             (_, Morale::Prepared) => ("rally", "is prepared"),
             _ => ("morale", "fails to prepare"),
         };
-        witness
+        observer
             .tell_of(self, unit, kind, notes, || format!("{deed}, rolling {face} against {needs}"));
         Some(result)
     }
@@ -129,7 +131,8 @@ impl Battle {
     /// Whether the round just played will repeat for ever (L45).
     fn is_frozen_duel(&self) -> bool {
         let is_harmless = |unit: usize| {
-            let ([attacker, defender], mut situation) = self.clash(unit, Mode::Melee, 1 - unit);
+            let ([attacker, defender], mut situation) =
+                self.combatants(unit, Mode::Melee, 1 - unit);
             situation.is_guard_spent = false;
             !Strike::new(&self.setup.rules, &attacker, &defender, &situation, &mut ()).can_hurt()
         };

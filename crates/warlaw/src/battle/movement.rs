@@ -2,7 +2,7 @@
 
 use warmath_core::ledger::Ledger;
 
-use super::{Battle, Event, Phase, Purpose, Status, Witness};
+use super::{Battle, Event, Observer, Phase, Purpose, Status};
 use crate::map::Hex;
 use crate::sum::Sum;
 use crate::{Direction, Formation, Morale, Pace};
@@ -87,7 +87,7 @@ impl Battle {
     }
 
     /// Takes the turn of the unit whose turn it is.
-    pub fn activate<W: Witness>(&mut self, activation: Activation, witness: &mut W) {
+    pub fn activate<W: Observer>(&mut self, activation: Activation, observer: &mut W) {
         let unit = self.mover();
         debug_assert_eq!(
             self.check_move(unit, &self.written(activation), &mut Vec::new()).err(),
@@ -99,7 +99,7 @@ impl Battle {
             Activation::Reform(..) | Activation::Disengage(..) => {
                 let needs = self.maneuver_needs(unit, &mut notes);
                 let mut stream = self.unit_stream(unit, Purpose::Maneuver);
-                let face = witness.roll(&mut stream, 20, self.side(unit), || {
+                let face = observer.roll(&mut stream, 20, self.side(unit), || {
                     format!("maneuver of {}, passing on {needs} or more", self.name(unit))
                 });
                 notes.note(|| format!("d20, passing on {needs} or more"), face.into());
@@ -112,18 +112,18 @@ impl Battle {
         match activation {
             Activation::Hold => {}
             Activation::Reform(..) if !passes => {
-                witness.tell_of(self, unit, "fumble", notes, || "fails to reform".into());
+                observer.tell_of(self, unit, "fumble", notes, || "fails to reform".into());
             }
             Activation::Disengage(..) if !passes => {
-                witness.tell_of(self, unit, "fumble", notes, || "fails to disengage".into());
+                observer.tell_of(self, unit, "fumble", notes, || "fails to disengage".into());
             }
             Activation::Reform(formation, facing) => {
-                witness.tell_of(self, unit, "reform", notes, || {
+                observer.tell_of(self, unit, "reform", notes, || {
                     format!("forms {formation}, facing {facing}")
                 });
             }
             Activation::March([], facing) => {
-                witness.tell_of(self, unit, "move", notes, || format!("turns to face {facing}"));
+                observer.tell_of(self, unit, "move", notes, || format!("turns to face {facing}"));
             }
             Activation::March(path, facing) | Activation::Disengage(path, facing) => {
                 let (kind, verb) = match activation {
@@ -131,17 +131,17 @@ impl Battle {
                     _ if state.round.is_charging => ("charge", "charges"),
                     _ => ("move", "marches"),
                 };
-                witness.tell(self, Some(self.side(unit)), kind, notes, || {
+                observer.tell(self, Some(self.side(unit)), kind, notes, || {
                     let text =
                         format!("{} {verb} to {}, facing {facing}", self.name(unit), place());
-                    (text, self.journey(unit, path))
+                    (text, self.move_event(unit, path))
                 });
             }
         }
         self.find_next_mover();
     }
 
-    fn journey(&self, unit: usize, path: &[Hex]) -> Event {
+    fn move_event(&self, unit: usize, path: &[Hex]) -> Event {
         Event {
             path: path.iter().map(|&hex| self.setup.map.place(hex)).collect(),
             ..Event::by(unit)
@@ -178,14 +178,14 @@ impl Battle {
     fn walk(&mut self, unit: usize, path: &[Hex], facing: Direction) {
         self.units[unit].facing = facing;
         if let Some(&to) = path.last() {
-            self.lift(unit);
+            self.take_off_board(unit);
             (self.units[unit].hex, self.units[unit].last_busy) = (to, self.round);
-            self.seat(unit);
+            self.put_on_board(unit);
         }
     }
 
     /// The turn of a routed unit (L36). `path` is scratch space.
-    pub fn flee<W: Witness>(&mut self, path: &mut Vec<Hex>, witness: &mut W) {
+    pub fn flee<W: Observer>(&mut self, path: &mut Vec<Hex>, observer: &mut W) {
         let unit = self.mover();
         let (map, side) = (&self.setup.map, self.side(unit));
         let home = side as u32 * (map.rows - 1);
@@ -214,13 +214,13 @@ impl Battle {
         if leaves {
             self.leave(unit, Status::Fled);
         }
-        witness.tell(self, Some(side), "flee", W::Notes::default(), || {
+        observer.tell(self, Some(side), "flee", W::Notes::default(), || {
             let deed = match path.last() {
                 _ if leaves => "flees the field".into(),
                 Some(&hex) => format!("flees to {}", self.setup.map.place(hex)),
                 None => "has no way to flee".into(),
             };
-            (format!("{} {deed}", self.name(unit)), self.journey(unit, path))
+            (format!("{} {deed}", self.name(unit)), self.move_event(unit, path))
         });
         self.find_next_mover();
     }

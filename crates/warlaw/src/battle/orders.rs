@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Path, Problem};
 
-use super::{Battle, Phase, Status, Witness};
+use super::{Battle, Observer, Phase, Status};
 use crate::attack::{Crossings, Situation};
 use crate::map::Hex;
 use crate::{Aspect, Mode, Posture};
@@ -55,7 +55,7 @@ impl Orders {
 impl Battle {
     /// Why `unit`, standing in `from`, could not shoot or cast at `target`, an enemy on the map (L38).
     #[inline]
-    pub fn ranged_fault(
+    pub fn ranged_problem(
         &self,
         unit: usize,
         from: Hex,
@@ -90,7 +90,7 @@ impl Battle {
     }
 
     /// Why `unit` could not attack `target`, in the given way, from where it stands.
-    pub fn attack_fault(&self, unit: usize, mode: Mode, target: usize) -> Option<&'static str> {
+    pub fn attack_problem(&self, unit: usize, mode: Mode, target: usize) -> Option<&'static str> {
         let state = &self.units[unit];
         match self.units.get(target) {
             Some(_) if self.side(target) == self.side(unit) => {
@@ -102,7 +102,7 @@ impl Battle {
                     Some(direction) => (state.facing.aspect(direction) != Aspect::Front)
                         .then_some("the target is not in its front arc (L40)"),
                 },
-                _ => self.ranged_fault(unit, state.hex, mode, target),
+                _ => self.ranged_problem(unit, state.hex, mode, target),
             },
             _ => Some("the target is not on the map (L37)"),
         }
@@ -116,7 +116,7 @@ impl Battle {
             return refuse("take orders", "it is routed or off the map (L37)");
         }
         for (mode, target) in orders.attacks() {
-            if let Some(why) = self.attack_fault(unit, mode, target) {
+            if let Some(why) = self.attack_problem(unit, mode, target) {
                 return refuse(["attack", "shoot", "cast"][mode as usize], why);
             }
         }
@@ -175,7 +175,7 @@ impl Battle {
     }
 
     /// Ends the orders phase: rage and spells are spent, and combat begins.
-    pub fn reveal<W: Witness>(&mut self, witness: &mut W) {
+    pub fn reveal<W: Observer>(&mut self, observer: &mut W) {
         for unit in 0..self.units.len() {
             let orders = self.units[unit].round.orders;
             debug_assert_eq!(self.check_orders(unit, &orders), Ok(()));
@@ -183,7 +183,7 @@ impl Battle {
             state.rages -= u32::from(orders.posture.raging);
             state.spells -= u32::from(matches!(orders.ranged, Some(Ranged::Cast(_))));
             if orders.posture != Posture::default() {
-                witness.tell_of(self, unit, "orders", W::Notes::default(), || {
+                observer.tell_of(self, unit, "orders", W::Notes::default(), || {
                     describe(orders.posture)
                 });
             }

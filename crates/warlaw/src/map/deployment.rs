@@ -15,7 +15,7 @@ const WING: u32 = 4;
 const REAR: u32 = 3;
 
 /// A unit that needs a hex.
-pub struct Recruit<'a> {
+pub struct UnplacedUnit<'a> {
     pub side: usize,
     pub troops: &'a Troops,
     /// The hex that the scenario asks for, and where it does so.
@@ -28,7 +28,7 @@ pub struct Recruit<'a> {
 pub fn deploy(
     field: &Field,
     rules: &Rules,
-    recruits: &[Recruit],
+    recruits: &[UnplacedUnit],
 ) -> Result<(Map, Vec<Hex>), Problems> {
     if field.duel {
         let mut map = Map::open(1, 2);
@@ -36,7 +36,7 @@ pub fn deploy(
         for (&hex, recruit) in hexes.iter().zip(recruits) {
             map.ground_mut(hex).terrain = recruit.troops.unit.terrain;
         }
-        map.survey(rules);
+        map.compute_costs(rules);
         return Ok((map, hexes));
     }
     let pitch = field.spacing + 1;
@@ -52,7 +52,7 @@ pub fn deploy(
     let open_rows = field.gap.unwrap_or(USUAL_GAP) + 2 * (depth + REAR);
     let open_columns = (width + 2 * WING).max(USUAL_RANK);
     let mut map = field.map(open_columns.min(LONGEST_SIDE), open_rows.min(LONGEST_SIDE))?;
-    map.survey(rules);
+    map.compute_costs(rules);
 
     let (ranks, _, depth) = plan(map.columns);
     let has_own_depth = field.map.is_some() || field.rows.is_some();
@@ -64,7 +64,7 @@ pub fn deploy(
         Some(gap) => (map.rows - gap - 2) / 2,
         None => depth.max(2).min(map.rows / 4).max(depth - 1).min(map.rows / 2 - 1),
     };
-    let mut camp = Camp { map: &map, rules, is_taken: vec![false; map.span()] };
+    let mut zone = DeploymentZone { map: &map, rules, is_taken: vec![false; map.span()] };
     let mut hexes = vec![0; recruits.len()];
     let mut checker = Checker::default();
     for follows in [false, true] {
@@ -73,7 +73,7 @@ pub fn deploy(
         {
             if let Some((place, path)) = &recruit.wish {
                 let placed =
-                    if follows { camp.near(*place, recruit) } else { camp.exactly(*place) };
+                    if follows { zone.near(*place, recruit) } else { zone.exactly(*place) };
                 *hex =
                     checker.keep(placed.map_err(|problem| problem.at(path.clone()))).unwrap_or(0);
             }
@@ -87,7 +87,7 @@ pub fn deploy(
                 let column = if file % 2 == 1 { centre + out } else { centre.saturating_sub(out) };
                 let place = Place(column.min(map.columns - 1), front.saturating_sub(behind));
                 let place = if side == 0 { place } else { opposite(&map, place) };
-                hexes[index] = camp.near(place, &recruits[index]).map_err(|p| p.at("field"))?;
+                hexes[index] = zone.near(place, &recruits[index]).map_err(|p| p.at("field"))?;
             }
         }
     }
@@ -95,7 +95,7 @@ pub fn deploy(
 }
 
 /// The ranks of a side's units that have no hex of their own, front first, each from the centre out.
-fn ranks(recruits: &[Recruit], side: usize, longest: u32) -> Vec<Vec<usize>> {
+fn ranks(recruits: &[UnplacedUnit], side: usize, longest: u32) -> Vec<Vec<usize>> {
     let (mut shooters, mut fighters): (Vec<_>, Vec<_>) = (0..recruits.len())
         .filter(|&index| recruits[index].side == side && recruits[index].wish.is_none())
         .partition(|&index| recruits[index].troops.is_shooter());
@@ -113,13 +113,13 @@ fn opposite(map: &Map, Place(column, row): Place) -> Place {
     Place((map.columns - 1 - column).saturating_sub(shift), map.rows - 1 - row)
 }
 
-struct Camp<'a> {
+struct DeploymentZone<'a> {
     map: &'a Map,
     rules: &'a Rules,
     is_taken: Vec<bool>,
 }
 
-impl Camp<'_> {
+impl DeploymentZone<'_> {
     fn exactly(&mut self, place: Place) -> Result<Hex, Problem> {
         let hex = self.map.hex(place)?;
         if std::mem::replace(&mut self.is_taken[hex], true) {
@@ -129,7 +129,7 @@ impl Camp<'_> {
     }
 
     /// Takes the free hex nearest to `place`: in its row before others, on ground that the unit can enter.
-    fn near(&mut self, place: Place, recruit: &Recruit) -> Result<Hex, Problem> {
+    fn near(&mut self, place: Place, recruit: &UnplacedUnit) -> Result<Hex, Problem> {
         let (map, unit) = (self.map, &recruit.troops.unit);
         let wanted = map.hex(place)?;
         let pace = self.rules.settings.pace(unit.formation, unit.morale_state);

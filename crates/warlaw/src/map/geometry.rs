@@ -58,13 +58,13 @@ pub type Hex = usize;
 
 /// Where a hex lies, for measuring. Spots sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot {
+pub struct Coordinates {
     pub row: i16,
     /// In half hexes from the left edge.
     pub across: i16,
 }
 
-impl Spot {
+impl Coordinates {
     /// In hexes.
     #[inline]
     pub fn distance(self, to: Self) -> u32 {

@@ -9,7 +9,7 @@ use super::Referee;
 use crate::battle::{Activation, Battle, Reach};
 use crate::morale::chance_of_at_least;
 use crate::odds::{Odds, Rolled};
-use crate::tactics::Staff;
+use crate::tactics::Planner;
 use crate::{Aspect, Direction, Formation, Mode, Move, Orders, Phase, Place, Tactics};
 
 /// The odds of one attack, as if it were the only one on its target this round.
@@ -174,7 +174,7 @@ impl Referee {
                 0
             },
             most_power_attack: if has(Mode::Melee) { troops.most_power_attack } else { 0 },
-            suggested: Staff::orders(&battle, unit, Tactics::Commander),
+            suggested: Planner::orders(&battle, unit, Tactics::Commander),
             attacks,
         })
     }
@@ -204,7 +204,7 @@ impl Referee {
             .standing(1 - battle.side(unit))
             .flat_map(|enemy| Mode::ALL.iter().map(move |&mode| (enemy, mode)));
         let replies =
-            replies.filter(|&(enemy, mode)| battle.attack_fault(enemy, mode, unit).is_none());
+            replies.filter(|&(enemy, mode)| battle.attack_problem(enemy, mode, unit).is_none());
         Ok(Preview {
             maneuver_chance,
             attacks: orders.attacks().map(|attack| explained(unit, attack)).collect(),
@@ -224,7 +224,7 @@ impl Battle {
             self.army(1 - self.side(unit)).filter(move |_| self.units[unit].is_standing());
         enemies
             .flat_map(|enemy| Mode::ALL.iter().map(move |&mode| (mode, enemy)))
-            .filter(move |&(mode, enemy)| self.attack_fault(unit, mode, enemy).is_none())
+            .filter(move |&(mode, enemy)| self.attack_problem(unit, mode, enemy).is_none())
     }
 
     fn odds(
@@ -233,9 +233,9 @@ impl Battle {
         (mode, target): (Mode, usize),
         ledger: &mut impl Ledger,
     ) -> AttackOdds {
-        let ([unit, defender], situation) = self.clash(attacker, mode, target);
+        let ([unit, defender], situation) = self.combatants(attacker, mode, target);
         let rules = &self.setup.rules;
-        let pressure = self.pressure(target).with_attacker(situation.crossings.morale(rules));
+        let pressure = self.morale_factors(target).with_attacker(situation.crossings.morale(rules));
         let odds =
             Odds::new(rules, [&unit, &defender], &situation, pressure, &Rolled::default(), ledger);
         AttackOdds { attacker, mode, target, arc: situation.aspect, odds, steps: Vec::new() }

@@ -7,7 +7,7 @@ use warmath_core::{Checker, Path, Problem, Problems};
 
 use super::play::Table;
 use super::{Action, Changes, sides};
-use crate::battle::{Battle, Chronicle, RoundState, UnitState, Witness};
+use crate::battle::{Battle, BattleLog, Observer, RoundState, UnitState};
 use crate::document::ArmyEntry;
 use crate::map::{Hex, Map};
 use crate::setup::Setup;
@@ -18,7 +18,7 @@ impl Table {
     pub(super) fn overrule(
         &mut self,
         action: &Action,
-        chronicle: &mut Chronicle,
+        log: &mut BattleLog,
     ) -> Result<(), Problems> {
         let mut battle = self.battle.clone();
         let ruling = match action {
@@ -84,16 +84,16 @@ impl Table {
         };
         self.battle = battle;
         if self.battle.round > 0 {
-            chronicle.tell(&self.battle, None, "ruling", Vec::new(), || {
+            log.tell(&self.battle, None, "ruling", Vec::new(), || {
                 (format!("Ruling: {ruling}"), Event::default())
             });
         }
-        self.settle(chronicle);
+        self.settle(log);
         Ok(())
     }
 
     /// Brings the round into step with a change.
-    fn settle(&mut self, chronicle: &mut Chronicle) {
+    fn settle(&mut self, log: &mut BattleLog) {
         let battle = &mut self.battle;
         match battle.phase {
             Phase::Movement => battle.find_next_mover(),
@@ -104,7 +104,7 @@ impl Table {
                     return true;
                 };
                 battle.give_orders(unit, Orders::default());
-                chronicle.tell_of(battle, unit, "ruling", Vec::new(), || {
+                log.tell_of(battle, unit, "ruling", Vec::new(), || {
                     format!("loses its orders. {problem}")
                 });
                 false
@@ -185,7 +185,7 @@ impl Battle {
         self.require_map()?;
         let Setup { map, rules, .. } = Arc::make_mut(&mut self.setup);
         change(map)?;
-        map.survey(rules);
+        map.compute_costs(rules);
         Ok(())
     }
 
@@ -232,7 +232,7 @@ impl Battle {
             round,
             ..old.clone()
         };
-        self.reseat();
+        self.rebuild_board();
         Ok(())
     }
 
@@ -313,7 +313,7 @@ impl Battle {
             });
         }
         (self.setup, self.units) = (new, units);
-        self.reseat();
+        self.rebuild_board();
         for unit in newcomers {
             let at = Some(self.free_place_near(self.units[unit].hex)?);
             self.change(

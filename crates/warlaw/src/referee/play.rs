@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use warmath_core::{Problem, Problems};
 
 use super::{Action, Until, sides};
-use crate::battle::{Battle, Chronicle};
-use crate::tactics::Staff;
+use crate::battle::{Battle, BattleLog};
+use crate::tactics::Planner;
 use crate::{Die, Move, Orders, Phase, Tactics};
 
 /// Something that a tactic chose.
@@ -20,13 +20,13 @@ pub enum Decision {
 
 /// The decisions of one action: read back if it is being replayed, else made and kept.
 #[derive(Default)]
-pub struct Tape<'a> {
+pub struct DecisionLog<'a> {
     replayed: &'a [Decision],
     made: Vec<Decision>,
-    staff: Staff,
+    planner: Planner,
 }
 
-impl<'a> Tape<'a> {
+impl<'a> DecisionLog<'a> {
     pub fn replaying(replayed: &'a [Decision]) -> Self {
         Self { replayed, ..Self::default() }
     }
@@ -39,7 +39,7 @@ impl<'a> Tape<'a> {
         if let Some(Decision::Move(order)) = self.replayed.split_off_first() {
             return order.clone();
         }
-        let order = battle.written(self.staff.activation(battle, tactics));
+        let order = battle.written(self.planner.activation(battle, tactics));
         self.made.push(Decision::Move(order.clone()));
         order
     }
@@ -48,7 +48,7 @@ impl<'a> Tape<'a> {
         if let Some(Decision::Orders(orders)) = self.replayed.split_off_first() {
             return *orders;
         }
-        let orders = Staff::orders(battle, unit, tactics);
+        let orders = Planner::orders(battle, unit, tactics);
         self.made.push(Decision::Orders(orders));
         orders
     }
@@ -65,13 +65,13 @@ enum Step {
 
 /// How far to go without the user.
 #[derive(Clone, Copy, Debug)]
-struct Errand {
+struct Delegation {
     /// The user's sides for which the commander decides.
     helped: [bool; 2],
     until: Until,
 }
 
-impl Errand {
+impl Delegation {
     const NONE: Self = Self { helped: [false; 2], until: Until::Turn };
 }
 
@@ -93,7 +93,7 @@ pub struct Table {
     pub waiting: Option<Waiting>,
     /// The units that have been given orders this round.
     pub ordered: Vec<usize>,
-    errand: Errand,
+    delegation: Delegation,
 }
 
 impl Table {
@@ -103,7 +103,7 @@ impl Table {
             tactics: [None; 2],
             waiting: None,
             ordered: Vec::new(),
-            errand: Errand::NONE,
+            delegation: Delegation::NONE,
         }
     }
 
@@ -111,8 +111,8 @@ impl Table {
     pub fn act(
         &mut self,
         action: &Action,
-        tape: &mut Tape,
-        chronicle: &mut Chronicle,
+        decision_log: &mut DecisionLog,
+        log: &mut BattleLog,
     ) -> Result<(), Problems> {
         match (action, &self.waiting) {
             (Action::Die { .. }, _) => {}
@@ -120,11 +120,11 @@ impl Table {
                 let problem = Problem::new(format!("a d{} is due: {}", die.sides, die.purpose));
                 return Err(problem.help("give its face, let the seed roll it, or undo").into());
             }
-            (_, None) => self.errand = Errand::NONE,
+            (_, None) => self.delegation = Delegation::NONE,
         }
         match *action {
-            Action::Die { face } => self.take_die(face, chronicle)?,
-            Action::Next => self.next(tape, chronicle)?,
+            Action::Die { face } => self.take_die(face, log)?,
+            Action::Next => self.next(decision_log, log)?,
             Action::Move { unit, ref order } => {
                 self.require(Phase::Movement, "units move in the movement phase")?;
                 let mover = self.battle.mover();
@@ -135,7 +135,7 @@ impl Table {
                     ))
                     .into());
                 }
-                self.attempt(Step::Move(order.clone()), VecDeque::new(), chronicle)?;
+                self.attempt(Step::Move(order.clone()), VecDeque::new(), log)?;
             }
             Action::Order { unit, orders } => {
                 self.require(Phase::Orders, "orders are given after movement")?;
@@ -153,9 +153,9 @@ impl Table {
                     ))
                     .into());
                 }
-                self.errand = Errand { helped, until };
+                self.delegation = Delegation { helped, until };
                 if battle.phase == Phase::Initiative {
-                    self.attempt(Step::Initiative, VecDeque::new(), chronicle)?;
+                    self.attempt(Step::Initiative, VecDeque::new(), log)?;
                 }
             }
             Action::Control { side, tactics } => {
@@ -163,13 +163,13 @@ impl Table {
                 self.tactics[side] = tactics;
             }
             Action::Dice { side, typed } => {
-                for (is_typed, is_meant) in chronicle.is_typed.iter_mut().zip(sides(side)?) {
+                for (is_typed, is_meant) in log.is_typed.iter_mut().zip(sides(side)?) {
                     *is_typed = if is_meant { typed } else { *is_typed };
                 }
             }
-            _ => self.overrule(action, chronicle)?,
+            _ => self.overrule(action, log)?,
         }
-        Ok(self.play_on(tape, chronicle)?)
+        Ok(self.play_on(decision_log, log)?)
     }
 
     pub fn require_unfinished(&self) -> Result<(), Problem> {
@@ -197,30 +197,30 @@ impl Table {
         Ok(())
     }
 
-    fn take_die(&mut self, face: Option<u32>, chronicle: &mut Chronicle) -> Result<(), Problem> {
+    fn take_die(&mut self, face: Option<u32>, log: &mut BattleLog) -> Result<(), Problem> {
         let Some(Waiting { die, step, mut faces, lines }) = self.waiting.clone() else {
             return Err(Problem::new("no die is due"));
         };
         if let Some(face) = face.filter(|face| !(1..=die.sides).contains(face)) {
             return Err(Problem::new(format!("a d{} cannot show {face}", die.sides)));
         }
-        chronicle.lines.truncate(lines);
-        chronicle.events.truncate(lines);
+        log.lines.truncate(lines);
+        log.events.truncate(lines);
         faces.push_back(face);
-        self.attempt(step, faces, chronicle)
+        self.attempt(step, faces, log)
     }
 
-    fn next(&mut self, tape: &mut Tape, chronicle: &mut Chronicle) -> Result<(), Problem> {
+    fn next(&mut self, decision_log: &mut DecisionLog, log: &mut BattleLog) -> Result<(), Problem> {
         self.require_unfinished()?;
         match self.battle.phase {
-            Phase::Initiative => self.attempt(Step::Initiative, VecDeque::new(), chronicle),
-            Phase::Orders => self.reveal(tape, chronicle),
+            Phase::Initiative => self.attempt(Step::Initiative, VecDeque::new(), log),
+            Phase::Orders => self.reveal(decision_log, log),
             _ => {
                 let side = self.battle.side(self.battle.mover());
                 while self.battle.phase == Phase::Movement
                     && self.battle.side(self.battle.mover()) == side
                 {
-                    self.move_or_flee(|_| Move::Hold, chronicle)?;
+                    self.move_or_flee(|_| Move::Hold, log)?;
                 }
                 Ok(())
             }
@@ -230,12 +230,12 @@ impl Table {
     fn move_or_flee(
         &mut self,
         choose: impl FnOnce(&Battle) -> Move,
-        chronicle: &mut Chronicle,
+        log: &mut BattleLog,
     ) -> Result<(), Problem> {
         if self.battle.units[self.battle.mover()].is_standing() {
-            return self.attempt(Step::Move(choose(&self.battle)), VecDeque::new(), chronicle);
+            return self.attempt(Step::Move(choose(&self.battle)), VecDeque::new(), log);
         }
-        self.battle.flee(&mut Vec::new(), chronicle);
+        self.battle.flee(&mut Vec::new(), log);
         Ok(())
     }
 
@@ -244,30 +244,38 @@ impl Table {
         &mut self,
         side: usize,
         tactics: Tactics,
-        tape: &mut Tape,
+        decision_log: &mut DecisionLog,
     ) -> Result<(), Problem> {
         let unordered: Vec<_> =
             self.battle.standing(side).filter(|unit| !self.ordered.contains(unit)).collect();
-        unordered
-            .into_iter()
-            .try_for_each(|unit| self.give(unit, tape.next_orders(&self.battle, unit, tactics)))
+        unordered.into_iter().try_for_each(|unit| {
+            self.give(unit, decision_log.next_orders(&self.battle, unit, tactics))
+        })
     }
 
     /// A side under a tactic chooses only now, so that the user cannot see its orders beforehand.
-    fn reveal(&mut self, tape: &mut Tape, chronicle: &mut Chronicle) -> Result<(), Problem> {
+    fn reveal(
+        &mut self,
+        decision_log: &mut DecisionLog,
+        log: &mut BattleLog,
+    ) -> Result<(), Problem> {
         for side in 0..2 {
             if let Some(tactics) = self.tactics[side] {
-                self.fill_orders(side, tactics, tape)?;
+                self.fill_orders(side, tactics, decision_log)?;
             }
         }
         self.ordered.clear();
-        self.battle.reveal(chronicle);
+        self.battle.reveal(log);
         Ok(())
     }
 
-    fn play_on(&mut self, tape: &mut Tape, chronicle: &mut Chronicle) -> Result<(), Problem> {
+    fn play_on(
+        &mut self,
+        decision_log: &mut DecisionLog,
+        log: &mut BattleLog,
+    ) -> Result<(), Problem> {
         while self.waiting.is_none() {
-            let Errand { helped, until } = self.errand;
+            let Delegation { helped, until } = self.delegation;
             let step = match self.battle.phase {
                 Phase::Initiative if until == Until::End => Step::Initiative,
                 Phase::Initiative | Phase::Over(_) => break,
@@ -282,17 +290,17 @@ impl Table {
                     // Help with moving does not run on into the orders.
                     let is_last = self.battle.standing(side).last() == Some(self.battle.mover());
                     if is_helped && until == Until::Turn {
-                        self.errand = Errand::NONE;
+                        self.delegation = Delegation::NONE;
                     } else if is_helped && until == Until::Phase && is_last {
-                        self.errand.helped[side] = false;
+                        self.delegation.helped[side] = false;
                     }
-                    self.move_or_flee(|battle| tape.next_move(battle, tactics), chronicle)?;
+                    self.move_or_flee(|battle| decision_log.next_move(battle, tactics), log)?;
                     continue;
                 }
                 Phase::Orders => {
                     for side in (0..2).filter(|&side| helped[side]) {
                         if self.tactics[side].is_none() {
-                            self.fill_orders(side, Tactics::Commander, tape)?;
+                            self.fill_orders(side, Tactics::Commander, decision_log)?;
                         }
                     }
                     let is_done = |side: usize| {
@@ -301,13 +309,13 @@ impl Table {
                     if !(0..2).all(is_done) {
                         break;
                     }
-                    self.reveal(tape, chronicle)?;
+                    self.reveal(decision_log, log)?;
                     continue;
                 }
                 Phase::Combat => Step::Attack,
                 Phase::Morale => Step::Morale,
             };
-            self.attempt(step, VecDeque::new(), chronicle)?;
+            self.attempt(step, VecDeque::new(), log)?;
         }
         Ok(())
     }
@@ -317,21 +325,21 @@ impl Table {
         &mut self,
         step: Step,
         faces: VecDeque<Option<u32>>,
-        chronicle: &mut Chronicle,
+        log: &mut BattleLog,
     ) -> Result<(), Problem> {
-        let before = chronicle.is_typed.contains(&true).then(|| self.battle.clone());
-        let (battle, lines) = (&mut self.battle, chronicle.lines.len());
-        chronicle.faces.clone_from(&faces);
+        let before = log.is_typed.contains(&true).then(|| self.battle.clone());
+        let (battle, lines) = (&mut self.battle, log.lines.len());
+        log.faces.clone_from(&faces);
         match &step {
-            Step::Initiative => battle.begin_round(chronicle),
+            Step::Initiative => battle.begin_round(log),
             Step::Move(order) => {
                 let mut path = Vec::new();
-                battle.activate(battle.check_move(battle.mover(), order, &mut path)?, chronicle);
+                battle.activate(battle.check_move(battle.mover(), order, &mut path)?, log);
             }
-            Step::Attack => battle.fight_next(chronicle),
-            Step::Morale => battle.end_round(chronicle),
+            Step::Attack => battle.fight_next(log),
+            Step::Morale => battle.end_round(log),
         }
-        self.waiting = chronicle.wanted.take().zip(before).map(|(die, before)| {
+        self.waiting = log.wanted.take().zip(before).map(|(die, before)| {
             *battle = before;
             Waiting { die, step, faces, lines }
         });

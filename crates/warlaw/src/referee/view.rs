@@ -11,7 +11,7 @@ use super::Referee;
 use crate::attack::{Fighter, Situation, Strike};
 use crate::battle::Battle;
 use crate::document::fields;
-use crate::morale::{self, Pressure};
+use crate::morale::{self, MoraleFactors};
 use crate::{
     Die, Event, Formation, MapView, Marker, Mode, Morale, Orders, Phase, Posture, Status, Tactics,
     UnitLabel,
@@ -108,7 +108,7 @@ impl Referee {
         let side = |side: usize| SideView {
             name: battle.setup.cast.sides[side].name.clone(),
             tactics: table.tactics[side],
-            typed_dice: self.chronicle.is_typed[side],
+            typed_dice: self.log.is_typed[side],
         };
         View {
             round: battle.round,
@@ -121,8 +121,8 @@ impl Referee {
             map: battle.setup.map.view(),
             is_duel: battle.setup.is_duel,
             poor_visibility: battle.setup.poor_visibility,
-            log: self.chronicle.lines.clone(),
-            events: self.chronicle.events.clone(),
+            log: self.log.lines.clone(),
+            events: self.log.events.clone(),
             can_undo: !self.done.is_empty(),
             can_redo: !self.undone.is_empty(),
         }
@@ -187,7 +187,7 @@ fn sheet(battle: &Battle, index: usize, unit: UnitView) -> RecordSheet {
         spell_attack: troops.unit.spell.map(|_| strike(&fighter, Mode::Spell, 1).attack),
         melee_defense: strike(&fighter, Mode::Melee, 1).defense(0),
         missile_defense: strike(&fighter, Mode::Missile, 1).defense(0),
-        morale: morale::modifier(rules, &fighter, Pressure::default(), &mut ()),
+        morale: morale::modifier(rules, &fighter, MoraleFactors::default(), &mut ()),
         maneuver_needs: battle.maneuver_needs(index, &mut ()),
         strength_track: (1..=troops.size)
             .rev()

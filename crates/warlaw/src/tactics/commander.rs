@@ -1,10 +1,10 @@
 //! The commander's moves.
 
-use super::Staff;
-use super::worth::{Stand, best_of, harm};
+use super::Planner;
+use super::worth::{Placement, best_of, harm};
 use crate::attack::{Fighter, Situation};
 use crate::battle::{Activation, Battle, Reach, Stop};
-use crate::morale::{Pressure, chance_of_at_least};
+use crate::morale::{MoraleFactors, chance_of_at_least};
 use crate::troops::SHORT_RANGE;
 use crate::{Aspect, Direction, Formation, Mode, Morale, Pace, Posture};
 
@@ -27,8 +27,8 @@ const MARKS: usize = 4;
 const NEIGHBOURHOOD: u32 = 7;
 
 /// How things look to an unengaged unit.
-struct Outlook<'a> {
-    stand: Stand<'a>,
+struct Assessment<'a> {
+    stand: Placement<'a>,
     /// The nearest, and how many hexes away.
     enemy: usize,
     distance: u32,
@@ -42,9 +42,9 @@ struct Outlook<'a> {
     shot: f64,
 }
 
-impl<'a> Outlook<'a> {
-    fn new(stand: Stand<'a>) -> Option<Self> {
-        let Stand { battle, unit, hex, .. } = stand;
+impl<'a> Assessment<'a> {
+    fn new(stand: Placement<'a>) -> Option<Self> {
+        let Placement { battle, unit, hex, .. } = stand;
         let (state, side) = (&battle.units[unit], battle.side(unit));
         let (distance, enemy) = battle.nearest_enemy(hex, side)?;
         let reach = battle.troops(unit).reach(state.spells);
@@ -81,16 +81,19 @@ impl<'a> Outlook<'a> {
     }
 
     /// The hex and facing from which to attack, if that is better than waiting.
-    fn assault(&self, reach: &Reach) -> Option<(Stop, Direction)> {
+    fn best_attack_hex(&self, reach: &Reach) -> Option<(Stop, Direction)> {
         let assaults = reach.stops().filter(|stop| stop.is_engaged).map(|stop| {
-            let mut stand = Stand { is_charging: stop.is_charge, ..self.stand.moved_to(stop.hex) };
+            let mut stand =
+                Placement { is_charging: stop.is_charge, ..self.stand.moved_to(stop.hex) };
             stand.facing = stand.safest_facing();
             let volley = stand.best_shot_among(stand.enemies().map(|(_, enemy)| enemy));
             ((*stop, stand.facing), stand.exchange() + volley.map_or(0.0, |(_, worth)| worth))
         });
         let margin = match self.stand.fighter.morale {
             _ if !self.is_patient => f64::NEG_INFINITY,
-            Morale::Prepared if self.is_threatened(1) => meeting(self.stand, self.enemy, true),
+            Morale::Prepared if self.is_threatened(1) => {
+                exchange_value(self.stand, self.enemy, true)
+            }
             Morale::Disordered => 0.0,
             _ if self.shoots => DARING,
             _ => -DARING,
@@ -99,7 +102,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// A hex with a clearly better shot, for the risk, than the one that it stands in.
-    fn perch(&self, reach: &Reach) -> Option<Stop> {
+    fn better_shooting_hex(&self, reach: &Reach) -> Option<Stop> {
         let perches = reach.stops().filter(|stop| !stop.is_engaged).filter_map(|stop| {
             let stand = self.stand.moved_to(stop.hex);
             let shot = stand.shot_at(&self.marks);
@@ -111,7 +114,7 @@ impl<'a> Outlook<'a> {
 
     /// With no line to keep up with, a shooter does best to give its first volley from rest.
     fn awaits_first_volley(&self) -> bool {
-        let Stand { battle, unit, fighter, .. } = self.stand;
+        let Placement { battle, unit, fighter, .. } = self.stand;
         let range = fighter.troops.reach(battle.units[unit].spells);
         self.is_patient
             && fighter.morale == Morale::Normal
@@ -123,14 +126,14 @@ impl<'a> Outlook<'a> {
     }
 }
 
-impl Staff {
+impl Planner {
     pub(super) fn command(&mut self, battle: &Battle, unit: usize) -> Activation<'_> {
-        let stand = Stand::new(battle, unit);
+        let stand = Placement::new(battle, unit);
         if battle.is_engaged(unit) {
             return in_melee(stand);
         }
-        let Some(outlook) = Outlook::new(stand) else { return Activation::Hold };
-        let Outlook { enemy, distance, is_patient, shoots, .. } = outlook;
+        let Some(assessment) = Assessment::new(stand) else { return Activation::Hold };
+        let Assessment { enemy, distance, is_patient, shoots, .. } = assessment;
         let (map, side, goal) = (&battle.setup.map, battle.side(unit), battle.units[enemy].hex);
         let bearing = map.bearing(stand.hex, goal, side);
         let wait = match stand.facing.aspect(bearing) {
@@ -138,10 +141,10 @@ impl Staff {
             _ => Activation::March(&[], bearing),
         };
 
-        let has_marks = shoots && !outlook.marks.is_empty();
+        let has_marks = shoots && !assessment.marks.is_empty();
         if has_marks || distance <= stride(battle, unit) + 1 {
             self.reach.explore(battle, unit);
-            if let Some((stop, facing)) = outlook.assault(&self.reach) {
+            if let Some((stop, facing)) = assessment.best_attack_hex(&self.reach) {
                 self.reach.path(&stop, &mut self.path);
                 return Activation::March(&self.path, facing);
             }
@@ -154,20 +157,20 @@ impl Staff {
         {
             return Activation::Reform(formation, bearing);
         }
-        if shoots && outlook.awaits_first_volley() {
+        if shoots && assessment.awaits_first_volley() {
             return wait;
         }
-        if has_marks && let Some(stop) = outlook.perch(&self.reach) {
+        if has_marks && let Some(stop) = assessment.better_shooting_hex(&self.reach) {
             self.reach.path(&stop, &mut self.path);
             return self.march(battle, unit, enemy);
         }
         if is_patient {
-            if outlook.shot > GOOD_SHOT || stand.fighter.morale == Morale::Disordered {
+            if assessment.shot > GOOD_SHOT || stand.fighter.morale == Morale::Disordered {
                 return wait;
             }
             // Standing still, it may be prepared by the time that the enemy arrives.
-            let is_coming = outlook.is_enemy_advancing && !battle.troops(enemy).is_shooter();
-            if is_coming && outlook.is_threatened(AMBUSH - 1) {
+            let is_coming = assessment.is_enemy_advancing && !battle.troops(enemy).is_shooter();
+            if is_coming && assessment.is_threatened(AMBUSH - 1) {
                 return wait;
             }
         }
@@ -210,7 +213,7 @@ fn line(battle: &Battle, unit: usize, enemy: usize) -> u32 {
 }
 
 /// What a shooter risks from the nearest enemy, if that is free to charge it or shoot back.
-fn danger(stand: Stand) -> f64 {
+fn danger(stand: Placement) -> f64 {
     let (battle, side) = (stand.battle, stand.battle.side(stand.unit));
     let nearest = battle.nearest_enemy(stand.hex, side);
     let Some((hexes, enemy)) = nearest.filter(|&(_, enemy)| !battle.is_engaged(enemy)) else {
@@ -225,11 +228,13 @@ fn danger(stand: Stand) -> f64 {
         ..Situation::FRONTAL
     });
     let threats = charge.iter().chain(&shot);
-    threats.map(|threat| harm(battle, &theirs, &stand.fighter, threat, Pressure::default())).sum()
+    threats
+        .map(|threat| harm(battle, &theirs, &stand.fighter, threat, MoraleFactors::default()))
+        .sum()
 }
 
 /// The formations that a unit would fight in, each as it would stand in it.
-fn formations(stand: Stand<'_>) -> impl Iterator<Item = Stand<'_>> {
+fn formations(stand: Placement<'_>) -> impl Iterator<Item = Placement<'_>> {
     let is_for_fighting = |formation| !matches!(formation, Formation::Column | Formation::Retreat);
     let legal = Formation::ALL
         .iter()
@@ -242,7 +247,7 @@ fn formations(stand: Stand<'_>) -> impl Iterator<Item = Stand<'_>> {
 }
 
 /// What a unit gains, less what it loses, in a round face to face with `enemy`. A shooter fights at range.
-fn meeting(stand: Stand, enemy: usize, is_charged: bool) -> f64 {
+fn exchange_value(stand: Placement, enemy: usize, is_charged: bool) -> f64 {
     let (battle, ours) = (stand.battle, &stand.fighter);
     let theirs = &battle.fighter(enemy, Posture::default());
     let blow = |attacker: &Fighter, defender, is_charge| {
@@ -252,18 +257,18 @@ fn meeting(stand: Stand, enemy: usize, is_charged: bool) -> f64 {
             }
             _ => Situation { is_charge, ..Situation::FRONTAL },
         };
-        harm(battle, attacker, defender, &situation, Pressure::default())
+        harm(battle, attacker, defender, &situation, MoraleFactors::default())
     };
     blow(ours, theirs, false) - blow(theirs, ours, is_charged)
 }
 
 /// A formation that would meet `enemy` clearly better than the present one, if there is one to be had.
-fn formation_against(stand: Stand, enemy: usize) -> Option<Formation> {
+fn formation_against(stand: Placement, enemy: usize) -> Option<Formation> {
     let battle = stand.battle;
     if chance_of_at_least(battle.maneuver_needs(stand.unit, &mut ())) < 0.25 {
         return None;
     }
-    let exchange = |stand: &Stand| meeting(*stand, enemy, false);
+    let exchange = |stand: &Placement| exchange_value(*stand, enemy, false);
     let no_charge = &battle.setup.rules.settings.no_charge_formations;
     let mobile = formations(stand).filter(|stand| !no_charge.contains(&stand.fighter.formation));
     let (best, worth) = best_of(mobile.map(|stand| (stand.fighter.formation, exchange(&stand))))?;
@@ -271,11 +276,11 @@ fn formation_against(stand: Stand, enemy: usize) -> Option<Formation> {
 }
 
 /// An engaged unit may reform and still fight, at the price of its preparation and the chance of a stance.
-fn in_melee(stand: Stand) -> Activation<'static> {
+fn in_melee(stand: Placement) -> Activation<'static> {
     let defensive = Posture { stance: true, ..Posture::default() };
     let holding = best_of([stand, stand.with(defensive)].map(|stand| ((), stand.exchange())));
     let moved = stand.moved_to(stand.hex);
-    let turned = Stand { facing: stand.safest_facing(), ..moved };
+    let turned = Placement { facing: stand.safest_facing(), ..moved };
     let reformed =
         best_of(formations(turned).map(|stand| (stand.fighter.formation, stand.exchange())));
     let (Some(((), holding)), Some((formation, reformed))) = (holding, reformed) else {

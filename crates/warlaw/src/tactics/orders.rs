@@ -1,10 +1,10 @@
 //! The commander's targets, stance, Expertise, Power Attack and rage, each chosen by expected value.
 
-use super::worth::{Stand, best_of, harm};
+use super::worth::{Placement, best_of, harm};
 use crate::attack::Situation;
 use crate::battle::Battle;
 use crate::charts::Ranges;
-use crate::morale::Pressure;
+use crate::morale::MoraleFactors;
 use crate::{Mode, Orders, Posture, Ranged};
 
 /// What a use of rage must gain now, to be worth more than keeping it.
@@ -16,7 +16,7 @@ const PREPARATION: f64 = 0.03;
 
 pub fn best(battle: &Battle, unit: usize) -> Orders {
     let (state, troops) = (&battle.units[unit], battle.troops(unit));
-    let stand = Stand::new(battle, unit);
+    let stand = Placement::new(battle, unit);
     let melee = stand.best_melee().map(|(enemy, _)| enemy);
     let is_resting = !state.round.has_moved && melee.is_none();
     let ranged = stand.best_shot().filter(|&(shot, worth)| match shot {
@@ -36,7 +36,7 @@ pub fn best(battle: &Battle, unit: usize) -> Orders {
         let dealt: f64 = orders.attacks().map(|(mode, enemy)| stand.dealt(mode, enemy)).sum();
         let shot = shooter.map_or(0.0, |(enemy, situation)| {
             let enemy = battle.fighter(enemy, Posture::default());
-            0.5 * harm(battle, &enemy, &stand.fighter, &situation, Pressure::default())
+            0.5 * harm(battle, &enemy, &stand.fighter, &situation, MoraleFactors::default())
         });
         (posture, dealt - stand.taken() - shot - if posture.raging { RAGE } else { 0.0 })
     };
@@ -71,7 +71,7 @@ fn nearest_shooter(battle: &Battle, unit: usize) -> Option<(usize, Situation)> {
     let near = battle.ranks(1 - battle.side(unit)).within(spot, Ranges::FARTHEST);
     let can_shoot = |&(hexes, enemy): &(u32, usize)| {
         hexes <= battle.troops(enemy).missile_reach
-            && battle.ranged_fault(enemy, battle.units[enemy].hex, Mode::Missile, unit).is_none()
+            && battle.ranged_problem(enemy, battle.units[enemy].hex, Mode::Missile, unit).is_none()
     };
     let (_, enemy) = near.filter(can_shoot).min()?;
     Some((enemy, battle.situation(battle.units[enemy].hex, Mode::Missile, unit)))

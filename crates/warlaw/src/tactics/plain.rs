@@ -1,10 +1,10 @@
 //! Walk up and attack: the tactic that the commander is measured against.
 
-use super::{Staff, route};
-use crate::battle::{Activation, Battle, Ranks};
+use super::{Planner, route};
+use crate::battle::{Activation, Battle, UnitsByRow};
 use crate::{Aspect, Formation, Mode, Orders, Pace, Posture, Ranged};
 
-impl Staff {
+impl Planner {
     pub(super) fn walk_up(&mut self, battle: &Battle, unit: usize) -> Activation<'_> {
         let Some((_, enemy)) = battle.nearest_enemy(battle.units[unit].hex, battle.side(unit))
         else {
@@ -103,14 +103,14 @@ pub fn orders(battle: &Battle, unit: usize) -> Orders {
 fn nearest_shot(battle: &Battle, unit: usize) -> Option<Ranged> {
     let (state, enemy) = (&battle.units[unit], 1 - battle.side(unit));
     let reach = battle.troops(unit).reach(state.spells);
-    let nearest_of = |ranks: &Ranks| {
+    let nearest_of = |ranks: &UnitsByRow| {
         let in_reach = ranks.within(battle.setup.map.spot(state.hex), reach);
         let shots = in_reach.filter_map(|(hexes, enemy)| {
             let is_legal =
-                |&mode: &Mode| battle.ranged_fault(unit, state.hex, mode, enemy).is_none();
+                |&mode: &Mode| battle.ranged_problem(unit, state.hex, mode, enemy).is_none();
             Some((hexes, enemy, [Mode::Spell, Mode::Missile].into_iter().find(is_legal)?))
         });
         shots.min().map(|(_, enemy, mode)| Ranged::new(mode, enemy))
     };
-    nearest_of(battle.ranks(enemy)).or_else(|| nearest_of(battle.fugitives(enemy)))
+    nearest_of(battle.ranks(enemy)).or_else(|| nearest_of(battle.routed_units(enemy)))
 }

@@ -3,7 +3,7 @@
 use crate::attack::{Fighter, Situation, Strike};
 use crate::battle::Battle;
 use crate::map::Hex;
-use crate::morale::{Check, Pressure, chance_of_at_least, modifier};
+use crate::morale::{Check, MoraleFactors, chance_of_at_least, modifier};
 use crate::odds::chance_of_face;
 use crate::{Aspect, Direction, Mode, Morale, Posture, Ranged};
 
@@ -23,7 +23,7 @@ pub fn harm(
     attacker: &Fighter,
     defender: &Fighter,
     situation: &Situation,
-    pressure: Pressure,
+    pressure: MoraleFactors,
 ) -> f64 {
     let rules = &battle.setup.rules;
     let strike = Strike::new(rules, attacker, defender, situation, &mut ());
@@ -78,7 +78,7 @@ pub fn harm(
 
 /// A unit in a place where it might fight.
 #[derive(Clone, Copy)]
-pub struct Stand<'a> {
+pub struct Placement<'a> {
     pub battle: &'a Battle,
     pub unit: usize,
     pub hex: Hex,
@@ -87,7 +87,7 @@ pub struct Stand<'a> {
     pub fighter: Fighter<'a>,
 }
 
-impl<'a> Stand<'a> {
+impl<'a> Placement<'a> {
     /// The unit as it is now.
     pub fn new(battle: &'a Battle, unit: usize) -> Self {
         let state = &battle.units[unit];
@@ -138,7 +138,7 @@ impl<'a> Stand<'a> {
             Situation { is_charge: self.is_charging, ..battle.situation(self.hex, mode, enemy) };
         let others = self.helpers(enemy) + shooters;
         let pressure =
-            Pressure { attackers: others, casualties: 2 * others, ..Pressure::default() };
+            MoraleFactors { attackers: others, casualties: 2 * others, ..MoraleFactors::default() };
         harm(
             battle,
             &self.fighter,
@@ -163,7 +163,7 @@ impl<'a> Stand<'a> {
             return None;
         }
         let (enemy, spot) = (1 - battle.side(unit), battle.setup.map.spot(hex));
-        let ranks = [battle.ranks(enemy), battle.fugitives(enemy)].into_iter();
+        let ranks = [battle.ranks(enemy), battle.routed_units(enemy)].into_iter();
         let mut targets: Vec<_> =
             ranks.flat_map(|ranks| ranks.within(spot, reach)).map(|(_, enemy)| enemy).collect();
         targets.sort_unstable();
@@ -178,7 +178,7 @@ impl<'a> Stand<'a> {
         }
         let shots = enemies
             .flat_map(|enemy| [Mode::Missile, Mode::Spell].map(|mode| (mode, enemy)))
-            .filter(|&(mode, enemy)| battle.ranged_fault(unit, hex, mode, enemy).is_none());
+            .filter(|&(mode, enemy)| battle.ranged_problem(unit, hex, mode, enemy).is_none());
         best_of(shots.map(|(mode, enemy)| {
             let shooters = battle.units[enemy].round.shooters;
             // Past two, more shots mostly fall on a unit that is already broken.
@@ -208,7 +208,7 @@ impl<'a> Stand<'a> {
             &battle.fighter(enemy, posture),
             &self.fighter,
             &situation,
-            Pressure::default(),
+            MoraleFactors::default(),
         )
     }
 

@@ -6,7 +6,7 @@ import { Task } from "../api.js";
 import { byId, h, render } from "../dom.js";
 import { firstWins } from "../odds.js";
 import { draft, fightKey, isPlayable, request, state } from "../state.js";
-import { button, empty, faultList, figure, labelled, progressBar, team } from "../widgets.js";
+import { button, empty, figure, labelled, problemList, progressBar, team } from "../widgets.js";
 import { Player } from "./player.js";
 
 /** @type {[kind: "typical" | "closest" | "upset", label: string][]} */
@@ -102,7 +102,7 @@ function draw() {
           ),
         )
       : !faults.length && empty("Nobody to watch yet", h("p", {}, "A battle needs two sides.")),
-    faultList(faults),
+    problemList(faults),
     !holder.hidden && h("h2.verdict", {}, report?.verdict ?? "Playing the battle…"),
   );
 }

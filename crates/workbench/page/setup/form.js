@@ -40,12 +40,12 @@ function toml(value) {
 const shown = (value) => (value == null ? "" : typeof value === "string" ? value : toml(value));
 
 /** @param {string[]} path */
-export function faultsUnder(path) {
+export function problemsUnder(path) {
   return state.outline?.faults.filter((fault) => `${fault.path}.`.startsWith(`${path.join(".")}.`)) ?? [];
 }
 
 /** @param {Fault[]} faults */
-export const inlineFaults = (faults) =>
+export const inlineProblems = (faults) =>
   faults.map(({ message, help }) => h("p.fault", {}, prose(help ? `${message}: ${help}` : message)));
 
 /** @param {string[]} path @param {Schema[]} options @param {Json | undefined} value @param {Attributes} attributes */
@@ -149,10 +149,10 @@ export function field(path, schema, inherited, label = words(path.at(-1) ?? ""))
         );
     const element = fold(label, h(".form", {}, inside));
     element.classList.toggle("own", own !== undefined);
-    element.classList.toggle("faulty", faultsUnder(path).length > 0);
+    element.classList.toggle("faulty", problemsUnder(path).length > 0);
     return element;
   }
-  const [id, faults] = [path.join("."), faultsUnder(path)];
+  const [id, faults] = [path.join("."), problemsUnder(path)];
   const about = schema.description ?? options.find((it) => !it.const)?.description;
   return h(
     ".field",
@@ -160,7 +160,7 @@ export function field(path, schema, inherited, label = words(path.at(-1) ?? ""))
     h("label", { for: id, title: about, class: about && "explained" }, label),
     control(path, options, value, { id, "aria-invalid": faults.length > 0, "aria-description": about }),
     own !== undefined && iconButton("undo", `Reset ${label}`, () => edit([{ path, value: null }])),
-    inlineFaults(faults),
+    inlineProblems(faults),
     about && h("p.about", { "aria-hidden": true }, prose(about)),
   );
 }

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { draft, edit, state, written } from "../state.js";
 import { button, figure, fold, iconButton, select, team } from "../widgets.js";
-import { faultsUnder, fields, fieldsAt, inlineFaults } from "./form.js";
+import { fields, fieldsAt, inlineProblems, problemsUnder } from "./form.js";
 import { chooseUnit } from "./roster.js";
 import { editUnit } from "./unit.js";
 
@@ -23,7 +23,7 @@ function entryRow(path, side, index) {
   const count = () => Number(written(...path, "count") ?? group?.count ?? 1);
   /** @param {number} change */
   const add = (change) => edit(() => [{ path: [...path, "count"], value: Math.max(1, count() + change) }]);
-  const faults = faultsUnder(path);
+  const faults = problemsUnder(path);
   const note = level ? `level ${level}` : group?.gold ? `${figure(group.gold)} gold` : "";
   return h(
     "li",
@@ -50,7 +50,7 @@ function entryRow(path, side, index) {
       h("small", {}, note),
     ),
     iconButton("close", `Remove ${name}`, () => edit([{ path, value: null }])),
-    inlineFaults(faults),
+    inlineProblems(faults),
   );
 }
 
@@ -96,7 +96,7 @@ function sideCard(path, side, all) {
       {},
       entriesOf(...path, "army").map((entry, index) => entryRow(entry, side, index)),
     ),
-    inlineFaults(faultsUnder(path).filter((fault) => own.includes(fault.path ?? ""))),
+    inlineProblems(problemsUnder(path).filter((fault) => own.includes(fault.path ?? ""))),
     h(
       ".row",
       {},

@@ -4,7 +4,7 @@
 import { Task } from "../api.js";
 import { h } from "../dom.js";
 import { changed, draft, state, written } from "../state.js";
-import { faultList, figure, iconButton, words } from "../widgets.js";
+import { figure, iconButton, problemList, words } from "../widgets.js";
 import { fields, fieldsAt } from "./form.js";
 
 /** The stats that are changed most come first. */
@@ -77,7 +77,7 @@ export function unitForm() {
       h("h2", {}, unit?.sheet.name ?? current.name),
       unit && h("code", {}, unit.sheet.id),
     ),
-    unit ? derived(unit.sheet) : faultList(task.faults),
+    unit ? derived(unit.sheet) : problemList(task.faults),
     unsimulated && h("p.unsimulated", {}, `Not simulated: ${unsimulated}.`),
     h("details", { open: !unit && task.faults.length > 0 }, h("summary", {}, "In this army"), h(".form", {}, inArmy)),
     h("input", {

@@ -2,7 +2,7 @@
 
 /** @import { Action, Battle, Move, Options, Orders, Preview, TableAsk } from "../shapes.js" */
 /** @import { Pair } from "../types.js" */
-import { call, faultsOf } from "../api.js";
+import { call, problemsOf } from "../api.js";
 import { attempt } from "../widgets.js";
 
 export const table = {
@@ -46,7 +46,7 @@ async function weigh() {
   try {
     table.preview = await askTable({ query: { preview: { unit, move: step, orders } } });
   } catch (error) {
-    table.refusal = faultsOf(error)[0]?.message ?? "";
+    table.refusal = problemsOf(error)[0]?.message ?? "";
   }
 }
 

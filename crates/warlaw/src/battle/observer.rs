@@ -46,7 +46,7 @@ pub struct Die {
     pub purpose: String,
 }
 
-pub trait Witness {
+pub trait Observer {
     type Notes: Ledger + Default;
 
     /// One die for `side`. Unless the user rolls it, it comes from `stream`.
@@ -83,7 +83,7 @@ pub trait Witness {
     }
 }
 
-impl Witness for () {
+impl Observer for () {
     type Notes = ();
 
     #[inline(always)]
@@ -111,7 +111,7 @@ impl Witness for () {
 
 /// Keeps the story, and takes some sides' dice from the user.
 #[derive(Clone, Debug, Default)]
-pub struct Chronicle {
+pub struct BattleLog {
     pub lines: Vec<Line>,
     /// One for each line.
     pub events: Vec<Event>,
@@ -123,7 +123,7 @@ pub struct Chronicle {
     pub wanted: Option<Die>,
 }
 
-impl Witness for Chronicle {
+impl Observer for BattleLog {
     type Notes = Vec<Step>;
 
     fn roll(

@@ -9,7 +9,7 @@ pub use signals::{Signal, Signals};
 use warmath_core::ledger::{Ledger, Step};
 
 use crate::book::{AbilityId, ItemId, SkillId, Word};
-use crate::fighter::{Attack, Charm};
+use crate::fighter::{Attack, ResolvedBoon};
 use crate::{CorpseId, FighterId, RoomId, State, Vital};
 
 /// One thing that happened. The state that comes with it holds the new values.
@@ -37,7 +37,7 @@ pub enum Event {
     AbilityLost { user: FighterId, ability: AbilityId },
     SkillLearned { fighter: FighterId, skill: SkillId },
     SkillRose { fighter: FighterId, skill: SkillId },
-    CharmExpired { fighter: FighterId, charm: Charm },
+    CharmExpired { fighter: FighterId, charm: ResolvedBoon },
     VitalChanged { fighter: FighterId, vital: Vital },
     MaximumSet { fighter: FighterId, vital: Vital },
     MaximumAdjusted { fighter: FighterId, vital: Vital },
@@ -63,7 +63,7 @@ pub enum Event {
     Advanced { fighter: FighterId, level: f64 },
     WealthChanged { fighter: FighterId },
     LoadChanged { fighter: FighterId },
-    Handled { fighter: FighterId, item: ItemId, how: Handling },
+    Handled { fighter: FighterId, item: ItemId, how: ItemAction },
     TookCoins { fighter: FighterId, currency: Word, count: u64 },
     /// It is still in the old room.
     Leaving { fighter: FighterId, to: RoomId },
@@ -82,7 +82,7 @@ pub struct Blow {
 
 /// What was done with an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Handling {
+pub enum ItemAction {
     Wield,
     Wear,
     Remove,

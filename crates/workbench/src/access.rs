@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use subtle::ConstantTimeEq;
 use warmath::core::Problem;
 
-use crate::failure;
+use crate::server_problem;
 
 const SAFEGUARDS: [(HeaderName, &str); 4] = [
     (
@@ -24,27 +24,30 @@ const SAFEGUARDS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub struct Gate {
+pub struct AccessControl {
     /// Those that it listens on, loopback first.
     addresses: Vec<IpAddr>,
     port: u16,
     token: Option<String>,
 }
 
-impl Gate {
+impl AccessControl {
     pub fn new(socket: SocketAddr, needs_token: bool) -> Result<Self, Problem> {
         let mut addresses = vec![socket.ip()];
         if socket.ip().is_unspecified() {
-            addresses =
-                if_addrs::get_if_addrs().map_err(failure)?.iter().map(|it| it.ip()).collect();
+            addresses = if_addrs::get_if_addrs()
+                .map_err(server_problem)?
+                .iter()
+                .map(|it| it.ip())
+                .collect();
             addresses.retain(|address| address.is_ipv4() == socket.is_ipv4());
             addresses.sort_by_key(|address| !address.is_loopback());
         }
         if addresses.is_empty() {
-            return Err(failure("this machine has no such address"));
+            return Err(server_problem("this machine has no such address"));
         }
         let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(failure)?;
+        getrandom::fill(&mut random).map_err(server_problem)?;
         let token = needs_token.then(|| format!("{:032x}", u128::from_le_bytes(random)));
         Ok(Self { addresses, port: socket.port(), token })
     }
@@ -94,8 +97,12 @@ impl Gate {
     }
 }
 
-pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
-    let mut response = match gate.intercept(&request) {
+pub async fn guard(
+    State(access): State<Arc<AccessControl>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match access.intercept(&request) {
         Some(response) => response,
         None => next.run(request).await,
     };

@@ -6,14 +6,14 @@
 
 use warmath_core::dice::mix;
 
-use super::{Blow, Event, Handling, blows};
+use super::{Blow, Event, ItemAction, blows};
 use crate::fighter::Gender;
 use crate::formulas::message_tier;
 use crate::{Corpse, FighterId, RoomId, State};
 
 /// The kind of a message, by which a host may colour or filter it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
+pub enum MessageKind {
     Hit,
     Miss,
     Engage,
@@ -23,7 +23,7 @@ pub enum Tone {
     Plain,
 }
 
-impl Tone {
+impl MessageKind {
     pub fn word(self) -> &'static str {
         ["hit", "miss", "engage", "cast", "death", "growth", "note"][self as usize]
     }
@@ -31,8 +31,8 @@ impl Tone {
 
 /// An event ready to be put to its readers.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Telling {
-    pub tone: Tone,
+pub struct Narration {
+    pub tone: MessageKind,
     pub room: RoomId,
     pub actor: Option<FighterId>,
     pub target: Option<FighterId>,
@@ -51,7 +51,7 @@ fn corpse(name: &str) -> String {
     }
 }
 
-impl Telling {
+impl Narration {
     /// `None` for an event that has no words.
     pub fn of(state: &State, event: Event) -> Option<Self> {
         let book = state.book();
@@ -65,7 +65,7 @@ impl Telling {
             subject: String::new(),
         };
         let in_room = |room, template| Self {
-            tone: Tone::Plain,
+            tone: MessageKind::Plain,
             room,
             actor: None,
             target: None,
@@ -75,7 +75,11 @@ impl Telling {
         };
         Some(match event {
             Event::Struck(blow) | Event::Missed(blow) => {
-                let tone = if matches!(event, Event::Struck(_)) { Tone::Hit } else { Tone::Miss };
+                let tone = if matches!(event, Event::Struck(_)) {
+                    MessageKind::Hit
+                } else {
+                    MessageKind::Miss
+                };
                 let attacker = &state[blow.attacker];
                 let weapon = attacker.wielded(blow.attack).map(|item| &book[item].name);
                 by(blow.attacker, tone, blow_template(state, blow))
@@ -83,83 +87,88 @@ impl Telling {
                     .about(weapon.unwrap_or(&book[attacker.natural_name]))
             }
             Event::Engaged { attacker, defender } => {
-                by(attacker, Tone::Engage, "{A} {attack|attacks} {D}!").on(defender)
+                by(attacker, MessageKind::Engage, "{A} {attack|attacks} {D}!").on(defender)
             }
-            Event::Angered { mob, enemy } => {
-                by(mob, Tone::Engage, "{A} {remember|remembers} {D}, and {fly|flies} into a rage!")
-                    .on(enemy)
-            }
+            Event::Angered { mob, enemy } => by(
+                mob,
+                MessageKind::Engage,
+                "{A} {remember|remembers} {D}, and {fly|flies} into a rage!",
+            )
+            .on(enemy),
             Event::Exhausted { fighter } => {
-                by(fighter, Tone::Plain, "{A} {are|is} too exhausted to swing.").private()
+                by(fighter, MessageKind::Plain, "{A} {are|is} too exhausted to swing.").private()
             }
             Event::CombatEnded { fighter } => {
-                by(fighter, Tone::Plain, "{A} {are|is} no longer fighting.").private()
+                by(fighter, MessageKind::Plain, "{A} {are|is} no longer fighting.").private()
             }
             Event::ProcFired { attacker, defender, weapon, proc, hit } => {
                 let (tone, template) = match hit {
-                    true => (Tone::Hit, "The {it} catches {D}."),
-                    false => (Tone::Miss, "{D} {D escape|escapes} the {it}."),
+                    true => (MessageKind::Hit, "The {it} catches {D}."),
+                    false => (MessageKind::Miss, "{D} {D escape|escapes} the {it}."),
                 };
                 let subject = format!("{}'s {}", book[weapon].name, book[proc]);
                 by(attacker, tone, template).on(defender).about(subject)
             }
             Event::AbilityBegun { user, target, ability } => {
-                by(user, Tone::Cast, "{A} {ready|readies} {A their} {it} against {D}.")
+                by(user, MessageKind::Cast, "{A} {ready|readies} {A their} {it} against {D}.")
                     .on(target)
                     .about(&book[ability].name)
             }
             Event::AbilityEnded { user, target, ability, hit } => {
                 let (tone, template) = match hit {
-                    true => (Tone::Hit, "{A} {strike|strikes} {D} with {A their} {it}."),
-                    false => (Tone::Miss, "{D} {D avoid|avoids} {A's} {it}."),
+                    true => (MessageKind::Hit, "{A} {strike|strikes} {D} with {A their} {it}."),
+                    false => (MessageKind::Miss, "{D} {D avoid|avoids} {A's} {it}."),
                 };
                 by(user, tone, template).on(target).about(&book[ability].name)
             }
             Event::AbilityLost { user, ability } => {
-                by(user, Tone::Plain, "{A} {waste|wastes} {A their} {it}.")
+                by(user, MessageKind::Plain, "{A} {waste|wastes} {A their} {it}.")
                     .about(&book[ability].name)
                     .private()
             }
             Event::SkillLearned { fighter, skill } => {
-                by(fighter, Tone::Growth, "{A} {learn|learns} the skill {it}.")
+                by(fighter, MessageKind::Growth, "{A} {learn|learns} the skill {it}.")
                     .about(&book[skill].path)
                     .private()
             }
             Event::SkillRose { fighter, skill } => {
-                by(fighter, Tone::Growth, "{A} {get|gets} better at {it}.")
+                by(fighter, MessageKind::Growth, "{A} {get|gets} better at {it}.")
                     .about(&book[skill].path)
                     .private()
             }
             Event::CharmExpired { fighter, charm } => {
-                by(fighter, Tone::Plain, "{A} {feel|feels} {it} wear off.")
+                by(fighter, MessageKind::Plain, "{A} {feel|feels} {it} wear off.")
                     .about(&book[charm.name])
                     .private()
             }
             Event::Released { staff, .. } => {
-                by(staff, Tone::Plain, "{A} {are|is} back in {A their} own body.").private()
+                by(staff, MessageKind::Plain, "{A} {are|is} back in {A their} own body.").private()
             }
-            Event::Died { fighter, .. } => by(fighter, Tone::Death, "{A} {fall|falls} dead."),
+            Event::Died { fighter, .. } => {
+                by(fighter, MessageKind::Death, "{A} {fall|falls} dead.")
+            }
             Event::BecameGhost { fighter } => {
-                by(fighter, Tone::Plain, "{A} {rise|rises} as a ghost.")
+                by(fighter, MessageKind::Plain, "{A} {rise|rises} as a ghost.")
             }
             Event::Revived { fighter } => {
-                by(fighter, Tone::Growth, "{A} {draw|draws} breath again.")
+                by(fighter, MessageKind::Growth, "{A} {draw|draws} breath again.")
             }
             Event::Earned { fighter, xp } => {
                 let template = match xp < 0 {
                     true => "{A} {lose|loses} {it} experience.",
                     false => "{A} {gain|gains} {it} experience.",
                 };
-                by(fighter, Tone::Growth, template).about(xp.unsigned_abs()).private()
+                by(fighter, MessageKind::Growth, template).about(xp.unsigned_abs()).private()
             }
             Event::Advanced { fighter, level } => {
-                by(fighter, Tone::Growth, "{A} {advance|advances} to level {it}!").about(level)
+                by(fighter, MessageKind::Growth, "{A} {advance|advances} to level {it}!")
+                    .about(level)
             }
             Event::Handled { fighter, item, how } => {
-                by(fighter, Tone::Plain, handling_template(how)).about(&book[item].name)
+                by(fighter, MessageKind::Plain, item_action_template(how)).about(&book[item].name)
             }
             Event::TookCoins { fighter, currency, count } => {
-                by(fighter, Tone::Plain, "{A} {take|takes} {it}.")
+                by(fighter, MessageKind::Plain, "{A} {take|takes} {it}.")
                     .about(format!("{count} {}", book[currency]))
             }
             Event::CorpseDecayed { room, name, stage } => {
@@ -243,13 +252,13 @@ fn blow_template(state: &State, blow: Blow) -> &'static str {
     choices[(pick % choices.len() as u64) as usize]
 }
 
-fn handling_template(how: Handling) -> &'static str {
+fn item_action_template(how: ItemAction) -> &'static str {
     match how {
-        Handling::Wield => "{A} {wield|wields} the {it}.",
-        Handling::Wear => "{A} {put|puts} on the {it}.",
-        Handling::Remove => "{A} {put|puts} away the {it}.",
-        Handling::Take => "{A} {take|takes} the {it}.",
-        Handling::Drop => "{A} {drop|drops} the {it}.",
-        Handling::Eat => "{A} {take|takes} a bite of the {it}.",
+        ItemAction::Wield => "{A} {wield|wields} the {it}.",
+        ItemAction::Wear => "{A} {put|puts} on the {it}.",
+        ItemAction::Remove => "{A} {put|puts} away the {it}.",
+        ItemAction::Take => "{A} {take|takes} the {it}.",
+        ItemAction::Drop => "{A} {drop|drops} the {it}.",
+        ItemAction::Eat => "{A} {take|takes} a bite of the {it}.",
     }
 }
