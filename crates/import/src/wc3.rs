@@ -3,10 +3,14 @@
 //! Data flows one way: `source` finds files, `layers` picks the ones that win, `format` parses them,
 //! `catalog` joins them into objects, and `define` turns those into a [`Stock`].
 
+mod casc;
 mod catalog;
 mod define;
+mod field;
 mod format;
+mod install;
 mod layers;
+mod project;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -19,16 +23,18 @@ use warmath_core::Problem;
 use warmath_wc3::definition::Stock;
 
 use self::catalog::Catalog;
+pub use self::install::find_install;
 use self::layers::Layers;
 pub use self::layers::needs_game;
+pub use self::source::{container, is_map};
 use crate::files::{Disk, Files};
 
 /// What to read.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    /// A folder of extracted tables, a classic install, or one archive.
+    /// An install, a folder of extracted tables, or one archive.
     pub game: &'a Path,
-    /// A packed map, a map saved as a folder, or loose object files.
+    /// A packed map, a folder, a w3x2lni project, a campaign, a map in one, or loose object files.
     pub map: Option<&'a Path>,
     /// In place of the map's own choice.
     pub data_set: Option<DataSet>,
@@ -101,11 +107,19 @@ fn describe(request: &Request, layers: &Layers) -> String {
     let title =
         layers.map_name.as_deref().map(catalog::displayed).filter(|title| !title.is_empty());
     let title = title.map(|title| format!(" \"{title}\"")).unwrap_or_default();
-    let game = name(request.game);
+    let game = match &layers.game_version {
+        Some(version) => catalog::displayed(&format!("of Warcraft III {version}")),
+        None => name(request.game),
+    };
     let Some(data_set) = layers.data_set else {
         return format!("map {game}{title}, its own tables");
     };
-    let map = request.map.map(|map| format!("map {}{title} on ", name(map))).unwrap_or_default();
-    let overlay = layers.overlay.map(|overlay| format!(" ({overlay})")).unwrap_or_default();
+    let map = layers
+        .map_path
+        .as_ref()
+        .map(|map| format!("map {}{title} on ", name(map)))
+        .unwrap_or_default();
+    let overlay =
+        layers.overlay.as_ref().map(|overlay| format!(" ({overlay})")).unwrap_or_default();
     format!("{map}game tables {game}, {data_set} data set{overlay}")
 }

@@ -23,6 +23,7 @@ mod subject;
 
 pub use warmath_core as core;
 pub use warmath_import::files;
+pub use warmath_import::wc3::{find_install, is_map};
 pub use warmath_lab as lab;
 pub use warmath_mud as mud;
 pub use warmath_warlaw as warlaw;

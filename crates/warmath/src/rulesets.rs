@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use warmath_core::live::Restore;
 use warmath_core::{Problem, Ruleset};
+use warmath_import::wc3::container;
 
 use crate::document::Spots;
 use crate::files::{Disk, Memory, Watched};
@@ -176,7 +177,7 @@ impl Warmath {
         let stock = Stock { files: read.clone(), ..stock };
         for (key, path) in [("game", &stock.game), ("map", &stock.map)] {
             path.iter()
-                .try_for_each(|path| stock.files.entry(path).map(drop))
+                .try_for_each(|path| stock.files.entry(container(path)).map(drop))
                 .map_err(|problem| problem.at(key))?;
         }
         let mut notes = Notes::default();

@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use warmath_core::Budget;
 
-use crate::files::extension;
+use warmath_import::wc3::is_map;
 
-pub(crate) const MAP_EXTENSIONS: [&str; 8] =
-    ["w3x", "w3m", "w3o", "w3u", "w3a", "w3t", "w3q", "w3b"];
+use crate::files::{Disk, extension};
 
 /// What fights. Every part is optional, and later parts override earlier ones.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -77,7 +76,8 @@ impl Subject {
     pub fn is_file_name(word: &str) -> bool {
         const EXTENSIONS: [&str; 8] = ["toml", "json", "csv", "tsv", "xlsx", "xls", "ods", "lpml"];
         let path = Path::new(word);
-        EXTENSIONS.iter().chain(&MAP_EXTENSIONS).any(|known| *known == extension(path))
+        EXTENSIONS.contains(&&*extension(path))
+            || is_map(&Disk, path)
             || word.contains(std::path::is_separator) && path.exists()
     }
 }

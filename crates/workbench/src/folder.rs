@@ -119,8 +119,7 @@ pub struct Listing {
 
 /// The files that a scenario can be, or be made from.
 pub fn list(bench: &Workbench, _: Value) -> Result<Listing, Error> {
-    const KINDS: [&str; 11] =
-        ["toml", "csv", "tsv", "xlsx", "lpml", "w3x", "w3m", "w3o", "w3u", "w3a", "w3t"];
+    const KINDS: [&str; 5] = ["toml", "csv", "tsv", "xlsx", "lpml"];
     const MOST_VISITED: usize = 50_000;
     let folder = &bench.folder;
     let is_shown = |entry: &walkdir::DirEntry| {
@@ -131,8 +130,14 @@ pub fn list(bench: &Workbench, _: Value) -> Result<Listing, Error> {
     let walk = walkdir::WalkDir::new(&folder.root).sort_by_key(|it| it.file_type().is_dir());
     let mut entries = walk.into_iter().filter_entry(is_shown).flatten();
     let mut files: Vec<_> = (entries.by_ref().take(MOST_VISITED))
-        .filter(|entry| KINDS.contains(&&*warmath::extension(entry.path())))
-        .filter(|entry| folder.files.is_file(entry.path()))
+        .filter(|entry| match KINDS.contains(&&*warmath::extension(entry.path())) {
+            true => folder.files.is_file(entry.path()),
+            false => {
+                entry.depth() > 0
+                    && warmath::is_map(&folder.files, entry.path())
+                    && folder.files.entry(entry.path()).is_ok()
+            }
+        })
         .map(|entry| folder.name_of(entry.path()))
         .chain(bench.map.clone())
         .collect();

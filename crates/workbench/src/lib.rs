@@ -103,7 +103,8 @@ impl Server {
         let (game, map) = (real(&args.game)?, real(&args.map)?);
         let path = Disk.entry(args.path.as_deref().unwrap_or(".".as_ref()))?.real;
         let root = path.parent().filter(|_| path.is_file()).unwrap_or(&path).to_owned();
-        let files = Confined::to([&root].into_iter().chain(&game).chain(&map))?;
+        let install = warmath::find_install(&Disk, Some(map.as_ref().unwrap_or(&root)));
+        let files = Confined::to([&root].into_iter().chain(&game).chain(&map).chain(&install))?;
         let folder = Folder::new(root)?;
         let map = map.map(|map| folder.name_of(&map));
         let bench = Workbench {

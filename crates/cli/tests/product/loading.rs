@@ -193,3 +193,17 @@ fn files_in_memory_are_read_and_their_changes_noticed() {
     files.insert("mud/mobs/imp.lpml", imp(3));
     assert_eq!(figures(), [3.0, 77.0]);
 }
+
+#[test]
+fn a_target_list_with_no_category_reaches_any_unit() {
+    let folder = Folder::with(&[]);
+    let digest = |changes: &[&str]| {
+        let options: String =
+            changes.iter().map(|it| format!(" --set units.hrif.weapon.{it}")).collect();
+        folder.json(&format!("sim rifleman '4 peasants' -n 8{options}"))["digest"].take()
+    };
+    assert_eq!(digest(&["targets=friend"]), digest(&[]));
+    let splash = |list| digest(&["class=msplash", "full_area=400", list]);
+    assert_eq!(splash("splash_targets=enemy"), splash("splash_targets=enemy,ground"));
+    assert_ne!(splash("splash_targets=enemy"), splash("splash_targets=none"));
+}

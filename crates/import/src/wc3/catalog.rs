@@ -1,15 +1,18 @@
 //! The parsed layers, seen object by object: a map's change, else a table cell, else profile text.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 use rustc_hash::FxHashMap;
 use warmath_core::Problem;
 
-use super::format::objects::{Change, ObjectFile, Value};
+use super::field::{self, Field, Layout};
+use super::format::objects::{Change, Edit, ObjectFile, Value};
 use super::format::profile::{self, Profile, Section};
 use super::format::slk::{Row, Table};
 use super::format::strings::Strings;
 use super::layers::{Layer, Layers};
+use super::project;
 use super::source::{File, unreadable};
 
 /// The most objects of one kind.
@@ -99,8 +102,24 @@ impl<'a> Catalog<'a> {
             let table = Table::parse(&layer.file.contents).map_err(|cause| blame(layer, cause))?;
             catalog.shelves[layer.kind as usize].hidden = Some(table);
         }
+        let shared_strings = Strings::parse(&layers.shared_strings).unwrap_or_default();
+        for layer in &layers.shared_objects {
+            let mut edits = catalog.parse_objects(layer)?;
+            // A campaign numbers its texts apart from each of its maps.
+            for change in edits.iter_mut().flat_map(|edit| &mut edit.changes) {
+                if let Value::Text(Cow::Borrowed(text)) = &mut change.value {
+                    *text = shared_strings.resolve(text);
+                }
+            }
+            catalog.add_edits(layer, edits)?;
+        }
         for layer in &layers.objects {
-            catalog.add_objects(layer)?;
+            let edits = catalog.parse_objects(layer)?;
+            catalog.add_edits(layer, edits)?;
+        }
+        for layer in &layers.project_tables {
+            let edits = project::edits(&layer.file.contents, layer.kind);
+            catalog.add_edits(layer, edits.map_err(|cause| blame(layer, cause))?)?;
         }
         for shelf in &mut catalog.shelves {
             for edits in shelf.edits.values_mut() {
@@ -114,7 +133,7 @@ impl<'a> Catalog<'a> {
         Ok(catalog)
     }
 
-    fn add_objects(&mut self, layer: &'a Layer<Vec<u8>>) -> Result<(), Problem> {
+    fn parse_objects(&mut self, layer: &'a Layer<Vec<u8>>) -> Result<Vec<Edit<'a>>, Problem> {
         /// Editors leave a few bytes; more suggests that a count is wrong.
         const USUAL_UNREAD: usize = 24;
         let file = ObjectFile::parse(&layer.file.contents, layer.kind.extension())
@@ -124,7 +143,11 @@ impl<'a> Catalog<'a> {
             let message = format!("{place} has {unread} bytes after its last object");
             self.warnings.push(Problem::new(message).at("map").help("it may be damaged"));
         }
-        for edit in file.edits {
+        Ok(file.edits)
+    }
+
+    fn add_edits<T>(&mut self, layer: &Layer<T>, edits: Vec<Edit<'a>>) -> Result<(), Problem> {
+        for edit in edits {
             // Reign of Chaos keeps items in the unit file.
             let has_base = |kind: Kind| self.shelves[kind as usize].lists(&edit.base);
             let is_item = layer.kind == Kind::Unit && !has_base(Kind::Unit) && has_base(Kind::Item);
@@ -199,24 +222,16 @@ fn blame<T>(layer: &Layer<T>, cause: String) -> Problem {
     unreadable(&layer.file.place, cause).at(if layer.is_from_map { "map" } else { "game" })
 }
 
-/// The id that stands for every ability's own id for its DataA, DataB and so on.
-pub fn data_field(letter: u8) -> [u8; 4] {
-    [b'#', b'D', b'#', letter]
-}
-
-/// The id that stands for every ability's own id for its UnitID.
-pub const UNIT_FIELD: [u8; 4] = *b"#U##";
-
 /// Abilities each have their own ids for the same columns.
 fn common_field(change: &Change) -> [u8; 4] {
     const UNIT_FIELDS: &[u8] = b"Hwe1Emeu\
         Uin4Osf1EfnuApluBtl1Cha1ent1GyduLoa1RaiuStauIobuIbl1Ndc2Nsl1Chl1UlsuNbauNtouEsvu\
         coauexhuhwduimouipmuIgluNdouNsyuNfyuNvcu";
     match (&change.field, change.column) {
-        (field, _) if UNIT_FIELDS.as_chunks().0.contains(field) => UNIT_FIELD,
-        (b"Rpb6" | b"Npa6", _) => *b"acas",
+        (field, _) if UNIT_FIELDS.as_chunks().0.contains(field) => field::UNIT.id,
+        (b"Rpb6" | b"Npa6", _) => field::CAST_TIME.id,
         ([b'a', .., b'a'..=b'z'], _) => change.field,
-        (_, column @ 1..=26) => data_field(b'a' + column as u8 - 1),
+        (_, column @ 1..=10) => field::DATA[column as usize - 1].id,
         _ => change.field,
     }
 }
@@ -239,43 +254,39 @@ impl<'a> Object<'a> {
         self.rows.len()
     }
 
-    /// The value of a field, given its id in object files and its lower-case name in the tables.
-    pub fn get(&self, field: &[u8; 4], name: &str) -> Cell<'a> {
-        let profile = || self.section?.get(name).map(Cell::text);
+    /// The value of a field. A list in profile text that is too short repeats its last item.
+    pub fn get(&self, field: Field) -> Cell<'a> {
+        let stock = |name: &str| match field.layout {
+            Layout::First | Layout::Listed => {
+                profile::items(self.section?.get(name)?).take(field.slot + 1).last().map(Cell::text)
+            }
+            _ => self.table_cell(name).or_else(|| self.section?.get(name).map(Cell::text)),
+        };
         let changed = self.changes_of(field).last().map(|change| self.cell(change));
-        changed.or_else(|| self.table_cell(name)).or_else(profile).unwrap_or_default()
+        changed.or_else(|| field.with_column(None, stock)).unwrap_or_default()
     }
 
     /// The items of a list. A profile key that is given again continues it, as stock `Researches` do.
-    pub fn list(&self, field: &[u8; 4], name: &str) -> impl Iterator<Item = &'a str> {
+    pub fn list(&self, field: Field) -> impl Iterator<Item = &'a str> {
         let changed = self.changes_of(field).last().map(|change| self.cell(change));
-        let whole = changed.or_else(|| self.table_cell(name));
+        let whole = changed.or_else(|| field.with_column(None, |name| self.table_cell(name)));
         let section = self.section.filter(|_| whole.is_none());
-        let parts = section.into_iter().flat_map(move |section| section.all(name)).map(Cell::text);
-        whole.into_iter().chain(parts).flat_map(Cell::items)
-    }
-
-    /// The value of a field that is one item of a profile list. A short list repeats its last.
-    pub fn item(&self, field: &[u8; 4], name: &str, position: usize) -> Cell<'a> {
-        let profile = || profile::items(self.section?.get(name)?).take(position + 1).last();
-        let changed = self.changes_of(field).last().map(|change| self.cell(change));
-        changed.or_else(|| profile().map(Cell::text)).unwrap_or_default()
+        let parts = section.into_iter().flat_map(move |section| section.all(field.column));
+        whole.into_iter().chain(parts.map(Cell::text)).flat_map(Cell::items)
     }
 
     /// A levelled field, from level 1 until it stops changing or reaches `levels`.
-    pub fn levels(&self, field: &[u8; 4], name: &str, levels: u32) -> Vec<Cell<'a>> {
+    pub fn levels(&self, field: Field, levels: u32) -> Vec<Cell<'a>> {
         let changes = self.changes_of(field);
         let last_changed = changes.last().map_or(0, |change| change.level);
-        let mut column = format!("{name}1");
         let mut cells = Vec::new();
         for level in 1..=levels.min(TABLE_LEVELS.max(last_changed.saturating_add(1))) {
-            if level <= TABLE_LEVELS {
-                column.pop();
-                column.extend(char::from_digit(level, 10));
-                cells.push(self.table_cell(&column).unwrap_or_default());
-            } else {
-                cells.push(cells[TABLE_LEVELS as usize - 1]);
-            }
+            cells.push(match level {
+                ..=TABLE_LEVELS => {
+                    field.with_column(Some(level), |name| self.table_cell(name)).unwrap_or_default()
+                }
+                _ => cells[TABLE_LEVELS as usize - 1],
+            });
         }
         for change in changes {
             if let Some(cell) = cells.get_mut(change.level as usize - 1) {
@@ -286,7 +297,7 @@ impl<'a> Object<'a> {
     }
 
     /// Its name as players see it, if it has one.
-    pub fn name(&self, field: &[u8; 4]) -> Option<String> {
+    pub fn name(&self, field: Field) -> Option<String> {
         let first_level = self.changes_of(field).iter().rfind(|change| change.level == 1);
         let name_in = |section: Option<&Section<'a>>| {
             profile::items(section?.get("name")?).next().map(Cell::text)
@@ -312,10 +323,10 @@ impl<'a> Object<'a> {
         self.rows.iter().find_map(|row| row.get(column)).map(Cell::text)
     }
 
-    fn changes_of(&self, field: &[u8; 4]) -> &'a [Change<'a>] {
-        let start = self.changes.partition_point(|change| change.field < *field);
+    fn changes_of(&self, field: Field) -> &'a [Change<'a>] {
+        let start = self.changes.partition_point(|change| change.field < field.id);
         let changes = &self.changes[start..];
-        &changes[..changes.partition_point(|change| change.field == *field)]
+        &changes[..changes.partition_point(|change| change.field == field.id)]
     }
 
     fn cell(&self, change: &'a Change<'a>) -> Cell<'a> {

@@ -17,6 +17,7 @@ use warmath_wc3::definition::{Ability, Item, Stock, Unit};
 
 use self::fields::{Fields, Oddities, Oddity};
 use super::catalog::{Catalog, Kind};
+use super::field::*;
 
 /// The definitions, and a warning for each kind of thing that had to be worked round.
 pub fn stock(catalog: &Catalog, description: String) -> Result<(Stock, Vec<Problem>), Problem> {
@@ -28,11 +29,11 @@ pub fn stock(catalog: &Catalog, description: String) -> Result<(Stock, Vec<Probl
     };
 
     let mut upgrades: Vec<_> = all(Kind::Upgrade)
-        .map(|fields| fields.entry(b"gnam", research::upgrade(&fields)))
+        .map(|fields| fields.entry(UPGRADE_NAME, research::upgrade(&fields)))
         .collect();
     let upgrade_ids = ids(&upgrades);
     let mut abilities: Vec<_> = all(Kind::Ability)
-        .map(|fields| fields.entry(b"anam", ability::ability(&fields, &upgrade_ids)))
+        .map(|fields| fields.entry(ABILITY_NAME, ability::ability(&fields, &upgrade_ids)))
         .collect();
     let known = Known {
         abilities: abilities.iter().map(|entry| (entry.id.as_str(), &entry.definition)).collect(),
@@ -42,14 +43,14 @@ pub fn stock(catalog: &Catalog, description: String) -> Result<(Stock, Vec<Probl
     let mut tech_tree = origin::TechTree::default();
     let mut units: Vec<_> = all(Kind::Unit)
         .inspect(|fields| tech_tree.add(fields))
-        .map(|fields| fields.entry(b"unam", unit::unit(&fields, &known)))
+        .map(|fields| fields.entry(NAME, unit::unit(&fields, &known)))
         .collect();
     let mut items: Vec<_> = all(Kind::Item)
         .inspect(|fields| tech_tree.add_item(fields))
-        .map(|fields| fields.entry(b"unam", item(&fields, &known)))
+        .map(|fields| fields.entry(ITEM_NAME, item(&fields, &known)))
         .collect();
     let mut destructables: Vec<Entry<Unit>> = all(Kind::Destructable)
-        .map(|fields| fields.entry(b"bnam", unit::destructable(&fields)))
+        .map(|fields| fields.entry(OBSTACLE_NAME, unit::destructable(&fields)))
         .collect();
 
     let open = tech_tree.open_to_players(&units, &items, &known);
@@ -84,8 +85,8 @@ struct Known<'a> {
 impl Known<'_> {
     /// The game passes over an id that its tables lack. A map's is kept, to be listed as unsimulated:
     /// it may stand in a file that was not given.
-    fn abilities(&self, fields: &Fields, field: &[u8; 4], name: &str) -> Vec<String> {
-        let mut ids = fields.list(field, name);
+    fn abilities(&self, fields: &Fields, field: Field) -> Vec<String> {
+        let mut ids = fields.list(field);
         ids.retain(|id| self.abilities.contains_key(id.as_str()) || fields.object.is_from_map);
         for id in ids.iter().filter(|id| !self.abilities.contains_key(id.as_str())) {
             fields.note(Oddity::UnknownAbility, id);
@@ -101,8 +102,8 @@ fn ids<T>(entries: &[Entry<T>]) -> FxHashSet<String> {
 
 fn item(fields: &Fields, known: &Known) -> Item {
     Item {
-        gold: fields.amount(b"igol", "goldcost"),
-        abilities: known.abilities(fields, b"iabi", "abillist"),
-        charges: fields.amount(b"iuse", "uses") as u32,
+        gold: fields.amount(ITEM_GOLD),
+        abilities: known.abilities(fields, ITEM_ABILITIES),
+        charges: fields.amount(CHARGES) as u32,
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! An error says what is wrong and where in the file; the caller adds which file.
 
-mod bytes;
+pub mod bytes;
 pub mod info;
+pub mod lni;
 pub mod mpq;
 pub mod objects;
 pub mod profile;

@@ -1,18 +1,18 @@
 //! Which file wins: the map's own, else the balance overlay's, else the game's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use warmath_core::Problem;
 
 use super::catalog::Kind;
 use super::format::info::Info;
 use super::format::strings::Strings;
-use super::source::{File, Source, unreadable};
-use super::{DataSet, Request};
+use super::source::{File, Form, Source, unreadable};
+use super::{DataSet, Request, project};
 
 const RACES: [&str; 6] = ["Campaign", "Human", "Orc", "Undead", "NightElf", "Neutral"];
-const WHAT_TO_EXTRACT: &str = "name a classic install, or a folder with the game's extracted `Units`, \
-    `UI` and `Custom_V1`; from Reforged, extract `units`, `_locales` and `_balance` with a CASC viewer";
+const WHERE_TABLES_ARE: &str = "name the folder where the game is installed, or one with its extracted \
+    `Units`, `UI` and `Custom_V1` (from Reforged, `units`, `_locales` and `_balance`)";
 
 /// Every file that the definitions are made from.
 #[derive(Default)]
@@ -20,8 +20,13 @@ pub struct Layers {
     pub tables: Vec<Layer<String>>,
     /// The game's lists of objects, where the map replaces them.
     pub hidden_tables: Vec<Layer<String>>,
+    /// A campaign's object files, which lie under the map's own.
+    pub shared_objects: Vec<Layer<Vec<u8>>>,
+    pub shared_strings: String,
     /// Main files, then Skin files.
     pub objects: Vec<Layer<Vec<u8>>>,
+    /// A w3x2lni project's tables, in place of object files.
+    pub project_tables: Vec<Layer<Vec<u8>>>,
     /// An earlier one wins, key by key.
     pub profiles: Vec<File<String>>,
     /// An earlier one wins, key by key.
@@ -29,8 +34,11 @@ pub struct Layers {
     pub editor_strings: Option<File<String>>,
     pub map_strings: String,
     pub map_name: Option<String>,
+    pub map_path: Option<PathBuf>,
+    /// Known only of an install.
+    pub game_version: Option<String>,
     /// The folder that replaced stock files, such as `Custom_V1`.
-    pub overlay: Option<&'static str>,
+    pub overlay: Option<String>,
     /// `None` if the tables are a map's own.
     pub data_set: Option<DataSet>,
     pub has_map: bool,
@@ -46,7 +54,7 @@ pub struct Layer<T> {
 struct Stack<'a> {
     game: Source<'a>,
     map: Option<Source<'a>>,
-    overlay: Option<&'static str>,
+    overlay: Option<String>,
 }
 
 impl Layers {
@@ -62,10 +70,11 @@ impl Layers {
             let key = if request.map.is_some() { "map" } else { "game" };
             let mut read = || {
                 let source = map.insert(Source::map(path, request.files)?);
-                layers.read_map(source, path)
+                layers.read_map(source).map(Some)
             };
             info = read().map_err(|problem| problem.at(key))?;
         }
+        layers.game_version = game.version();
         let mut stack = Stack { game, map, overlay: None };
         stack.require(Kind::Unit.tables()[0], request.game)?;
         if request.map.is_some() || !is_unpacked_map {
@@ -78,41 +87,65 @@ impl Layers {
     }
 
     /// Reads the files that only a map has. The inner error says why its data set is unknown.
-    fn read_map(
-        &mut self,
-        map: &mut Source,
-        path: &Path,
-    ) -> Result<Option<Result<Info, String>>, Problem> {
-        self.has_map = true;
-        for stem in ["war3map", "war3mapSkin"] {
+    fn read_map(&mut self, map: &mut Source) -> Result<Result<Info, String>, Problem> {
+        (self.has_map, self.map_path) = (true, Some(map.path.clone()));
+        if map.has_campaign {
+            self.shared_objects = read_objects(map, "war3campaign")?;
+            self.shared_strings = read_strings(map, "war3campaign.wts")?;
+        }
+        self.objects = read_objects(map, "war3map")?;
+        self.map_strings = read_strings(map, "war3map.wts")?;
+        let mut info = read_info(map)?;
+        if map.form == Form::Project {
             for kind in Kind::ALL {
-                let file = map.read(&format!("{stem}.{}", kind.extension()))?;
-                self.objects.extend(file.map(|file| Layer { kind, file, is_from_map: true }));
+                let file = map.read(&project::table_of(kind))?;
+                self.project_tables.extend(file.map(|file| Layer {
+                    kind,
+                    file,
+                    is_from_map: true,
+                }));
+            }
+            if let Some(File { place, contents }) = map.read(project::CONSTANTS)? {
+                let contents =
+                    project::constants(&contents).map_err(|it| unreadable(&place, it))?;
+                self.constants.push(File { place, contents });
             }
         }
         if let Some(file) = map.read("war3mapMisc.txt")? {
             self.constants.push(plain_text(file)?);
         }
-        let info = match map.read("war3map.w3i")? {
-            Some(file) => {
-                Info::parse(&file.contents).map_err(|cause| unreadable(file.place, cause).message)
+        let has_changes = !self.objects.is_empty() || !self.constants.is_empty();
+        match &info {
+            Some(info) => {
+                let strings = Strings::parse(&self.map_strings).unwrap_or_default();
+                self.map_name = info.as_ref().ok().map(|info| strings.resolve(&info.name).into());
             }
-            None if map.is_packed() || self.objects.is_empty() && self.constants.is_empty() => {
-                let message = format!("{} is not a map: it has no war3map.w3i", path.display());
+            None if map.has_campaign && super::container(&map.path) == map.path => {
+                info = self.survey_campaign(map)?;
+            }
+            None if map.form == Form::Project || map.form != Form::Packed && has_changes => {}
+            None => {
+                let message = format!("{} is not a map: it has no war3map.w3i", map.path.display());
                 return Err(Problem::new(message)
                     .help("name a .w3x or .w3m, a map saved as a folder, or an object file such as a .w3u"));
             }
-            None => Err("there is no war3map.w3i".into()),
-        };
-        if let Some(file) = map.read("war3map.wts")? {
-            let File { place, contents } = text(file);
-            let strings = Strings::parse(&contents).map_err(|cause| unreadable(place, cause))?;
-            self.map_name = info.as_ref().ok().map(|info| strings.resolve(&info.name).into());
-            self.map_strings = contents;
-        } else {
-            self.map_name = info.as_ref().ok().map(|info| info.name.clone());
         }
-        Ok(Some(info))
+        Ok(info.unwrap_or_else(|| Err("there is no war3map.w3i".into())))
+    }
+
+    /// A campaign by itself gives its shared objects, on the tables that its first map selects.
+    fn survey_campaign(
+        &mut self,
+        campaign: &mut Source,
+    ) -> Result<Option<Result<Info, String>>, Problem> {
+        let chapters = campaign.chapters()?;
+        let Some(first) = chapters.first() else { return Ok(None) };
+        let names = chapters.join(", ");
+        let message =
+            format!("only the campaign's shared objects count, and not those of its maps: {names}");
+        let help = format!("name a map in it, as in `{}`", campaign.path.join(first).display());
+        self.warnings.push(Problem::new(message).at("map").help(help));
+        read_info(&mut campaign.chapter(first)?)
     }
 
     fn choose_overlay(
@@ -121,7 +154,8 @@ impl Layers {
         request: &Request,
         info: Option<Result<Info, String>>,
     ) -> Result<(), Problem> {
-        let is_reign_of_chaos = matches!(&info, Some(Ok(info)) if info.is_reign_of_chaos());
+        let version = info.iter().flatten().next().map_or(1, |info| info.data_version);
+        let has_map = info.is_some();
         let (data_set, why) = match (request.data_set, info) {
             (Some(data_set), _) => (data_set, "the custom data set was asked for".into()),
             (None, None) => (DataSet::Melee, String::new()),
@@ -134,22 +168,24 @@ impl Layers {
                 (DataSet::Custom, why)
             }
         };
-        let [old, new] = match data_set {
-            DataSet::Melee => [Some("Melee_V0"), None],
-            DataSet::Custom => [Some("Custom_V0"), Some("Custom_V1")],
+        let set = if data_set == DataSet::Melee { "Melee" } else { "Custom" };
+        let mut overlay = |version| -> Result<_, Problem> {
+            let name = format!("{set}_V{version}");
+            Ok(stack.has_overlay(&name)?.then_some(name))
         };
-        if is_reign_of_chaos && stack.has_overlay(old)? {
-            stack.overlay = old;
-        } else if stack.has_overlay(new)? {
-            stack.overlay = new;
-            if let (true, Some(old)) = (is_reign_of_chaos, old) {
-                let message = format!(
-                    "this is a Reign of Chaos map, but the game tables have no `{old}`, \
-                     so The Frozen Throne's figures are used"
-                );
-                self.warnings.push(Problem::new(message).at("map"));
-            }
-        } else {
+        // Without a map, the melee figures are the game's newest.
+        let is_newest = !has_map && data_set == DataSet::Melee;
+        self.overlay = if is_newest { None } else { overlay(version)? };
+        if self.overlay.is_none() && version == 0 {
+            let message = format!(
+                "this is a Reign of Chaos map, but the game tables have no `{set}_V0`, \
+                 so The Frozen Throne's figures are used"
+            );
+            self.warnings.push(Problem::new(message).at("map"));
+            self.overlay = overlay(1)?;
+        }
+        // Every game has this overlay, so it was not extracted. For the others, it reads its base tables.
+        if self.overlay.is_none() && data_set == DataSet::Custom && version < 2 {
             let game = request.game.display();
             return Err(Problem::new(format!("{why}, but {game} does not have its tables"))
                 .at("game")
@@ -158,7 +194,7 @@ impl Layers {
                      `--data-set melee` to use the melee figures, which differ",
                 ));
         }
-        (self.overlay, self.data_set) = (stack.overlay, Some(data_set));
+        (stack.overlay, self.data_set) = (self.overlay.clone(), Some(data_set));
         Ok(())
     }
 
@@ -258,7 +294,7 @@ impl Stack<'_> {
         {
             return Ok(Some((file, true)));
         }
-        let overlaid = self.overlay.map(|overlay| format!("{overlay}\\{name}"));
+        let overlaid = self.overlay.as_ref().map(|overlay| format!("{overlay}\\{name}"));
         for name in overlaid.as_deref().into_iter().chain([name]) {
             if let Some(file) = self.read_game(name)? {
                 return Ok(Some((file, false)));
@@ -276,23 +312,50 @@ impl Stack<'_> {
         file.map(drop).ok_or_else(|| no_table(table, game))
     }
 
-    fn has_overlay(&mut self, overlay: Option<&str>) -> Result<bool, Problem> {
-        let Some(overlay) = overlay else { return Ok(true) };
+    fn has_overlay(&mut self, overlay: &str) -> Result<bool, Problem> {
         Ok(self.read_game(&format!("{overlay}\\Units\\UnitBalance.slk"))?.is_some())
     }
+}
+
+fn read_objects(map: &mut Source, stem: &str) -> Result<Vec<Layer<Vec<u8>>>, Problem> {
+    let mut layers = Vec::new();
+    for part in ["", "Skin"] {
+        for kind in Kind::ALL {
+            let file = map.read(&format!("{stem}{part}.{}", kind.extension()))?;
+            layers.extend(file.map(|file| Layer { kind, file, is_from_map: true }));
+        }
+    }
+    Ok(layers)
+}
+
+fn read_strings(map: &mut Source, name: &str) -> Result<String, Problem> {
+    let Some(File { place, contents }) = map.read(name)?.map(text) else {
+        return Ok(String::new());
+    };
+    Strings::parse(&contents).map_err(|cause| unreadable(place, cause))?;
+    Ok(contents)
+}
+
+/// The inner error says why the map's choice of tables is unknown.
+fn read_info(map: &mut Source) -> Result<Option<Result<Info, String>>, Problem> {
+    let written = if map.form == Form::Project { map.read(project::INFO)? } else { None };
+    let parse = if written.is_some() { project::info } else { Info::parse };
+    let file = if written.is_some() { written } else { map.read("war3map.w3i")? };
+    Ok(file
+        .map(|file| parse(&file.contents).map_err(|cause| unreadable(file.place, cause).message)))
 }
 
 fn no_table(name: &str, game: &Path) -> Problem {
     Problem::new(format!("{} has no Units\\{name}", game.display()))
         .at("game")
-        .help(WHAT_TO_EXTRACT)
+        .help(WHERE_TABLES_ARE)
 }
 
 /// The refusal of a map that comes without game tables.
 pub fn needs_game() -> Problem {
-    Problem::new("a map holds only its changes to the game's tables, so it needs `--game`")
+    Problem::new("a map holds only its changes to the game's tables, and no installed game was found, so it needs `--game`")
         .at("map")
-        .help(WHAT_TO_EXTRACT)
+        .help(WHERE_TABLES_ARE)
 }
 
 fn text(File { place, contents }: File) -> File<String> {

@@ -3,6 +3,8 @@ mod coverage;
 mod damage;
 mod fights;
 mod formats;
+mod forms;
+mod installs;
 mod layers;
 mod roster;
 mod samples;
@@ -33,6 +35,18 @@ fn expected() -> serde_json::Map<String, serde_json::Value> {
         serde_json::from_slice(&std::fs::read(corpus("expected.json")).unwrap()).unwrap();
     all.retain(|path, _| path != "_about");
     all
+}
+
+/// One that has the other readers, such as `wc3files`.
+fn python() -> std::ffi::OsString {
+    std::env::var_os("WARMATH_READERS").unwrap_or("python3".into())
+}
+
+/// What a program that must succeed prints.
+fn output(command: &mut std::process::Command) -> Vec<u8> {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
 }
 
 fn seeded(cases: u32) -> ProptestConfig {

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use warmath_core::{Problem, read};
+use warmath_import::wc3::is_map;
 
 use crate::document::{Document, Spot};
 use crate::files::{Entry, extension};
 use crate::rulesets::Rules;
-use crate::subject::MAP_EXTENSIONS;
 use crate::{Error, Fault, Subject, Warmath, sheet};
 
 impl Rules {
@@ -83,28 +83,29 @@ impl<'a> Includer<'a> {
 
     fn read(&mut self, file: &Path) -> Result<Document, Error> {
         let Warmath { files, rules, .. } = self.warmath;
-        let (Entry { real, is_folder, .. }, name) =
-            (files.entry(file)?, file.display().to_string());
+        let (mut document, name) = (Document::default(), file.display().to_string());
+        if is_map(&**files, file) {
+            document.set("map".into(), name.as_str().into(), Spot::option("map", &name))?;
+            return Ok(document);
+        }
+        let Entry { real, is_folder, .. } = files.entry(file)?;
         if let Some(first) = self.open.iter().position(|(_, open)| *open == real) {
             let circle = self.open[first..].iter().map(|(named, _)| named.display().to_string());
             let circle = circle.chain([name]).collect::<Vec<_>>().join(" -> ");
             let problem = Problem::new(format!("`include` goes in a circle: {circle}"));
             return Err(problem.help("remove one of these includes").into());
         }
-        let mut document = Document::default();
         match &*extension(file) {
-            kind if MAP_EXTENSIONS.contains(&kind) => {
-                document.set("map".into(), name.as_str().into(), Spot::option("map", &name))?;
-                return Ok(document);
-            }
             _ if is_folder => {
                 let extensions: Vec<_> =
                     rules.iter().flat_map(|it| it.extensions).copied().collect();
                 let found = files.under(file, &extensions)?;
                 if found.is_empty() {
-                    let message =
-                        format!("`{name}` is a folder with no .{} files", extensions.join(" or ."));
-                    let help = "name a file in it or, if it is a map, give it with `--map`";
+                    let message = format!(
+                        "`{name}` is a folder with no map and no .{} files",
+                        extensions.join(" or .")
+                    );
+                    let help = "name a file in it";
                     return Err(Problem::new(message).help(help).into());
                 }
                 self.own_files.extend(found);

@@ -1,7 +1,7 @@
 //! Warcraft III and OpenRealm, on the built-in roster or on a game's tables and a map.
 
 use warmath_core::{Problem, Ruleset};
-use warmath_import::wc3::{DataSet, Request, load, needs_game};
+use warmath_import::wc3::{DataSet, Request, find_install, load, needs_game};
 use warmath_wc3::{Profile, Wc3};
 
 use super::Notes;
@@ -11,7 +11,10 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
     let profile = if stock.rules == "openrealm" { Profile::OpenRealm } else { Profile::Retail };
     let data_set = stock.data_set.as_deref().map(str::parse).transpose();
     let data_set = data_set.map_err(|problem: Problem| problem.at("data_set"))?;
-    let definitions = match &stock.game {
+    // Without a map, results must not depend on what a machine happens to have installed.
+    let map = stock.map.as_deref().filter(|_| stock.patch.is_none());
+    let game = stock.game.clone().or_else(|| find_install(&*stock.files, Some(map?)));
+    let definitions = match &game {
         None => built_in(stock, data_set)?,
         Some(_) if stock.patch.is_some() => {
             let problem = Problem::new("`patch` chooses a built-in roster, which `game` replaces");
@@ -71,7 +74,7 @@ mod tests {
             (["2.0", "", "tables", ""], "which `game` replaces"),
             (["", "custom", "", ""], "only the melee data set"),
             (["", "mele", "", ""], "did you mean `melee`?"),
-            (["", "", "", "a.w3x"], "extract `units`, `_locales` and `_balance`"),
+            (["", "", "", "a.w3x"], "no installed game was found"),
         ] {
             let refusal = data(choices).unwrap_err();
             assert!(refusal.contains(cause), "{refusal}");

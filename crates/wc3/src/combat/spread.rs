@@ -39,12 +39,7 @@ impl<W: Observer> Engine<'_, W> {
         let listed = weapon
             .splash_targets
             .filter(|listed| !listed.is_empty() || !self.setup.settings.splash_to_edge);
-        let listed = listed.unwrap_or(weapon.targets);
-        if listed.intersects(Targets::CATEGORIES) {
-            listed.filter().barring(Targets::SELF)
-        } else {
-            Filter::default()
-        }
+        listed.unwrap_or(weapon.targets).filter().barring(Targets::SELF)
     }
 
     pub(super) fn hit_bystander(

@@ -96,7 +96,12 @@ impl Targets {
         (self | open | Self::ALIVE | Self::DEAD | Self::ABSENT).filter()
     }
 
-    /// Only living, vulnerable things pass unless the list says otherwise.
+    /// An attack ignores words of allegiance, and never reaches the dead or the invulnerable.
+    pub(crate) fn for_attacks(self) -> Filter {
+        (self - Self::ALLEGIANCES - Self::INVULNERABLE - Self::DEAD).filter()
+    }
+
+    /// Each group of words of which the list has none takes its default: any living, vulnerable unit.
     #[inline]
     pub fn filter(self) -> Filter {
         let or_default =
@@ -193,6 +198,18 @@ mod tests {
         assert!(allows("ground", "ground,friend") && allows("ground", "ground,enemy"));
         assert!(!allows("ground,enemy", "ground,friend"));
         assert!(!allows("ground,notself", "ground,self"));
+    }
+
+    #[test]
+    fn an_attack_on_enemies_reaches_any_unit() {
+        let reaches = |thing| {
+            let thing = targets(json!(thing)) | Targets::ALIVE | Targets::VULNERABLE;
+            Targets::ENEMY.for_attacks().allows(thing.completed())
+        };
+        assert_eq!(
+            ["air,enemy", "ground,friend", "tree,neutral"].map(reaches),
+            [true, true, false]
+        );
     }
 
     #[test]

@@ -294,8 +294,7 @@ impl Tally<'_> {
 
     /// The weapon in `slot`, if it is switched on.
     fn weapon(&self, slot: usize) -> Option<&Weapon> {
-        let weapon = self.kind.unit.weapons()[slot]
-            .filter(|weapon| weapon.targets.intersects(Targets::CATEGORIES))?;
+        let weapon = self.kind.unit.weapons()[slot]?;
         if self.record.held.is_empty()
             && self.active_buffs().any(|(_, buff)| buff.crew_speed.is_some())
         {
@@ -334,9 +333,7 @@ impl Tally<'_> {
         barred.set(Targets::ETHEREAL, !settings.touches_ethereal(weapon.attack));
         barred.set(Targets::SPELL_IMMUNE, settings.immunity_stops(weapon.attack));
         WeaponStats {
-            filter: (weapon.targets - Targets::INVULNERABLE - Targets::DEAD)
-                .filter()
-                .barring(barred),
+            filter: weapon.targets.for_attacks().barring(barred),
             class: weapon.class,
             attack: weapon.attack,
             dice,

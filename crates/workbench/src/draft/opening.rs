@@ -54,7 +54,7 @@ pub fn open(bench: &Workbench, Named { name }: Named) -> Result<Opened, Error> {
     let side = |(sheet, word): &(&Sheet, &str)| json!({ "name": sheet.name, "army": [{ "unit": word, "count": count }] });
     units.dedup_by_key(|(sheet, _)| &sheet.name);
     let sides: Vec<_> = units.iter().take(2).map(side).collect();
-    let is_map = extension(&path).starts_with("w3");
+    let is_map = warmath::is_map(&**files, &path);
     let document = json!({ if is_map { "map" } else { "include" }: name, "sides": sides });
     let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
     let text = written(&loaded.rules, &document)?;

@@ -11,6 +11,7 @@ use warmath_core::roster::{Entry, Origin};
 use warmath_wc3::definition::{LARGEST, Targets};
 
 use crate::wc3::catalog::{Cell, Kind, Object, displayed};
+use crate::wc3::field::Field;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Oddity {
@@ -109,7 +110,7 @@ impl<'a> Fields<'a> {
     }
 
     /// An object without a name goes by its id.
-    pub fn entry<T>(&self, name_field: &[u8; 4], definition: T) -> Entry<T> {
+    pub fn entry<T>(&self, name_field: Field, definition: T) -> Entry<T> {
         let id = self.object.id;
         self.oddities.spend(size_of::<T>());
         Entry {
@@ -120,37 +121,37 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn number_in(&self, cell: Cell, name: &str) -> f64 {
+    pub fn number_in(&self, cell: Cell, field: Field) -> f64 {
         let number = cell.as_number().unwrap_or_else(|| {
-            self.note(Oddity::NotANumber, &format!("{name} = {}", cell.as_text()));
+            self.note(Oddity::NotANumber, &format!("{field} = {}", cell.as_text()));
             0.0
         });
-        self.at_most(number, LARGEST, name).max(-LARGEST)
+        self.at_most(number, LARGEST, field).max(-LARGEST)
     }
 
-    pub fn at_most(&self, number: f64, limit: f64, name: &str) -> f64 {
+    pub fn at_most(&self, number: f64, limit: f64, field: Field) -> f64 {
         if number > limit {
-            self.note(Oddity::TooLarge, name);
+            self.note(Oddity::TooLarge, &field.to_string());
         }
         number.min(limit)
     }
 
-    pub fn number(&self, field: &[u8; 4], name: &str) -> f64 {
-        self.number_in(self.object.get(field, name), name)
+    pub fn number(&self, field: Field) -> f64 {
+        self.number_in(self.object.get(field), field)
     }
 
     /// A number that cannot be negative.
-    pub fn amount(&self, field: &[u8; 4], name: &str) -> f64 {
-        positive(self.number(field, name))
+    pub fn amount(&self, field: Field) -> f64 {
+        positive(self.number(field))
     }
 
-    pub fn amount_up_to(&self, limit: f64, field: &[u8; 4], name: &str) -> f64 {
-        self.at_most(self.amount(field, name), limit, name)
+    pub fn amount_up_to(&self, limit: f64, field: Field) -> f64 {
+        self.at_most(self.amount(field), limit, field)
     }
 
     /// A word of one of the game's enumerations. `None` if empty or unknown.
-    pub fn word<T: for<'de> Deserialize<'de>>(&self, field: &[u8; 4], name: &str) -> Option<T> {
-        let word = self.object.get(field, name).items().next()?;
+    pub fn word<T: for<'de> Deserialize<'de>>(&self, field: Field) -> Option<T> {
+        let word = self.object.get(field).items().next()?;
         let known = enumerated(word);
         if known.is_none() {
             self.note(Oddity::UnknownWord, word);
@@ -163,15 +164,15 @@ impl<'a> Fields<'a> {
         if has_room { cell.as_text().into() } else { String::new() }
     }
 
-    pub fn list(&self, field: &[u8; 4], name: &str) -> Vec<String> {
+    pub fn list(&self, field: Field) -> Vec<String> {
         let has_room = |item: &&str| self.oddities.spend(item.len() + 2 * size_of::<String>());
-        self.object.list(field, name).take_while(has_room).map(String::from).collect()
+        self.object.list(field).take_while(has_room).map(String::from).collect()
     }
 
     /// A levelled field, from level 1 until it stops changing or reaches `levels`.
-    pub fn levels(&self, field: &[u8; 4], name: &str, levels: u32) -> Vec<Cell<'a>> {
+    pub fn levels(&self, field: Field, levels: u32) -> Vec<Cell<'a>> {
         let levels = if self.oddities.spend(0) { levels } else { 0 };
-        let cells = self.object.levels(field, name, levels);
+        let cells = self.object.levels(field, levels);
         self.oddities.spend(cells.len() * size_of::<String>());
         cells
     }

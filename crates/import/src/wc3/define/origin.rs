@@ -7,6 +7,7 @@ use warmath_wc3::definition::{Cell, Item, Unit};
 use super::Known;
 use super::fields::Fields;
 use crate::wc3::catalog::displayed;
+use crate::wc3::field::*;
 
 /// The four workers, then the tavern, the goblin laboratory and the goblin merchant.
 const ROOTS: [&str; 7] = ["hpea", "opeo", "uaco", "ewsp", "ntav", "ngad", "ngme"];
@@ -31,18 +32,11 @@ pub struct TechTree {
 
 impl TechTree {
     pub fn add(&mut self, fields: &Fields) {
-        let lists = [
-            (b"ubui", "builds"),
-            (b"utra", "trains"),
-            (b"uupt", "upgrade"),
-            (b"ures", "researches"),
-            (b"useu", "sellunits"),
-            (b"usei", "sellitems"),
-            (b"umki", "makeitems"),
-        ];
-        let offers = lists.into_iter().flat_map(|(field, name)| fields.list(field, name));
+        let lists =
+            [BUILDS, TRAINS, UPGRADES_TO, RESEARCHES, SELLS_UNITS, SELLS_ITEMS, MAKES_ITEMS];
+        let offers = lists.into_iter().flat_map(|field| fields.list(field));
         self.offers.insert(fields.object.id.into(), offers.collect());
-        let suffix = displayed(fields.object.item(b"unsf", "editorsuffix", 0).as_text());
+        let suffix = displayed(fields.object.get(SUFFIX).as_text());
         self.suffixes.extend((!suffix.is_empty()).then(|| (fields.object.id.into(), suffix)));
     }
 
@@ -60,7 +54,7 @@ impl TechTree {
     }
 
     pub fn add_item(&mut self, fields: &Fields) {
-        if fields.amount(b"iprn", "pickrandom") > 0.0 {
+        if fields.amount(IS_LOOT) > 0.0 {
             self.loot.push(fields.object.id.into());
         }
     }

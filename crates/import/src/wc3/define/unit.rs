@@ -7,53 +7,49 @@ use warmath_wc3::definition::{
 use super::Known;
 use super::fields::{Fields, positive};
 use crate::wc3::catalog;
+use crate::wc3::field::*;
 
 pub fn unit(fields: &Fields, known: &Known) -> Unit {
-    let cell = |field, name| fields.object.get(field, name);
-    let offset = |field, name| fields.number(field, name).clamp(-100_000.0, 100_000.0);
+    let cell = |field| fields.object.get(field);
+    let offset = |field| fields.number(field).clamp(-100_000.0, 100_000.0);
     let is_hero = fields.object.id.starts_with(|letter: char| letter.is_ascii_uppercase());
-    let abilities = known.abilities(fields, b"uabi", "abillist");
+    let abilities = known.abilities(fields, ABILITIES);
     let rooted_weapons = rooted_weapons(&abilities, known);
-    let weapons_on = rooted_weapons.unwrap_or_else(|| fields.amount(b"uaen", "weapson")) as u32;
+    let weapons_on = rooted_weapons.unwrap_or_else(|| fields.amount(WEAPONS_ON)) as u32;
     let [weapon, weapon2] = [0, 1].map(|slot| weapon(fields, slot, weapons_on >> slot & 1 == 1));
-    let classes = cell(b"utyp", "type").items().filter_map(Targets::from_word);
-    let mut upgrades = fields.list(b"upgr", "upgrades");
+    let classes = cell(CLASSES).items().filter_map(Targets::from_word);
+    let mut upgrades = fields.list(UPGRADES);
     upgrades.retain(|id| known.upgrades.contains(id));
     Unit {
-        race: fields.text(cell(b"urac", "race")),
-        level: fields.amount(b"ulev", "level") as u32,
-        gold: fields.amount(b"ugol", "goldcost"),
-        lumber: fields.amount(b"ulum", "lumbercost"),
-        food: fields.amount(b"ufoo", "fused"),
-        hp: fields.amount(b"uhpm", "hp").max(if is_hero { 0.0 } else { 1.0 }),
-        regen: fields.number(b"uhpr", "regenhp"),
-        regen_when: fields.word(b"uhrt", "regentype").unwrap_or(RegenWhen::None),
-        mana: fields.amount(b"umpm", "manan"),
+        race: fields.text(cell(RACE)),
+        level: fields.amount(LEVEL) as u32,
+        gold: fields.amount(GOLD),
+        lumber: fields.amount(LUMBER),
+        food: fields.amount(FOOD),
+        hp: fields.amount(HP).max(if is_hero { 0.0 } else { 1.0 }),
+        regen: fields.number(REGEN),
+        regen_when: fields.word(REGEN_WHEN).unwrap_or(RegenWhen::None),
+        mana: fields.amount(MANA),
         mana_start: None,
-        mana_regen: fields.number(b"umpr", "regenmana"),
-        armor: fields.number(b"udef", "def"),
-        armor_per_upgrade: fields.number(b"udup", "defup"),
-        defense: fields.word(b"udty", "deftype").unwrap_or(DefenseType::Unknown),
+        mana_regen: fields.number(MANA_REGEN),
+        armor: fields.number(ARMOR),
+        armor_per_upgrade: fields.number(ARMOR_PER_UPGRADE),
+        defense: fields.word(DEFENSE).unwrap_or(DefenseType::Unknown),
         speed: if rooted_weapons.is_some() { 0.0 } else { speed(fields) },
-        turn_rate: fields.amount(b"umvr", "turnrate"),
-        walk_window: fields.amount(b"uprw", "propwin"),
-        collision: fields.amount_up_to(10_000.0, b"ucol", "collision"),
-        footprint: footprint(cell(b"upat", "pathtex").as_text())
-            .filter(|_| fields.amount(b"ubdg", "isbldg") > 0.0),
-        flies: cell(b"umvt", "movetp").as_text().eq_ignore_ascii_case("fly"),
-        height: fields.number(b"umvh", "moveheight"),
-        counts_as: fields.targets(cell(b"utar", "targtype"))
+        turn_rate: fields.amount(TURN_RATE),
+        walk_window: fields.amount(WALK_WINDOW),
+        collision: fields.amount_up_to(10_000.0, COLLISION),
+        footprint: footprint(cell(PATHING).as_text()).filter(|_| fields.amount(IS_BUILDING) > 0.0),
+        flies: cell(MOVEMENT).as_text().eq_ignore_ascii_case("fly"),
+        height: fields.number(HEIGHT),
+        counts_as: fields.targets(cell(TARGETED_AS))
             | (classes.collect::<Targets>() - Targets::NEUTRAL),
-        acquire: (weapon.is_some() || weapon2.is_some()).then(|| fields.amount(b"uacq", "acquire")),
-        min_range: fields.amount(b"uamn", "minrange"),
-        launch: [
-            offset(b"ulpx", "launchx"),
-            offset(b"ulpy", "launchy"),
-            offset(b"ulpz", "launchz"),
-        ],
-        impact_height: fields.number(b"uimz", "impactz"),
-        cast_point: fields.amount(b"ucpt", "castpt"),
-        cast_backswing: fields.amount(b"ucbs", "castbsw"),
+        acquire: (weapon.is_some() || weapon2.is_some()).then(|| fields.amount(ACQUIRE)),
+        min_range: fields.amount(MIN_RANGE),
+        launch: [offset(LAUNCH_X), offset(LAUNCH_Y), offset(LAUNCH_Z)],
+        impact_height: fields.number(IMPACT_HEIGHT),
+        cast_point: fields.amount(CAST_POINT),
+        cast_backswing: fields.amount(CAST_BACKSWING),
         weapon,
         weapon2,
         abilities,
@@ -73,8 +69,8 @@ fn rooted_weapons(abilities: &[String], known: &Known) -> Option<f64> {
 
 /// Within the unit's own limits, where it has them.
 fn speed(fields: &Fields) -> f64 {
-    let speed = fields.amount(b"umvs", "spd");
-    let (least, most) = (fields.amount(b"umis", "minspd"), fields.amount(b"umas", "maxspd"));
+    let speed = fields.amount(SPEED);
+    let (least, most) = (fields.amount(MIN_SPEED), fields.amount(MAX_SPEED));
     match speed {
         0.0 => 0.0,
         _ if most > 0.0 => speed.max(least).min(most),
@@ -84,88 +80,84 @@ fn speed(fields: &Fields) -> f64 {
 
 fn hero(fields: &Fields, known: &Known) -> Hero {
     Hero {
-        primary: fields.word(b"upra", "primary").unwrap_or_default(),
-        str: fields.amount(b"ustr", "str"),
-        agi: fields.amount(b"uagi", "agi"),
-        int: fields.amount(b"uint", "int"),
-        str_per_level: fields.amount(b"ustp", "strplus"),
-        agi_per_level: fields.amount(b"uagp", "agiplus"),
-        int_per_level: fields.amount(b"uinp", "intplus"),
-        skills: known.abilities(fields, b"uhab", "heroabillist"),
+        primary: fields.word(PRIMARY).unwrap_or_default(),
+        str: fields.amount(STR),
+        agi: fields.amount(AGI),
+        int: fields.amount(INT),
+        str_per_level: fields.amount(STR_PER_LEVEL),
+        agi_per_level: fields.amount(AGI_PER_LEVEL),
+        int_per_level: fields.amount(INT_PER_LEVEL),
+        skills: known.abilities(fields, SKILLS),
     }
 }
 
 /// `None` for a weapon that is off and could do nothing if it were on.
 fn weapon(fields: &Fields, slot: usize, enabled: bool) -> Option<Weapon> {
-    let digit = [b'1', b'2'][slot];
-    // The second weapon's ids and columns have a 2 where the first's have a 1.
-    let id = |field: &[u8; 4]| field.map(|byte| if byte == b'1' { digit } else { byte });
-    let column = |name: &str| [name, ["1", "2"][slot]].concat();
-    let amount = |field, name| fields.amount(&id(field), &column(name));
-    let limited = |limit, field, name| fields.amount_up_to(limit, &id(field), &column(name));
-    let targets = |field, name| fields.targets(fields.object.get(&id(field), &column(name)));
+    let amount = |field: Field| fields.amount(field.of(slot));
+    let limited = |limit, field: Field| fields.amount_up_to(limit, field.of(slot));
+    let number = |field: Field| fields.number(field.of(slot));
+    let cell = |field: Field| fields.object.get(field.of(slot));
+    let targets = |field| fields.targets(cell(field));
 
-    let class: Option<WeaponClass> = fields.word(&id(b"ua1w"), &column("weaptp"));
-    let allowed = targets(b"ua1g", "targs");
+    let class: Option<WeaponClass> = fields.word(CLASS.of(slot));
+    let allowed = targets(TARGETS);
     if !enabled && (class.is_none() || allowed.is_empty()) {
         return None;
     }
     let mut weapon = Weapon {
         enabled,
         class: class.unwrap_or_default(),
-        attack: fields.word(&id(b"ua1t"), &column("atktype")).unwrap_or(AttackType::Unknown),
+        attack: fields.word(ATTACK.of(slot)).unwrap_or(AttackType::Unknown),
         damage: Roll {
-            dice: limited(Roll::MOST_DICE.into(), b"ua1d", "dice") as u32,
-            sides: amount(b"ua1s", "sides") as u32,
-            plus: fields.number(&id(b"ua1b"), &column("dmgplus")) as i32,
+            dice: limited(Roll::MOST_DICE.into(), DICE) as u32,
+            sides: amount(SIDES) as u32,
+            plus: number(BASE_DAMAGE) as i32,
         },
-        cooldown: amount(b"ua1c", "cool"),
-        damage_point: amount(b"udp1", "dmgpt"),
-        backswing: amount(b"ubs1", "backsw"),
-        range: amount(b"ua1r", "rangen"),
-        range_buffer: amount(b"urb1", "rngbuff"),
+        cooldown: amount(COOLDOWN),
+        damage_point: amount(DAMAGE_POINT),
+        backswing: amount(BACKSWING),
+        range: amount(RANGE),
+        range_buffer: amount(RANGE_BUFFER),
         targets: allowed,
-        full_area: amount(b"ua1f", "farea"),
-        half_area: amount(b"ua1h", "harea"),
-        quarter_area: amount(b"ua1q", "qarea"),
-        half_factor: amount(b"uhd1", "hfact"),
-        quarter_factor: amount(b"uqd1", "qfact"),
-        splash_targets: Some(targets(b"ua1p", "splashtargs")),
-        target_count: limited(1000.0, b"utc1", "targcount") as u32,
-        damage_loss: fields.number(&id(b"udl1"), &column("damageloss")).clamp(-10.0, 1.0),
-        spill_distance: amount(b"usd1", "spilldist"),
-        spill_radius: amount(b"usr1", "spillradius"),
+        full_area: amount(FULL_AREA),
+        half_area: amount(HALF_AREA),
+        quarter_area: amount(QUARTER_AREA),
+        half_factor: amount(HALF_FACTOR),
+        quarter_factor: amount(QUARTER_FACTOR),
+        splash_targets: Some(targets(SPLASH_TARGETS)),
+        target_count: limited(1000.0, TARGET_COUNT) as u32,
+        damage_loss: number(DAMAGE_LOSS).clamp(-10.0, 1.0),
+        spill_distance: amount(SPILL_DISTANCE),
+        spill_radius: amount(SPILL_RADIUS),
         ..Weapon::default()
     };
     if weapon.class <= WeaponClass::Missile && weapon.full_area == 0.0 {
         // It hits one target, so the list means nothing; left unset, it follows a change of class.
         weapon.splash_targets = None;
     }
-    let item = |field, name| fields.object.item(&id(field), name, slot);
-    let number = |field, name| fields.number_in(item(field, name), name);
-    if !weapon.class.is_melee() || item(b"ua1z", "missilespeed") != catalog::Cell::Empty {
-        weapon.missile_speed = positive(number(b"ua1z", "missilespeed"));
+    if !weapon.class.is_melee() || cell(MISSILE_SPEED) != catalog::Cell::Empty {
+        weapon.missile_speed = positive(number(MISSILE_SPEED));
     }
     if !weapon.class.is_melee() {
-        weapon.missile_homing = number(b"umh1", "missilehoming") != 0.0;
-        weapon.missile_arc = number(b"uma1", "missilearc").clamp(-100.0, 100.0);
-        weapon.missile_art = fields.text(item(b"ua1m", "missileart"));
+        weapon.missile_homing = number(MISSILE_HOMING) != 0.0;
+        weapon.missile_arc = number(MISSILE_ARC).clamp(-100.0, 100.0);
+        weapon.missile_art = fields.text(cell(MISSILE_ART));
     }
     Some(weapon)
 }
 
 pub fn destructable(fields: &Fields) -> Unit {
-    let footprint = footprint(fields.object.get(b"bptx", "pathtex").as_text());
-    let radius = fields.amount_up_to(10_000.0, b"brad", "radius");
+    let footprint = footprint(fields.object.get(OBSTACLE_PATHING).as_text());
+    let radius = fields.amount_up_to(10_000.0, OBSTACLE_RADIUS);
     let unit = Unit::default();
     Unit {
         level: 0,
-        hp: fields.amount(b"bhps", "hp").max(1.0),
+        hp: fields.amount(OBSTACLE_HP).max(1.0),
         defense: DefenseType::Unknown,
         speed: 0.0,
         collision: if radius > 0.0 { radius } else { unit.collision },
         footprint,
-        counts_as: fields.targets(fields.object.get(b"btar", "targtype")),
+        counts_as: fields.targets(fields.object.get(OBSTACLE_TARGETED_AS)),
         ..unit
     }
 }

@@ -1,4 +1,4 @@
-//! Little-endian fields, read without ever passing the end.
+//! Fields of binary files, read without ever passing the end.
 
 pub struct Bytes<'a> {
     all: &'a [u8],
@@ -24,6 +24,23 @@ impl<'a> Bytes<'a> {
         Ok(array)
     }
 
+    pub fn take(&mut self, length: usize) -> Result<&'a [u8], String> {
+        let taken = self.rest().get(..length).ok_or_else(|| self.cut_off())?;
+        self.position += length;
+        Ok(taken)
+    }
+
+    pub fn after(mut self, length: usize) -> Result<Self, String> {
+        self.take(length)?;
+        Ok(self)
+    }
+
+    /// A number of up to four bytes.
+    pub fn big_endian(&mut self, length: usize) -> Result<usize, String> {
+        Ok(self.take(length)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+    }
+
+    /// Little-endian, as everything in a map is.
     pub fn int(&mut self) -> Result<i32, String> {
         self.array().map(i32::from_le_bytes)
     }

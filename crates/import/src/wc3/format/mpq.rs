@@ -51,9 +51,15 @@ struct Slot {
 }
 
 impl Slot {
-    /// Junk in the top bits is a protector's mark if the platform is sound, and damage if not.
+    /// Damage garbles the locale and the platform too, which a protector has no reason to. Writers
+    /// leave the platform's upper byte blank in either way.
+    fn is_plain(&self) -> bool {
+        self.locale == 0 && [0, 0xFF00].contains(&self.platform)
+    }
+
+    /// Junk in the top bits is a protector's mark if the rest is sound, and damage if not.
     fn index(&self) -> u32 {
-        if self.platform == 0 { self.block & INDEX_BITS } else { self.block }
+        if self.is_plain() || self.platform == 0 { self.block & INDEX_BITS } else { self.block }
     }
 
     fn is_used(&self) -> bool {
@@ -104,7 +110,8 @@ impl<R: Read + Seek> Archive<R> {
             return Err("its directory is empty or cut off".into());
         }
         let is_cut = archive.slots.len() < archive.declared_slots as usize;
-        let is_junk = |slot: &Slot| slot.is_used() && archive.block_of(slot).is_none();
+        let is_junk =
+            |slot: &Slot| slot.is_used() && !slot.is_plain() && archive.block_of(slot).is_none();
         // Protected maps have junk slots, and edited ones have lost members; damage leaves both.
         if (is_cut || archive.slots.iter().any(is_junk)) && archive.has_lost_members() {
             return Err(DAMAGED.into());
@@ -112,7 +119,7 @@ impl<R: Read + Seek> Archive<R> {
         Ok(archive)
     }
 
-    /// The first header whose tables lie inside the file: earlier ones are decoys.
+    /// The first header that is long enough and whose tables lie inside the file: earlier ones are decoys.
     fn header(&mut self) -> Result<[u32; 8], String> {
         let mut cause = "it is not a map or an MPQ archive";
         let end = self.length.saturating_sub(31).min(LAST_HEADER.into()) as u32;
@@ -120,7 +127,7 @@ impl<R: Read + Seek> Archive<R> {
             self.start = start;
             let bytes = self.bytes(0, 32)?;
             let header: [u32; 8] = std::array::from_fn(|index| word(&bytes, index));
-            if bytes.starts_with(MAGIC) {
+            if bytes.starts_with(MAGIC) && header[1] >= 32 {
                 if self.room(header[4]) > 0 && self.room(header[5]) > 0 {
                     return Ok(header);
                 }
@@ -211,7 +218,12 @@ impl<R: Read + Seek> Archive<R> {
             key = key.wrapping_add(block.offset) ^ block.real_size;
         }
         let key = (block.flags & ENCRYPTED != 0).then_some(key);
-        let is_whole = block.flags & SINGLE_UNIT != 0;
+        let mut is_whole = block.flags & SINGLE_UNIT != 0;
+        if is_whole && block.flags & (COMPRESSED | IMPLODED) != 0 && block.stored_size >= 4 {
+            // The game ignores this flag, so protectors put it on members that start with a table of sectors.
+            let first = word(&self.decrypted(block.offset, 4, key, u32::MAX)?, 0);
+            is_whole = first as usize != 4 * (size.div_ceil(self.sector_size) + 1);
+        }
         let sector_size = if is_whole { size.max(1) } else { self.sector_size };
         let sectors = size.div_ceil(sector_size);
         let bounds: Vec<u32> = if block.flags & (COMPRESSED | IMPLODED) == 0 {

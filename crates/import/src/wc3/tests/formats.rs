@@ -88,12 +88,12 @@ fn names_lose_colours_and_control_characters() {
 
 #[test]
 fn the_data_set_follows_the_melee_flag_unless_it_is_set() {
-    for version in [25, 27, 31] {
+    for version in [25, 27, 31, 39] {
         for (flags, data_set, is_melee) in
             [(4, 0, true), (0, -1, false), (4, 1, false), (0, 2, true)]
         {
             let info = Info::parse(&samples::info(version, flags, data_set)).unwrap();
-            assert_eq!(info, Info { version, name: "Sample".into(), is_melee });
+            assert_eq!(info, Info { version, name: "Sample".into(), is_melee, data_version: 1 });
         }
     }
     assert!(Info::parse(&samples::info(18, 4, 1)).unwrap().is_melee);

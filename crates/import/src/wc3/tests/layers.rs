@@ -246,7 +246,7 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         ],
     );
     for (game, map, refusal) in [
-        ("map", "", "game: /map has no Units/UnitBalance.slk (name a classic install"),
+        ("map", "", "game: /map has no Units/UnitBalance.slk (name the folder where"),
         (
             "game",
             "map/custom",

@@ -73,7 +73,12 @@ pub fn info(version: i32, flags: i32, data_set: i32) -> Vec<u8> {
     bytes.extend([0; 56]);
     bytes.extend(flags.to_le_bytes());
     bytes.extend(b"L\0\0\0\0\0\0\0\0");
+    bytes.extend(vec![0; if version >= 39 { 4 } else { 0 }]);
     bytes.extend(data_set.to_le_bytes());
+    if version >= 31 {
+        bytes.extend(vec![0; if version >= 39 { 66 } else { 42 }]);
+        bytes.extend(1i32.to_le_bytes());
+    }
     bytes
 }
 
