@@ -4,6 +4,7 @@ mod buff;
 mod condition;
 mod effect;
 mod formula;
+mod row;
 mod spell;
 mod status;
 mod template;
@@ -16,6 +17,7 @@ pub(crate) use effect::{
     Area, Centre, Chain, Dispel, Effect, Figure, ForcedOrder, Harm, Repeat, Revive, Summon,
     TimedBuff,
 };
+pub(crate) use row::Row;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 pub(crate) use spell::{Aim, Crowd, Policy, Spell, Trigger};

@@ -1,15 +1,14 @@
 //! Takes the definitions that a scenario needs out of the stock, and numbers them.
 
-use std::collections::BTreeMap;
-
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 use warmath_core::roster::{Entry, Origin};
 use warmath_core::{Checker, Path, Problem, Problems, Unsimulated};
 
-use crate::definition::{self, Improves, Stock, Targets, Unit};
+use super::opened::Opened;
+use crate::definition::{Improves, Stock, Targets, Unit};
 use crate::id::{AbilityId, ItemId, KindId, Table, UpgradeId};
 use crate::setup::{Item, Kind, Upgrade};
-use crate::spellbook::{Ability, Names, Spellbook, Support, Template, support};
+use crate::spellbook::{Ability, Names, Row, Spellbook, Support, Template, support};
 
 pub(super) struct Catalog<'a> {
     pub stock: &'a Stock,
@@ -17,14 +16,17 @@ pub(super) struct Catalog<'a> {
     pub kinds: Table<KindId, Kind>,
     pub upgrades: Table<UpgradeId, Upgrade>,
     pub items: Table<ItemId, Item>,
+    /// The stock's settings, as formulas name them.
+    settings: &'a Value,
     /// Summons can name each other in long chains.
     depth: u32,
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(stock: &'a Stock) -> Self {
+    pub fn new(opened: &'a Opened) -> Self {
         Self {
-            stock,
+            stock: &opened.stock,
+            settings: &opened.settings_table,
             book: Spellbook::new(),
             kinds: Table::default(),
             upgrades: Table::default(),
@@ -187,9 +189,13 @@ impl<'a> Catalog<'a> {
                 })
                 .collect(),
         };
-        let row = row_of(entry);
         for (level, gain) in ranks {
-            match template.fill(&boosted(&row, gain), level, ability, &path.join("does"), self) {
+            match template.fill(
+                Row { ability: entry, level, gain },
+                ability,
+                &|| path.join("does"),
+                self,
+            ) {
                 Ok(behaviour) => {
                     self.book.abilities[ability].behaviours.push(behaviour);
                     if let Some(spell) = &mut self.book.behaviours[behaviour].cast {
@@ -240,29 +246,6 @@ impl<'a> Catalog<'a> {
     }
 }
 
-/// The figures that an ability's formulas can name.
-fn row_of(entry: &Entry<definition::Ability>) -> Map<String, Value> {
-    let mut row: Map<String, Value> =
-        serde_json::from_value(json!(entry.definition)).unwrap_or_default();
-    if entry.definition.buff.is_empty() {
-        row["buff"] = if entry.definition.code.is_empty() {
-            json!(entry.id)
-        } else {
-            json!(entry.definition.code)
-        };
-    }
-    row
-}
-
-fn boosted(row: &Map<String, Value>, gain: f64) -> std::borrow::Cow<'_, Map<String, Value>> {
-    let mut row = std::borrow::Cow::Borrowed(row);
-    if gain != 0.0 {
-        let first = row["data_a"].as_f64().or(row["data_a"][0].as_f64()).unwrap_or_default();
-        row.to_mut()["data_a"] = json!(first + gain);
-    }
-    row
-}
-
 impl Names for Catalog<'_> {
     fn book(&mut self) -> &mut Spellbook {
         &mut self.book
@@ -277,8 +260,6 @@ impl Names for Catalog<'_> {
     }
 
     fn setting(&self, key: &str) -> Option<Value> {
-        serde_json::from_value::<BTreeMap<String, Value>>(json!(self.stock.settings))
-            .ok()?
-            .remove(key)
+        self.settings.get(key).cloned()
     }
 }

@@ -34,6 +34,8 @@ const WHOLE_IN_THE_GAME: [&str; 12] = [
 pub(super) struct Opened {
     /// With the file's definitions and settings laid over it.
     pub stock: Stock,
+    /// The stock's settings as plain data, for formulas to name.
+    pub settings_table: Arc<Value>,
     /// The settings before the file's.
     usual_settings: Arc<Settings>,
     pub field: Arc<Field>,
@@ -45,7 +47,9 @@ impl Opened {
     pub fn new(mut stock: Stock, profile: Profile) -> Self {
         stock.settings.set_profile(profile);
         let (field, sides, script) = Default::default();
-        Self { usual_settings: Arc::new(stock.settings.clone()), stock, field, sides, script }
+        let (settings_table, usual_settings) =
+            (json!(stock.settings).into(), stock.settings.clone().into());
+        Self { settings_table, usual_settings, stock, field, sides, script }
     }
 
     pub fn with(&self, document: &Value) -> Result<Self, Problems> {
@@ -62,7 +66,7 @@ impl Opened {
             && let Some(settings) = checker.keep(self.settings_with(file.settings))
         {
             settings.check(&"settings".into(), &mut checker);
-            opened.stock.settings = settings;
+            (opened.settings_table, opened.stock.settings) = (json!(settings).into(), settings);
         }
         if is_given("field") {
             file.field.check(&mut checker);

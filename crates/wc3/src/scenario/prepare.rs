@@ -33,7 +33,7 @@ pub(super) struct Preparation<'a> {
 pub(super) fn prepare(file: &Opened) -> Result<(Setup, Vec<Problem>), Problems> {
     check_size(file)?;
     let stock = &file.stock;
-    let catalog = Catalog::new(stock);
+    let catalog = Catalog::new(file);
     let mut work = Preparation {
         file,
         catalog,

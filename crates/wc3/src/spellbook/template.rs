@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use warmath_core::{Path, Problem, Problems, read};
 
-use super::{Behaviour, Buff, Spellbook, formula};
+use super::{Behaviour, Buff, Row, Spellbook, formula};
 use crate::definition::{self, LARGEST, Targets};
 use crate::id::{AbilityId, BehaviourId, KindId};
 
@@ -93,49 +93,50 @@ impl<'a> Template<'a> {
         entry.as_str().map_or(Some(entry), |code| BEHAVIOURS.get(code)).map(Self)
     }
 
-    /// `row` has the ability's fields, and `path` is where to report a behaviour that does not read.
+    /// `path` is where to report a behaviour that does not read.
     pub fn fill(
         self,
-        row: &Map<String, Value>,
-        level: u32,
+        row: Row,
         ability: AbilityId,
-        path: &Path,
+        path: Place,
         names: &mut dyn Names,
     ) -> Result<BehaviourId, Problems> {
-        let mut filler = Filler { row, level, ability, names };
+        let mut filler = Filler { row, ability, names };
         let filled = filler.fill("", self.0, path)?;
         let behaviour: Behaviour = filler.part(&filled, path)?;
         Ok(filler.names.book().behaviours.push(Behaviour { ability, ..behaviour }))
     }
 }
 
+/// A path that is put together only for a problem, since every new pair of armies fills its behaviours in.
+type Place<'a> = &'a dyn Fn() -> Path;
+
 struct Filler<'a> {
-    row: &'a Map<String, Value>,
-    level: u32,
+    row: Row<'a>,
     ability: AbilityId,
     names: &'a mut dyn Names,
 }
 
 impl Filler<'_> {
     /// `value`, which stands under `key`, with figures for its formulas and ids for its parts.
-    fn fill(&mut self, key: &str, value: &Value, path: &Path) -> Result<Value, Problems> {
+    fn fill(&mut self, key: &str, value: &Value, path: Place) -> Result<Value, Problems> {
         let filled = match value {
             Value::String(text) if text.contains('$') => {
                 formula::evaluate(text, &|name| self.figure(name))
-                    .map_err(|problem| problem.at(path.clone()))?
+                    .map_err(|problem| problem.at(path()))?
             }
             Value::Array(items) => {
                 let items = items
                     .iter()
                     .enumerate()
-                    .map(|(index, item)| self.fill("", item, &path.join(index)));
+                    .map(|(index, item)| self.fill("", item, &|| path().join(index)));
                 items.filter(|item| !matches!(item, Ok(Value::Null))).collect::<Result<_, _>>()?
             }
             Value::Object(table) => self.fill_table(key, table, path)?,
             other => other.clone(),
         };
         if filled.as_f64().is_some_and(|number| number.abs() > LARGEST) {
-            return Err(Problem::new(format!("{filled} is too large")).at(path.clone()).into());
+            return Err(Problem::new(format!("{filled} is too large")).at(path()).into());
         }
         self.file(key, filled, path)
     }
@@ -145,10 +146,10 @@ impl Filler<'_> {
         &mut self,
         key: &str,
         table: &Map<String, Value>,
-        path: &Path,
+        path: Place,
     ) -> Result<Value, Problems> {
         if let Some(condition) = table.get("when")
-            && !read::<bool>(&self.fill("when", condition, path)?, &path.join("when"))?
+            && !read_at::<bool>(&self.fill("when", condition, path)?, &|| path().join("when"))?
         {
             return Ok(Value::Null);
         }
@@ -160,9 +161,9 @@ impl Filler<'_> {
             table.contains_key(field) || field == "hero_duration" && table.contains_key("duration")
         };
         let unsaid = defaults.into_iter().flatten().filter(|(field, _)| !is_said(field));
-        let mut filled = Map::new();
+        let mut filled = Map::with_capacity(table.len() + defaults.map_or(0, Map::len));
         for (field, value) in table.iter().filter(|(field, _)| *field != "when").chain(unsaid) {
-            filled.insert(field.clone(), self.fill(field, value, &path.join(field))?);
+            filled.insert(field.clone(), self.fill(field, value, &|| path().join(field))?);
         }
         self.note_reach(key, &filled);
         Ok(filled.into())
@@ -190,8 +191,8 @@ impl Filler<'_> {
     }
 
     /// Replaces a buff, a list of effects or a name by its id.
-    fn file(&mut self, key: &str, value: Value, path: &Path) -> Result<Value, Problems> {
-        let placed = |problems: Problems| problems.or_at(path);
+    fn file(&mut self, key: &str, value: Value, path: Place) -> Result<Value, Problems> {
+        let placed = |problems: Problems| problems.or_at(&path());
         // A column may list several ids, of which the game picks one.
         let name = value
             .as_str()
@@ -217,27 +218,24 @@ impl Filler<'_> {
         })
     }
 
-    fn part<T: DeserializeOwned>(&mut self, value: &Value, path: &Path) -> Result<T, Problems> {
+    fn part<T: DeserializeOwned>(&mut self, value: &Value, path: Place) -> Result<T, Problems> {
         let book = self.names.book();
         if book.buffs.is_full() || book.effect_lists.is_full() || book.behaviours.is_full() {
             return Err(Problem::new("the abilities in this scenario have too many parts")
-                .at(path.clone())
+                .at(path())
                 .into());
         }
-        read(value, path)
+        read_at(value, path)
     }
 
     fn figure(&self, name: &str) -> Result<Value, Problem> {
-        match self.row.get(name) {
-            Some(Value::Array(levels)) => Ok(levels
-                .get(self.level as usize - 1)
-                .or(levels.last())
-                .cloned()
-                .unwrap_or(json!(0))),
-            Some(figure) => Ok(figure.clone()),
-            None => self.names.setting(name).ok_or_else(|| {
-                Problem::unknown("figure", name, self.row.keys().map(String::as_str))
-            }),
-        }
+        self.row
+            .figure(name)
+            .or_else(|| self.names.setting(name))
+            .ok_or_else(|| self.row.unknown(name))
     }
+}
+
+fn read_at<T: DeserializeOwned>(value: &Value, path: Place) -> Result<T, Problems> {
+    read(value, &Path::default()).or_else(|_| read(value, &path()))
 }
