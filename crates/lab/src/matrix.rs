@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::army::Force;
 use warmath_core::roster::titles;
 use warmath_core::{Budget, Model, Problem, Problems, Sheet, Unsimulated};
 
@@ -165,7 +164,7 @@ impl Matrix {
         let mut played = BTreeMap::<_, Vec<_>>::new();
         let prepare = |index: usize| {
             let (pair, counts) = fights[index / ways];
-            let forces = pair.map(|unit| Force::of(&unit.id, &names[&unit.id]));
+            let forces = pair.map(|unit| model.contents().force(&unit.id, &names[&unit.id]));
             matchup::prepare(model, forces.each_ref(), counts, index % ways == 1)
         };
         lab.survey(

@@ -6,7 +6,7 @@ use warmath_core::{
     BattleId, Cast, Clock, Draw, Exact, Metric, Model, Problem, Problems, Scenario, Unsimulated,
 };
 
-use crate::estimate::{Moments, Z95};
+use crate::estimate::{Moments, Z95, z_for_all};
 use crate::sampling::Trial;
 use crate::tally::Totals;
 use crate::{Estimate, Job, Lab, Shard, Tally};
@@ -32,6 +32,12 @@ pub struct Odds {
     /// The ruleset's own figures, where any battle defined them.
     pub metrics: Vec<MetricOdds>,
     pub strata: Vec<Stratum>,
+    /// What the scenario leaves open and each battle draws, as in "gap 800 to 1200". Every interval covers it.
+    pub drawn: Vec<String>,
+    /// Whether different `strata` have different clear winners.
+    pub winner_depends: bool,
+    /// The abilities that units have but cannot use, for want of research.
+    pub locked: Vec<Unsimulated>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strength: Option<Strength>,
     pub unsimulated: Vec<Unsimulated>,
@@ -146,10 +152,11 @@ impl Sim {
 
 impl Odds {
     pub(crate) fn of(trial: &Trial) -> Self {
-        match &trial.exact {
+        let odds = match &trial.exact {
             Some(exact) => Self::from_exact(trial.scenario.cast(), exact),
             None => Self::from_tally(trial.scenario.cast(), &trial.tally),
-        }
+        };
+        Self { drawn: trial.scenario.drawn(), locked: trial.scenario.locked(), ..odds }
     }
 
     pub fn from_tally(cast: &Cast, tally: &Tally) -> Self {
@@ -182,8 +189,16 @@ impl Odds {
                 metrics: metrics(cast, &sums.metrics),
             }
         });
+        // Each case is a further chance for luck to look like a winner.
+        let z = z_for_all(tally.strata.len());
+        let winners = tally.strata.iter().filter_map(|sums| {
+            let is_clear =
+                |&won: &u64| Estimate::rate(won, sums.wins.iter().sum(), z).interval[0] > 0.5;
+            sums.wins.iter().position(is_clear)
+        });
         Self {
             battles: tally.battles,
+            winner_depends: winners.clone().min() != winners.max(),
             draw_rate: rate(tally.drawn()).mean,
             draw_interval: rate(tally.drawn()).interval,
             draws: draws

@@ -33,6 +33,7 @@ class Scenario(TypedDict, total=False):
     map: File | None
     data_set: str | None
     tactics: Sequence[str] | None
+    research: str | None
     budget: float | str | Mapping[str, float] | None
     set: Changes | None
 

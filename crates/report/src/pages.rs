@@ -62,6 +62,13 @@ impl Page {
         }
         page
     }
+
+    fn locked(&mut self, locked: &[Unsimulated]) {
+        if !locked.is_empty() {
+            let locked = by_unit(locked).join("; ");
+            self.note(format!("Not researched, so never used: {locked}. Setting `research` to `abilities` unlocks them."));
+        }
+    }
 }
 
 fn by_unit(unsimulated: &[Unsimulated]) -> Vec<String> {

@@ -65,6 +65,8 @@ pub enum Finding {
 pub struct Told {
     pub battle: u64,
     pub cast: Cast,
+    /// The abilities that units have but cannot use, for want of research.
+    pub locked: Vec<Unsimulated>,
     #[serde(flatten)]
     pub fight: Fight,
 }
@@ -163,7 +165,12 @@ fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, 
         &Ask::Fight { battle } => {
             let scenario = model.scenario()?;
             let fight = scenario.fight(BattleId { seed, index: battle });
-            Finding::Fight(Told { battle, cast: scenario.cast().clone(), fight })
+            Finding::Fight(Told {
+                battle,
+                cast: scenario.cast().clone(),
+                locked: scenario.locked(),
+                fight,
+            })
         }
         Ask::Hit(options) => {
             let scenario = model.scenario()?;

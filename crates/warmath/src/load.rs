@@ -338,6 +338,7 @@ fn options(subject: &Subject) -> impl Iterator<Item = (Path, Value, Spot)> {
         ("rules", subject.rules.clone()),
         ("patch", subject.patch.clone()),
         ("data_set", subject.data_set.clone()),
+        ("research", subject.research.clone()),
         ("game", path(&subject.game)),
         ("map", path(&subject.map)),
     ];

@@ -47,6 +47,10 @@ pub struct Subject {
     /// Each side's tactics, or one for them all. `sim --tactics all` tries every pairing.
     #[cfg_attr(feature = "clap", arg(long, value_name = "A,B", value_delimiter = ','))]
     pub tactics: Vec<String>,
+    /// The research of the sides that list none: none, abilities (whatever unlocks or trains their own) or all
+    /// [default: none for a fight, abilities for a study that judges units].
+    #[cfg_attr(feature = "clap", arg(long, value_name = "HOW MUCH"))]
+    pub research: Option<String>,
     /// Field as many of each army as this buys: gold, as in 900, or "900 gold, 200 lumber, 20 food".
     #[cfg_attr(feature = "clap", arg(long, value_name = "AMOUNT"))]
     pub budget: Option<Budget>,

@@ -8,6 +8,7 @@ mod combat;
 mod command;
 mod damage;
 pub mod definition;
+mod deployment;
 mod engine;
 mod event;
 mod explain;

@@ -22,9 +22,11 @@ use warmath_core::live::Live;
 use warmath_core::save::SaveError;
 use warmath_core::{
     BattleId, Cast, Contents, Fight, Hit, HitQuery, Outcome, Problem, Problems, Ruleset, Scenario,
+    Unsimulated,
 };
 
 use crate::definition::{Profile, Stock};
+use crate::deployment::Deployment;
 use crate::engine::{Engine, starting_world};
 use crate::live::Battle;
 use crate::setup::Setup;
@@ -83,6 +85,7 @@ pub struct RealTime {
     pub(crate) setup: Arc<Setup>,
     pub(crate) start: Arc<World>,
     warnings: Vec<Problem>,
+    locked: Vec<Unsimulated>,
 }
 
 impl RealTime {
@@ -91,6 +94,7 @@ impl RealTime {
             start: Arc::new(starting_world(&setup)),
             setup: Arc::new(setup),
             warnings: Vec::new(),
+            locked: Vec::new(),
         }
     }
 
@@ -176,6 +180,14 @@ impl Scenario for RealTime {
 
     fn fingerprint(&self) -> Option<warmath_core::Fingerprint> {
         Some(warmath_core::fingerprint!())
+    }
+
+    fn drawn(&self) -> Vec<String> {
+        self.setup.deployment.as_ref().map_or(Vec::new(), Deployment::drawn)
+    }
+
+    fn locked(&self) -> Vec<Unsimulated> {
+        self.locked.clone()
     }
 
     fn warnings(&self) -> Vec<Problem> {

@@ -7,6 +7,7 @@ use warmath_core::{Cast, Real};
 use crate::command::Command;
 use crate::damage::Arithmetic;
 use crate::definition::{Improvement, Settings, Unit};
+use crate::deployment::Deployment;
 use crate::geometry::Point;
 use crate::id::{AbilityId, ItemId, KindId, Table, UnitId, UpgradeId};
 use crate::routes::Routes;
@@ -29,6 +30,9 @@ pub(crate) struct Setup {
     pub sides: Vec<Side>,
     /// One for each army entry, as in the cast, then one for each kind of obstacle.
     pub squads: Vec<Squad>,
+    /// What each battle draws of the squads' places. Missing if every battle starts from the same ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deployment: Option<Deployment>,
     /// In order of time.
     pub script: Vec<ScriptEntry>,
     pub measures: Vec<Measure>,
@@ -59,6 +63,7 @@ impl Setup {
             routes: Routes::default(),
             sides: Vec::new(),
             squads: Vec::new(),
+            deployment: None,
             script: Vec::new(),
             measures: Vec::new(),
             cast: Cast::default(),

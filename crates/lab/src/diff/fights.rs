@@ -58,7 +58,7 @@ fn prices(version: &Model, forces: &[Force; 2]) -> Result<[f64; 2], Problems> {
 pub(super) fn users(version: &Model, change: &Change) -> Vec<Force> {
     match &Path::parse(&change.path).0[..] {
         [section, id, ..] if section == "units" => {
-            change.unit.iter().map(|title| Force::of(id, title)).collect()
+            change.unit.iter().map(|title| version.contents().force(id, title)).collect()
         }
         [section, id, ..] if version.section(section).is_some() => {
             version.contents().users(section, id)
@@ -79,9 +79,9 @@ pub(super) fn plan(
     let in_both =
         |units: Vec<Sheet>| units.iter().filter_map(|it| earlier.get(&it.id)).collect::<Vec<_>>();
     let force = |unit: &&Sheet| {
-        Force::of(
+        after.contents().force(
             &unit.id,
-            after.section("units").and_then(|it| it.title(&unit.id)).unwrap_or_default(),
+            &after.section("units").and_then(|it| it.title(&unit.id)).unwrap_or_default(),
         )
     };
     let pool = in_both(select(after, &[])?);
@@ -93,7 +93,8 @@ pub(super) fn plan(
     let changed: BTreeSet<_> = users.iter().map(|force| force.army[0].unit.as_str()).collect();
     let panel =
         if against.is_empty() { panel(&pool, &changed) } else { in_both(select(after, against)?) };
-    let mut tested: Vec<_> = pool.iter().map(force).collect();
+    let soldiers: Vec<_> = pool.iter().map(force).collect();
+    let mut tested = soldiers.clone();
     for user in &users {
         let is_same = |it: &Force| (&it.army, &it.options) == (&user.army, &user.options);
         if !tested.iter().any(is_same) {
@@ -107,12 +108,12 @@ pub(super) fn plan(
     let mut matchups = Vec::new();
     for (tested, enemy) in tested.iter().flat_map(|a| panel.iter().map(move |b| (a, force(b)))) {
         let forces = [tested.clone(), enemy];
-        // A skill or an item that one version lacks gives nothing to compare.
-        let is_plain = tested.options.is_empty() && tested.army[0].options.is_empty();
+        let is_soldier = soldiers.contains(tested);
         let prices = match (prices(before, &forces), prices(after, &forces)) {
             _ if tested.army[0].unit == forces[1].army[0].unit => continue,
             (Ok(before), Ok(after)) => [before, after],
-            (Err(problems), _) | (_, Err(problems)) if is_plain => return Err(problems),
+            (_, Err(problems)) if is_soldier => return Err(problems),
+            // A skill, an upgrade or an item that the earlier version lacks gives nothing to compare.
             _ => continue,
         };
         let is_priced = prices.as_flattened().iter().all(|&price| price > 0.0);

@@ -49,5 +49,6 @@ pub(super) fn page(Told { battle, cast, fight }: &Told) -> Page {
     let plot = Plot::Lines { series: series.collect(), mark: None };
     let chart = Chart::new("Army strength over time", Percent, plot);
     page.chart(chart.axes(clock_unit(cast.clock), "strength left"));
+    page.locked(&told.locked);
     page
 }

@@ -1,7 +1,7 @@
 use warmath::core::Clock;
 use warmath::core::roster::titles;
 use warmath::lab::Estimate;
-use warmath::lab::sim::{MetricOdds, Odds, SideOdds};
+use warmath::lab::sim::{MetricOdds, Odds, SideOdds, Stratum};
 
 use super::clock_unit;
 use crate::Style::{Percent, Rounded};
@@ -10,7 +10,8 @@ use crate::{Bar, Cell, Chart, Page, Plot, Series, Style, Table};
 
 pub(super) fn page(odds: &Odds) -> Page {
     let names: Vec<_> = odds.sides.iter().map(|side| side.name.as_str()).collect();
-    let mut page = Page::new(names.join(" against "), verdict(odds));
+    let mut page =
+        Page::new(names.join(" against "), verdict(odds) + &hinge(odds).unwrap_or_default());
     page.table(sides(odds));
     page.table(units(odds));
     page.table(Table::new(
@@ -18,7 +19,17 @@ pub(super) fn page(odds: &Odds) -> Page {
         ["Figure", "Mean"],
         odds.metrics.iter().map(|it| [Cell::text(label(odds, it)), metric_cell(it)]),
     ));
-    page.table(strata(odds));
+    match odds.drawn.is_empty() || odds.winner_depends {
+        true => page.table(strata(odds)),
+        false => page.details(strata(odds)),
+    }
+    if !odds.drawn.is_empty() {
+        let drawn = odds.drawn.join(", ");
+        page.note(format!(
+            "Each battle draws what the scenario leaves open: {drawn}. The intervals cover this."
+        ));
+    }
+    page.locked(&odds.locked);
     page.note(duration(odds));
     for draw in &odds.draws {
         let example = draw.example.map(|battle| format!(" (first in battle {battle})"));
@@ -54,6 +65,18 @@ fn verdict(odds: &Odds) -> String {
         rates.map(|side| format!("{} {}", side.name, Percent.write_estimate(&win_rate(side))));
     let finding = if odds.exact { "No side is ahead" } else { "No side is clearly ahead" };
     format!("{finding}: {}.", rates.collect::<Vec<_>>().join(", "))
+}
+
+/// The first side's best and worst case, if the winner differs between cases.
+fn hinge(odds: &Odds) -> Option<String> {
+    let cases = || odds.strata.iter().filter(|_| odds.winner_depends);
+    let by_wins = |a: &&Stratum, b: &&Stratum| a.win_rates[0].mean.total_cmp(&b.win_rates[0].mean);
+    let [best, worst] = [cases().max_by(by_wins)?, cases().min_by(by_wins)?]
+        .map(|case| format!("{} with {}", Percent.write(case.win_rates[0].mean), case.label));
+    Some(format!(
+        " The winner hinges on what is left open: {} won {best}, but {worst}.",
+        odds.sides[0].name
+    ))
 }
 
 fn sides(odds: &Odds) -> Table {

@@ -109,6 +109,8 @@ impl World {
         outcome.ending = course.ending.unwrap_or(Ending::Draw(Draw::TimeLimit));
         outcome.duration =
             seconds(if course.ending.is_some() { course.ended_at } else { self.now() });
+        outcome.stratum =
+            setup.deployment.as_ref().zip(course.id).map_or(0, |(it, id)| it.case(id));
         let groups = outcome.groups.len();
         outcome.groups.copy_from_slice(&self.losses[..groups]);
         let mut units = self.units.ids();

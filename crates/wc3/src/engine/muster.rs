@@ -13,7 +13,7 @@ use crate::setup::Setup;
 use crate::state::{CarriedItem, Phase, Plan, Record, SideState, Unit, World};
 use crate::time::{NEVER, Time, ticks};
 
-/// The state from which every battle of a scenario starts, before its dice are dealt.
+/// As much of its start as every battle of a scenario shares: all but the dice, unless each draws its deployment.
 pub(crate) fn starting_world(setup: &Setup) -> World {
     let mut engine = Engine::new(setup, World::default(), ());
     let world = &mut engine.world;
@@ -41,24 +41,8 @@ pub(crate) fn starting_world(setup: &Setup) -> World {
     engine.world.course.extent = furthest.greater(line) + 512.0;
     engine.world.rebuild(setup);
 
-    engine.world.units.ids().for_each(|id| engine.step_clear(id));
-    let present: Vec<_> =
-        engine.world.units.ids().filter(|&id| engine.unit(id).is_present()).collect();
-    for &id in &present {
-        engine.start_buffs(id);
-        engine.foresee_wasting(id);
-        engine.spy_at_start(id);
-    }
-    present.into_iter().for_each(|id| engine.set_off_at_start(id));
-    engine.plan_stalemate_check();
-    engine.plan_script();
-    if setup
-        .kinds
-        .iter()
-        .any(|(_, kind)| matches!(kind.unit.regen_when, RegenWhen::Day | RegenWhen::Night))
-    {
-        let (wait, _) = engine.next_dawn_or_dusk();
-        engine.plan(wait, Plan::DawnOrDusk);
+    if setup.deployment.is_none() {
+        engine.open();
     }
     engine.state.world
 }
@@ -67,7 +51,13 @@ impl<W: Observer> Engine<'_, W> {
     /// Starts battle `id` from the starting world.
     pub fn begin(&mut self, start: &World, id: BattleId) {
         let setup = self.setup;
-        self.world.reset_to(start, |units| {
+        self.world.reset_to(start);
+        if let Some(deployment) = &setup.deployment {
+            self.world.retime(|_| ());
+            deployment.place(id, |recruit, place| self.start_at(recruit.unit, place));
+            self.open();
+        }
+        self.world.retime(|units| {
             let mut ids = units.ids();
             for squad in &setup.squads {
                 for (member, unit) in (0..squad.places.len()).zip(&mut ids) {
@@ -81,6 +71,35 @@ impl<W: Observer> Engine<'_, W> {
         }
     }
 
+    /// What follows once everyone is in place: auras, first steps, and the agenda.
+    fn open(&mut self) {
+        self.world.units.ids().for_each(|id| self.step_clear(id));
+        let present: Vec<_> =
+            self.world.units.ids().filter(|&id| self.unit(id).is_present()).collect();
+        for &id in &present {
+            self.start_buffs(id);
+            self.foresee_wasting(id);
+            self.spy_at_start(id);
+        }
+        present.into_iter().for_each(|id| self.set_off_at_start(id));
+        self.plan_stalemate_check();
+        self.plan_script();
+        if self
+            .setup
+            .kinds
+            .iter()
+            .any(|(_, kind)| matches!(kind.unit.regen_when, RegenWhen::Day | RegenWhen::Night))
+        {
+            let (wait, _) = self.next_dawn_or_dusk();
+            self.plan(wait, Plan::DawnOrDusk);
+        }
+    }
+
+    fn start_at(&mut self, id: UnitId, place: Point) {
+        self.world.records[id].home = place;
+        self.put_down(id, place);
+    }
+
     /// Moves a unit that was put down in a wall or a building to the nearest open ground.
     fn step_clear(&mut self, id: UnitId) {
         let (unit, body) = (self.unit(id), self.unit(id).sweep());
@@ -89,8 +108,7 @@ impl<W: Observer> Engine<'_, W> {
             && self.any_obstacle(body, |obstacle| obstacle.overlaps(body))
         {
             let place = self.room_near(id, unit.leg().origin);
-            self.world.records[id].home = place;
-            self.put_down(id, place);
+            self.start_at(id, place);
         }
     }
 

@@ -76,7 +76,8 @@ pub(crate) fn hit(scenario: &RealTime, query: &HitQuery) -> Result<Hit, Problems
     let mut engine = Engine::new(setup, World::default(), Trace::default());
     let mut attack = |pips: f64| {
         enumerate(|dice| {
-            engine.world.reset_to(&world, |_| ());
+            engine.world.reset_to(&world);
+            engine.world.retime(|_| ());
             engine.observer = Trace { every_roll: Some(std::mem::take(dice)), ..Trace::default() };
             engine.attack_now(attacker, defender, slot, pips);
             *dice = engine.observer.every_roll.take().unwrap_or_default();

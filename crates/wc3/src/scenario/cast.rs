@@ -7,7 +7,7 @@ use warmath_core::{Cast, Group, Metric, Unsimulated};
 use super::prepare::{Preparation, side_name};
 use crate::command::Command;
 use crate::id::{AbilityId, KindId, UpgradeId};
-use crate::setup::{Measure, Squad};
+use crate::setup::{Measure, ScriptEntry, Squad};
 
 impl Preparation<'_> {
     fn armies(&self) -> impl Iterator<Item = &Squad> {
@@ -144,15 +144,50 @@ impl Preparation<'_> {
         (cast, measures)
     }
 
-    pub fn unsimulated(&self, script: &[crate::setup::ScriptEntry]) -> Vec<Unsimulated> {
+    /// Whether a side has this level of an upgrade at the start, or the script gives the upgrade to anyone.
+    fn will_research(
+        &self,
+        script: &[ScriptEntry],
+        side: usize,
+        upgrade: UpgradeId,
+        level: u32,
+    ) -> bool {
+        let wanted = &self.catalog.upgrades[upgrade].id;
+        let gives_it = |entry: &ScriptEntry| matches!(&entry.command, Command::Research { upgrade, .. } if upgrade == wanted);
+        self.has_researched(side, upgrade, level) || script.iter().any(gives_it)
+    }
+
+    /// The abilities that the armies would use unbidden, but for want of research.
+    pub fn locked(&self, script: &[ScriptEntry]) -> Vec<Unsimulated> {
+        let (book, mut listed) = (&self.catalog.book, BTreeSet::new());
+        for squad in self.armies().filter(|squad| !squad.places.is_empty()) {
+            for ability in self.abilities_of(squad).into_iter().map(|it| &book.abilities[it]) {
+                let is_lacking = |&(upgrade, level): &_| {
+                    !self.will_research(script, squad.side.into(), upgrade, level)
+                };
+                let is_used = ability.behaviours.iter().map(|&it| &book.behaviours[it]).any(|it| {
+                    it.cast
+                        .as_ref()
+                        .is_none_or(|spell| spell.auto.is_some() || spell.trigger.is_some())
+                });
+                if is_used && ability.requires.iter().any(is_lacking) {
+                    let unit = self.catalog.kinds[squad.kind].name.clone();
+                    listed.insert(Unsimulated {
+                        unit,
+                        id: ability.id.clone(),
+                        name: ability.name.clone(),
+                    });
+                }
+            }
+        }
+        listed.into_iter().collect()
+    }
+
+    pub fn unsimulated(&self, script: &[ScriptEntry]) -> Vec<Unsimulated> {
         let upgrades = &self.catalog.upgrades;
-        let is_scripted = |upgrade: UpgradeId| {
-            script.iter().any(|entry| matches!(&entry.command, Command::Research { upgrade: id, .. } if *id == upgrades[upgrade].id))
-        };
         let mut listed = BTreeSet::new();
         for side in 0..self.sides.len() {
-            let is_researched =
-                |upgrade, level| self.has_researched(side, upgrade, level) || is_scripted(upgrade);
+            let is_researched = |upgrade, level| self.will_research(script, side, upgrade, level);
             for (kind, abilities, _) in self.reachable(side, is_researched) {
                 listed.extend(self.catalog.unsimulated(kind, abilities));
                 let kind = &self.catalog.kinds[kind];

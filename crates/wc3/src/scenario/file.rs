@@ -1,14 +1,16 @@
 //! The shape of a real-time scenario file.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath_core::army::Army;
 use warmath_core::roster::section_schema;
-use warmath_core::{Checker, Path};
+use warmath_core::{Checker, Number, Path, Problem};
 
+use super::research::Scope;
 use crate::definition::{Ability, Item, Settings, Unit, Upgrade};
 use crate::geometry::Point;
 use crate::setup::Tactics;
@@ -21,6 +23,9 @@ pub(super) struct File {
     #[schemars(with = "Option<Settings>")]
     pub settings: Map<String, Value>,
     pub field: Field,
+    /// The research of the sides that list no `upgrades`. Unless given, `none` for a fight and `abilities` for a
+    /// study that judges units.
+    pub research: Option<Scope>,
     #[schemars(schema_with = "section_schema::<Unit>")]
     pub units: Map<String, Value>,
     #[schemars(schema_with = "section_schema::<Unit>")]
@@ -50,12 +55,18 @@ fn abilities_schema(generator: &mut SchemaGenerator) -> Schema {
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "RealTimeField")]
 pub(super) struct Field {
-    /// Between the front ranks.
-    pub gap: f64,
-    /// Between neighbours and between ranks. Larger units get the room that they need.
-    pub spacing: f64,
-    /// Units in a rank. Unless given, 12, or more for an army that would be over a quarter as deep as wide.
-    pub rank: Option<u32>,
+    /// Whether each battle draws whatever is left out of `gap`, `spacing`, `rank` and `offset`. If `false`, those
+    /// are 800, 64, the longest usual rank and 0.
+    pub drawn: bool,
+    /// Between the front ranks. Unless given, from just beyond everyone's range (800 at the least) to 400 more.
+    pub gap: Option<Span<f64>>,
+    /// Between neighbours and between ranks. Larger units get the room that they need. Unless given, 64 to 112.
+    pub spacing: Option<Span<f64>>,
+    /// Units in a rank. Unless given, 4 to 12, or more for an army that would be over a quarter as deep as wide.
+    pub rank: Option<Span<u32>>,
+    /// The furthest that a side, and a unit within it, stands out of line. Unless given, 48, or 0 if `gap` and
+    /// `spacing` are both given.
+    pub offset: Option<f64>,
     /// Rows of cells, north first: `.` ground, a digit for a cliff level, `/` a ramp, `#` blocked.
     pub terrain: String,
     /// The width of a cell of `terrain`.
@@ -66,9 +77,11 @@ pub(super) struct Field {
 impl Default for Field {
     fn default() -> Self {
         Self {
-            gap: 800.0,
-            spacing: 64.0,
+            drawn: true,
+            gap: None,
+            spacing: None,
             rank: None,
+            offset: None,
             terrain: String::new(),
             cell: 128.0,
             obstacles: Vec::new(),
@@ -79,10 +92,42 @@ impl Default for Field {
 impl Field {
     pub fn check(&self, checker: &mut Checker) {
         let path = Path::from("field");
-        checker.within(&path, "gap", self.gap, 0.0..=100_000.0);
-        checker.within(&path, "spacing", self.spacing, 0.0..=10_000.0);
-        checker.within(&path, "rank", self.rank.unwrap_or(1), 1..=1_000_000);
+        Span::check(self.gap, "gap", 0.0..=100_000.0, checker);
+        Span::check(self.spacing, "spacing", 0.0..=10_000.0, checker);
+        Span::check(self.rank, "rank", 1..=1_000_000, checker);
+        checker.within(&path, "offset", self.offset.unwrap_or_default(), 0.0..=10_000.0);
         checker.within(&path, "cell", self.cell, 16.0..=4096.0);
+    }
+}
+
+/// One value, or `[least, most]`, from which each battle draws its own.
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number, or `[least, most]`; a `rank` is whole")]
+#[schemars(inline)]
+pub(super) enum Span<T> {
+    Fixed(T),
+    Drawn([T; 2]),
+}
+
+impl<T: Number> Span<T> {
+    pub fn ends(self) -> [T; 2] {
+        match self {
+            Self::Fixed(value) => [value; 2],
+            Self::Drawn(ends) => ends,
+        }
+    }
+
+    fn check(span: Option<Self>, key: &str, range: RangeInclusive<T>, checker: &mut Checker) {
+        let (path, [least, most]) =
+            (Path::from("field"), span.map_or([*range.start(); 2], Self::ends));
+        [least, most].into_iter().for_each(|end| checker.within(&path, key, end, range.clone()));
+        if least > most {
+            checker.report(
+                Problem::new("the range must rise")
+                    .at(path.join(key))
+                    .help("write `[least, most]`"),
+            );
+        }
     }
 }
 
@@ -119,9 +164,8 @@ pub(super) struct Side {
     pub army: Army<Entry>,
     /// Unless given, `attack-move`; `march` with a route; `guard` for creeps.
     pub tactics: Option<Tactics>,
-    /// What it has researched.
-    #[serde(default)]
-    pub upgrades: Levels,
+    /// What it has researched. Unless given, what the scenario's `research` says.
+    pub upgrades: Option<Levels>,
     /// Its units choose targets, return home and give experience as creeps do (W47).
     #[serde(default)]
     pub creeps: bool,
@@ -154,12 +198,6 @@ pub(super) enum Levels {
     Mentions(Vec<String>),
     Table(BTreeMap<String, u32>),
     Text(String),
-}
-
-impl Default for Levels {
-    fn default() -> Self {
-        Self::Mentions(Vec::new())
-    }
 }
 
 impl Levels {

@@ -11,6 +11,7 @@ use warmath_core::{
 };
 
 use super::file::{Field, File, ScriptEntry, Side};
+use super::research::Scope;
 use super::{RealTime, prepare, sheet, users};
 use crate::definition::{AttackType, Constants, DefenseType, Profile, Settings, Stock};
 
@@ -39,6 +40,7 @@ pub(super) struct Opened {
     /// The settings before the file's.
     usual_settings: Arc<Settings>,
     pub field: Arc<Field>,
+    pub research: Option<Scope>,
     pub sides: Arc<Vec<Side>>,
     pub script: Arc<Vec<ScriptEntry>>,
 }
@@ -46,10 +48,10 @@ pub(super) struct Opened {
 impl Opened {
     pub fn new(mut stock: Stock, profile: Profile) -> Self {
         stock.settings.set_profile(profile);
-        let (field, sides, script) = Default::default();
+        let (field, research, sides, script) = Default::default();
         let (settings_table, usual_settings) =
             (json!(stock.settings).into(), stock.settings.clone().into());
-        Self { settings_table, usual_settings, stock, field, sides, script }
+        Self { settings_table, usual_settings, stock, field, research, sides, script }
     }
 
     pub fn with(&self, document: &Value) -> Result<Self, Problems> {
@@ -72,6 +74,9 @@ impl Opened {
             file.field.check(&mut checker);
             opened.field = file.field.into();
         }
+        if is_given("research") {
+            opened.research = file.research;
+        }
         if is_given("sides") {
             opened.sides = file.sides.into();
         }
@@ -92,8 +97,7 @@ impl Opened {
     }
 
     pub fn prepare(&self) -> Result<RealTime, Problems> {
-        let (setup, warnings) = prepare::prepare(self)?;
-        Ok(RealTime { warnings, ..RealTime::new(setup) })
+        prepare::prepare(self)
     }
 
     /// The sides, with the values that hold where the file is silent.
@@ -153,6 +157,7 @@ impl Contents for Opened {
         [
             Parameter::list("settings", settings, |it| settings.check(&"settings".into(), it)),
             Parameter::list("field", &self.field, |it| self.field.check(it)),
+            Parameter::list("research", &self.research, |_| ()),
             Parameter::list("sides", &sides, check_sides),
             Parameter::list("script", &self.script, |_| ()),
         ]
@@ -174,6 +179,15 @@ impl Contents for Opened {
 
     fn scenario(&self) -> Result<Box<dyn Scenario>, Problems> {
         Ok(Box::new(self.prepare()?))
+    }
+
+    fn force(&self, id: &str, name: &str) -> Force {
+        let research =
+            self.research.unwrap_or(Scope::Abilities).of(&self.stock, self.stock.units.get(id));
+        Force {
+            options: Map::from_iter([("upgrades".into(), json!(research))]),
+            ..Force::of(id, name)
+        }
     }
 
     fn users(&self, section: &str, id: &str) -> Vec<Force> {

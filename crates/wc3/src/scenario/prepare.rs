@@ -2,12 +2,15 @@
 
 use warmath_core::{Checker, Path, Problem, Problems};
 
+use super::RealTime;
 use super::catalog::Catalog;
 use super::deploy::deploy;
 use super::file::{self, Levels, Places};
 use super::opened::Opened;
+use super::research::Scope;
 use super::script::read_script;
 use crate::definition::Targets;
+use crate::deployment::Deployment;
 use crate::geometry::Point;
 use crate::id::{AbilityId, KindId};
 use crate::setup::{Setup, Side, Squad, Tactics};
@@ -30,7 +33,7 @@ pub(super) struct Preparation<'a> {
     pub squads: Vec<Squad>,
 }
 
-pub(super) fn prepare(file: &Opened) -> Result<(Setup, Vec<Problem>), Problems> {
+pub(super) fn prepare(file: &Opened) -> Result<RealTime, Problems> {
     check_size(file)?;
     let stock = &file.stock;
     let catalog = Catalog::new(file);
@@ -57,12 +60,14 @@ pub(super) fn prepare(file: &Opened) -> Result<(Setup, Vec<Problem>), Problems> 
     }
     offer!(items by item, abilities by ability, upgrades by upgrade);
     work.checker.verdict()?;
-    deploy(file, &work.catalog.kinds, &mut work.squads);
+    let deployment = deploy(file, &work.catalog, &mut work.squads);
     let script = read_script(&mut work);
     work.checker.verdict()?;
 
     let (mut cast, measures) = work.cast();
     cast.unsimulated = work.unsimulated(&script);
+    cast.strata = deployment.as_ref().map_or(Vec::new(), Deployment::cases);
+    let locked = work.locked(&script);
     let Catalog { book, kinds, upgrades, items, .. } = work.catalog;
     let setup = Setup {
         book,
@@ -72,12 +77,13 @@ pub(super) fn prepare(file: &Opened) -> Result<(Setup, Vec<Problem>), Problems> 
         terrain,
         sides: work.sides,
         squads: work.squads,
+        deployment,
         script,
         measures,
         cast,
         ..Setup::bare(&stock.settings)
     };
-    Ok((setup.with_caches(), work.warnings))
+    Ok(RealTime { warnings: work.warnings, locked, ..RealTime::new(setup.with_caches()) })
 }
 
 pub(super) fn side_name(file: &Opened, side: usize) -> String {
@@ -142,10 +148,18 @@ impl Preparation<'_> {
                 Problem::new("a march needs a `route` of 2 to 10000 points").at(path.join("route")),
             );
         }
-        let research =
-            self.count_levels(&side.upgrades, &path.join("upgrades"), |catalog, name| {
+        let (stock, scope) = (&self.file.stock, self.file.research.unwrap_or(Scope::None));
+        let usual = || {
+            let army = side.army.0.iter().filter_map(|entry| stock.units.find(&entry.unit).ok());
+            Levels::Table(scope.of(stock, army))
+        };
+        let research = self.count_levels(
+            &side.upgrades.clone().unwrap_or_else(usual),
+            &path.join("upgrades"),
+            |catalog, name| {
                 catalog.upgrade(name).map(|upgrade| (upgrade, catalog.upgrades[upgrade].levels))
-            });
+            },
+        );
         let (is_creeps, route, leaks_allowed) =
             (side.creeps, side.route.clone(), side.leaks_allowed);
         self.sides.push(Side {

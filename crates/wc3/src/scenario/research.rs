@@ -1,13 +1,58 @@
-//! The research that a unit's abilities wait for.
+//! The research that a side has when it lists none, and what each ability waits for.
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use warmath_core::roster::Entry;
 
-use crate::definition::{Ability, Improves, Stock, Unit};
+use crate::definition::{Ability, Improves, Stock, Unit, Upgrade};
 
 /// The id of each upgrade, with a level.
 pub(super) type Research = BTreeMap<String, u32>;
+
+/// How much an army has researched.
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "RealTimeResearch")]
+pub(super) enum Scope {
+    None,
+    /// Whatever unlocks or trains its own abilities and forms.
+    Abilities,
+    /// That, and every level of every upgrade that reaches its units.
+    All,
+}
+
+impl Scope {
+    pub fn of<'a>(
+        self,
+        stock: &Stock,
+        army: impl IntoIterator<Item = &'a Entry<Unit>>,
+    ) -> Research {
+        let mut research = Research::new();
+        for unit in army.into_iter().filter(|_| !matches!(self, Self::None)) {
+            let reaching =
+                upgrades_of(stock, &unit.definition).filter(|_| matches!(self, Self::All));
+            let reaching = reaching.map(|it| (it.id.clone(), it.definition.levels));
+            raise(&mut research, for_abilities(stock, unit).into_iter().chain(reaching));
+        }
+        research
+    }
+}
+
+fn raise(research: &mut Research, levels: impl Iterator<Item = (String, u32)>) {
+    for (upgrade, level) in levels {
+        let known = research.entry(upgrade).or_default();
+        *known = level.max(*known);
+    }
+}
+
+pub(super) fn upgrades_of<'a>(
+    stock: &'a Stock,
+    unit: &'a Unit,
+) -> impl Iterator<Item = &'a Entry<Upgrade>> {
+    unit.upgrades.iter().filter_map(|name| stock.upgrades.find(name).ok())
+}
 
 /// The abilities that a unit has or can learn.
 pub(super) fn abilities_of<'a>(
@@ -20,8 +65,10 @@ pub(super) fn abilities_of<'a>(
 
 /// What `ability` waits for.
 pub(super) fn unlocking(stock: &Stock, ability: &Ability) -> Research {
-    let known =
-        |(name, &level): (&String, _)| Some((stock.upgrades.find(name).ok()?.id.clone(), level));
+    let known = |(name, &level): (&String, &u32)| {
+        let upgrade = stock.upgrades.find(name).ok()?;
+        Some((upgrade.id.clone(), level.min(upgrade.definition.levels)))
+    };
     ability.requires.iter().filter_map(known).collect()
 }
 
@@ -30,21 +77,16 @@ pub(super) fn for_abilities(stock: &Stock, unit: &Entry<Unit>) -> Research {
     let (mut units, mut research, mut next) = (vec![unit], Research::new(), 0);
     while let Some(&Entry { definition: unit, .. }) = units.get(next).as_ref() {
         for ability in abilities_of(stock, unit) {
-            let trains = |upgrade: &&Entry<crate::definition::Upgrade>| {
+            let trains = |upgrade: &&Entry<Upgrade>| {
                 upgrade.definition.effects.iter().any(|effect| {
                     effect.ability == ability.id
                         && matches!(effect.improves, Improves::AbilityLevel | Improves::Aura)
                 })
             };
-            let upgrades = unit.upgrades.iter().filter_map(|name| stock.upgrades.find(name).ok());
-            let training = upgrades.filter(trains).map(|it| (it.id.clone(), it.definition.levels));
-            for (upgrade, level) in
-                unlocking(stock, &ability.definition).into_iter().chain(training)
-            {
-                let most = stock.upgrades.get(&upgrade).map_or(level, |it| it.definition.levels);
-                let known = research.entry(upgrade).or_default();
-                *known = level.min(most).max(*known);
-            }
+            let training = upgrades_of(stock, unit)
+                .filter(trains)
+                .map(|it| (it.id.clone(), it.definition.levels));
+            raise(&mut research, unlocking(stock, &ability.definition).into_iter().chain(training));
             for brought in ability.definition.unit.all().iter().filter_map(|id| stock.units.get(id))
             {
                 if units.iter().all(|known| known.id != brought.id) {

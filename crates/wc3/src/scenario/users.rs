@@ -4,7 +4,7 @@ use serde_json::json;
 use warmath_core::army::Force;
 use warmath_core::roster::Entry;
 
-use super::research::{Research, abilities_of, for_abilities, unlocking};
+use super::research::{Research, abilities_of, for_abilities, unlocking, upgrades_of};
 use crate::definition::{Stock, Unit};
 
 /// Of the units that use a thing, this many are tried.
@@ -72,7 +72,7 @@ pub(super) fn of_upgrade(stock: &Stock, id: &str) -> Vec<Force> {
         return Vec::new();
     };
     let is_user = |unit: &Unit| {
-        unit.upgrades.iter().any(|it| stock.upgrades.find(it).is_ok_and(|it| it.id == id))
+        upgrades_of(stock, unit).any(|it| it.id == id)
             || abilities_of(stock, unit).any(|it| unlocking(stock, &it.definition).contains_key(id))
     };
     let mut forces = Vec::new();

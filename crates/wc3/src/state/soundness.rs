@@ -1,6 +1,7 @@
 //! What the engine takes for granted of a setup and a world, checked when they come from a save.
 
 use crate::definition::LARGEST;
+use crate::deployment::Deployment;
 use crate::id::{KindId, Table, UnitId};
 use crate::setup::Setup;
 use crate::time::{NEVER, ticks};
@@ -26,6 +27,8 @@ impl Setup {
             && (2..=24).contains(&sides)
             && units <= Table::<UnitId, ()>::CAPACITY
             && self.cast.is_sound()
+            && self.deployment.as_ref().is_none_or(Deployment::is_sound)
+            && self.cast.strata == self.deployment.as_ref().map_or(Vec::new(), Deployment::cases)
             && (self.cast.sides.len(), self.cast.metrics.len()) == (sides, self.measures.len())
             && armies.all(|(index, squad)| match squad.side == self.neutral() {
                 true => (squad.start, squad.every) == (0, 0),

@@ -83,9 +83,9 @@ impl Clone for SideState {
 }
 
 impl World {
-    /// Becomes `start` without allocating, once `deal` has had the chance to change its units' ranks and timers.
+    /// Becomes `start` without allocating, but for its timers, which wait for [`Self::retime`].
     #[inline]
-    pub fn reset_to(&mut self, start: &Self, deal: impl FnOnce(&mut Table<UnitId, Unit>)) {
+    pub fn reset_to(&mut self, start: &Self) {
         let Self {
             course,
             units,
@@ -107,6 +107,11 @@ impl World {
         self.agenda.reset_to(agenda);
         self.bounces.clone_from(bounces);
         self.bodies.reset_to(bodies);
+    }
+
+    /// Sets the timers afresh, once `deal` has had the chance to change the units' ranks and timers.
+    #[inline]
+    pub fn retime(&mut self, deal: impl FnOnce(&mut Table<UnitId, Unit>)) {
         deal(&mut self.units);
         self.rebuild_timers();
     }

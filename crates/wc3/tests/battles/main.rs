@@ -1,6 +1,7 @@
 //! Whole battles, played through the public interface.
 
 mod cycle;
+mod deployment;
 mod determinism;
 mod figures;
 mod input;
@@ -11,7 +12,8 @@ mod spells;
 mod vectors;
 mod weapons;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
+use warmath_core::table::merge;
 use warmath_core::{BattleId, Ending, Outcome, Problems, Scenario};
 use warmath_wc3::{Patch, Profile, RealTime, Stock, Wc3};
 
@@ -24,8 +26,11 @@ fn document(text: &str) -> Value {
     document.into()
 }
 
+/// Everyone stands where the test expects them, unless it says `field.drawn = true`.
 fn try_prepare(profile: Profile, document: &Value) -> Result<RealTime, Problems> {
-    Wc3::new(Stock::builtin(Patch::default()), profile).scenario(document)
+    let mut pinned = json!({ "field": { "drawn": false } });
+    merge(&mut pinned, document.clone());
+    Wc3::new(Stock::builtin(Patch::default()), profile).scenario(&pinned)
 }
 
 fn prepare(profile: Profile, document: &Value) -> RealTime {

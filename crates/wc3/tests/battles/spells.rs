@@ -122,6 +122,7 @@ fn trial_with(
     });
     merge(&mut document, changes);
     for profile in BOTH {
+        document["field"]["drawn"] = false.into();
         let scenario = Wc3::new(stock.clone(), profile).scenario(&document);
         let scenario = scenario.unwrap_or_else(|problems| panic!("{problems}"));
         assert_eq!(scenario.cast().unsimulated, []);

@@ -69,7 +69,7 @@ function forms() {
             fields([], all, null, (key) => DATA_KEYS.includes(key)),
           ),
         ),
-        ["field", "settings", "budget"].map((key) => all[key] && field([key], all[key], null)),
+        ["field", "settings", "research", "budget"].map((key) => all[key] && field([key], all[key], null)),
       ),
     ]
   );
