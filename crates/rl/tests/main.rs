@@ -9,7 +9,9 @@ const BACK: i64 = 3;
 const LEFT: i64 = 4;
 const ATTACK: i64 = FIRST_ATTACK as i64;
 
-fn scenario(document: Value) -> RealTime {
+/// Every battle starts from the same places.
+fn scenario(mut document: Value) -> RealTime {
+    document["field"]["drawn"] = false.into();
     Wc3::new(Stock::builtin(Patch::default()), Profile::Retail).scenario(&document).unwrap()
 }
 

@@ -776,6 +776,12 @@ export type Odds = {
   /** The ruleset's own figures, where any battle defined them. */
   metrics: MetricOdds[];
   strata: Stratum[];
+  /** What the scenario leaves open and each battle draws, as in "gap 800 to 1200". Every interval covers it. */
+  drawn: string[];
+  /** Whether different `strata` have different clear winners. */
+  winner_depends: boolean;
+  /** The abilities that units have but cannot use, for want of research. */
+  locked: Unsimulated[];
   strength?: Strength | null;
   unsimulated: Unsimulated[];
   digest: string;
@@ -1356,6 +1362,8 @@ export type Subject = {
   armies?: string[];
   /** Each side's tactics, or one for them all. `sim --tactics all` tries every pairing. */
   tactics?: string[];
+  /** The research of the sides that list none: none, abilities (whatever unlocks or trains their own) or all [default: none for a fight, abilities for a study that judges units]. */
+  research?: string | null;
   /** Field as many of each army as this buys: gold, as in 900, or "900 gold, 200 lumber, 20 food". */
   budget?: Budget | null;
   /** Change any value of the scenario, as in units.footman.hp=500. */
@@ -1443,6 +1451,8 @@ export type Tested = {
 export type Told = {
   battle: number;
   cast: Cast;
+  /** The abilities that units have but cannot use, for want of research. */
+  locked: Unsimulated[];
   outcome: Outcome;
   log: Line[];
   /** `[time, share of each side's starting life or strength]`, from the start to the end. */
@@ -1590,7 +1600,7 @@ export type UnitsAnswer = Answer & {
 /** Read only here, so that a slip in it is refused in the library's words. */
 export type Unread = Request;
 
-/** Something that could change the result and is not simulated. */
+/** Something that could change the result and has no part in the battles. */
 export type Unsimulated = {
   /** The name of the unit that has it. */
   unit: string;

@@ -44,7 +44,8 @@ fn a_diff_tries_changes_to_abilities_upgrades_items_and_constants() {
             "{first}"
         );
     }
-    folder.write("new.toml", "settings.miss_chance = 0.9\nunits.footman.weapon.missile_art = 'x'");
+    folder
+        .write("new.toml", "settings.uphill_miss = false\nunits.footman.weapon.missile_art = 'x'");
     let text = folder.ok("diff old.toml new.toml footman grunt -n 64");
     assert!(text.starts_with("2 values changed, but no fight exercised them"), "{text}");
 }
@@ -88,7 +89,7 @@ fn an_answer_is_a_value_that_the_file_can_hold() {
     let life = folder.ok("solve troll.lpml knight troll --vary units.troll.max_hp=10..900 -n 64");
     assert!(life.contains("The file that defines it cannot set `max_hp`"), "{life}");
     let roll = folder.ok("solve footman grunt --vary units.footman.weapon.damage=5..60 -n 64");
-    assert!(roll.starts_with("Footman weapon damage = 1d2+"), "{roll}");
+    assert!(roll.contains("Footman weapon damage = 1d2+"), "{roll}");
 }
 
 /// Stops the study once it has played this many batches.

@@ -267,6 +267,12 @@ class Odds(Record):
     metrics: list[MetricOdds]
     """The ruleset's own figures, where any battle defined them."""
     strata: list[Stratum]
+    drawn: list[str]
+    """What the scenario leaves open and each battle draws, as in \"gap 800 to 1200\". Every interval covers it."""
+    winner_depends: bool
+    """Whether different `strata` have different clear winners."""
+    locked: list[Unsimulated]
+    """The abilities that units have but cannot use, for want of research."""
     strength: Strength | None
     unsimulated: list[Unsimulated]
     digest: str
@@ -508,6 +514,8 @@ class Told(Record):
 
     battle: int
     cast: Cast
+    locked: list[Unsimulated]
+    """The abilities that units have but cannot use, for want of research."""
     outcome: Outcome
     log: list[Line]
     strength: list[tuple[float, list[float]]]
@@ -563,7 +571,7 @@ class UnitOdds(Record):
 
 
 class Unsimulated(Record):
-    """Something that could change the result and is not simulated."""
+    """Something that could change the result and has no part in the battles."""
 
     unit: str
     """The name of the unit that has it."""

@@ -6,7 +6,7 @@ use super::clock_unit;
 use crate::Style::{Percent, Rounded};
 use crate::{Block, Cell, Chart, Page, Plot, Series, Table};
 
-pub(super) fn page(Told { battle, cast, fight }: &Told) -> Page {
+pub(super) fn page(Told { battle, cast, locked, fight }: &Told) -> Page {
     let outcome = &fight.outcome;
     let length = format!("{} {}", Rounded.write(outcome.duration), clock_unit(cast.clock));
     let verdict = match outcome.ending {
@@ -49,6 +49,6 @@ pub(super) fn page(Told { battle, cast, fight }: &Told) -> Page {
     let plot = Plot::Lines { series: series.collect(), mark: None };
     let chart = Chart::new("Army strength over time", Percent, plot);
     page.chart(chart.axes(clock_unit(cast.clock), "strength left"));
-    page.locked(&told.locked);
+    page.locked(locked);
     page
 }
