@@ -1,7 +1,7 @@
 //! What each battle draws of its deployment, and the research of sides that list none.
 
 use serde_json::{Value, json};
-use warmath_core::{BattleId, Scenario};
+use warmath_core::{BattleId, Real, Scenario};
 use warmath_wc3::{Profile, RealTime, UnitId};
 
 use crate::{outcomes, prepare, win_rate};
@@ -20,8 +20,8 @@ fn places(scenario: &RealTime, index: u64) -> Vec<[f32; 2]> {
 /// Between the fronts of two armies, the first of which has `count` units.
 fn gap(places: &[[f32; 2]], count: usize) -> f32 {
     let (ours, theirs) = places.split_at(count);
-    theirs.iter().map(|it| it[0]).fold(f32::MAX, f32::min)
-        - ours.iter().map(|it| it[0]).fold(f32::MIN, f32::max)
+    theirs.iter().map(|it| it[0]).fold(f32::MAX, Real::lesser)
+        - ours.iter().map(|it| it[0]).fold(f32::MIN, Real::greater)
 }
 
 #[test]
