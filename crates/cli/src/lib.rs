@@ -3,6 +3,7 @@
 mod command;
 mod options;
 mod outputs;
+mod resume;
 mod session;
 mod study;
 mod terminal;

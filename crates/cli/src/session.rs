@@ -1,17 +1,13 @@
 //! Answers a request and delivers the answer.
 
-use std::cell::Cell;
 use std::ffi::OsString;
 use std::path::is_separator;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use warmath::core::Problem;
 use warmath::files::Watched;
-use warmath::lab::{Journal, Resuming, Threads};
-use warmath::{
-    Answer, Ask, Error, Finding, Request, Subject, Warmath, printable, write_atomically,
-};
+use warmath::lab::Threads;
+use warmath::{Answer, Ask, Error, Finding, Request, Subject, Warmath, printable};
 use warmath_report::{Page, Table, xlsx};
 
 use crate::options::{Output, Play};
@@ -47,7 +43,6 @@ impl<'a> Session<'a> {
     }
 
     pub fn answer(&self, subject: Subject, ask: Ask, play: Play) -> Result<Answer, Error> {
-        const BETWEEN_SAVES: Duration = Duration::from_secs(20);
         let Play { sampling, threads, scheduler, resume, merge } = play;
         let request = Request { subject, sampling, ask };
         let runner = match scheduler {
@@ -63,30 +58,7 @@ impl<'a> Session<'a> {
         if resume.is_none() && merge.is_empty() {
             return terminal::watched(|watch| self.warmath.answer_on(&request, &*runner, watch));
         }
-
-        let mut journal = Journal::default();
-        for file in resume.iter().filter(|file| file.exists()).chain(&merge) {
-            let opened = Journal::open(&self.warmath.files().read(file)?);
-            journal.merge(
-                opened.map_err(|error| Problem::new(format!("`{}`: {error}", file.display())))?,
-            );
-        }
-        let save = |journal: &Journal| {
-            resume.iter().try_for_each(|file| write_atomically(file, &journal.save()))
-        };
-        // A file that cannot be written should be found out before the work, not after.
-        save(&journal)?;
-        let saved = Cell::new(Instant::now());
-        let after_batch = &|journal: &Journal| {
-            // If this fails, so will the last save, which reports it.
-            if saved.get().elapsed() > BETWEEN_SAVES && save(journal).is_ok() {
-                saved.set(Instant::now());
-            }
-        };
-        let runner = Resuming { journal: journal.into(), runner: &*runner, after_batch };
-        let answer = terminal::watched(|watch| self.warmath.answer_on(&request, &runner, watch));
-        save(&runner.journal.borrow())?;
-        answer
+        crate::resume::answer(&self.warmath, &request, &*runner, resume.as_deref(), &merge)
     }
 
     /// Returns the exit code.

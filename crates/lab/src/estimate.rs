@@ -93,8 +93,10 @@ pub(crate) fn z_for_all(comparisons: usize) -> f64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Moments {
     pub count: u64,
+    #[serde(with = "crate::tally::as_text")]
     sum: i128,
     /// Wraps: the squares about the mean come out right as long as they themselves fit.
+    #[serde(with = "crate::tally::as_text")]
     squares: i128,
     min: i64,
     max: i64,

@@ -1,12 +1,14 @@
 //! Playing batches of battles.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use warmath_core::Scenario;
+use warmath_core::save::hash;
+use warmath_core::{Fingerprint, Scenario, fingerprint};
 
 use crate::{Tally, Watch};
 
@@ -26,6 +28,18 @@ impl Job<'_> {
         tally
     }
 
+    /// Names the code that plays and tallies it. Tallies are pooled only where this is the same.
+    pub fn engine(&self) -> Fingerprint {
+        /// A program that cannot be read is like no other.
+        static PROGRAM: LazyLock<u64> = LazyLock::new(|| {
+            let program = std::env::current_exe().and_then(std::fs::read);
+            program.map_or_else(|_| RandomState::new().hash_one(0), |bytes| hash(&bytes))
+        });
+        let rules =
+            self.scenario.fingerprint().unwrap_or_else(|| Fingerprint::new("program", &*PROGRAM));
+        Fingerprint::new(&rules.name, &(rules.digest, fingerprint!().digest))
+    }
+
     fn play_into(&self, battles: Range<u64>, tally: &mut Tally) {
         self.scenario.play(self.seed, battles, &mut tally.recorder(self.scenario.cast()));
     }
@@ -35,7 +49,7 @@ impl Job<'_> {
 pub trait Runner {
     /// Returns a tally for each job, in order.
     ///
-    /// Once `watch` is stopped, a tally may hold only the first battles of its job, or none.
+    /// Once `watch` is stopped or says to pause, a tally may hold only the first battles of its job, or none.
     /// A runner that fails stops `watch` itself.
     fn run(&self, jobs: &[Job], watch: &Watch) -> Vec<Tally>;
 }
@@ -104,7 +118,9 @@ impl Batch<'_> {
     /// The next battles to play. `pace` is the last job, and how many of its battles fill a spell.
     fn claim(&self, pace: Option<(usize, u64)>) -> Option<(usize, Range<u64>)> {
         let mut unclaimed = self.unclaimed.lock().expect("no worker panicked");
-        while !self.watch.is_stopped() {
+        // Each thread plays something before it pauses, so that a run always gets on.
+        let pauses = pace.is_some() && self.watch.should_pause();
+        while !self.watch.is_stopped() && !pauses {
             let (job, claimed) = *unclaimed;
             let battles = &self.jobs.get(job)?.battles;
             let start = battles.start + claimed;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use warmath_core::dice::mix;
 use warmath_core::save::Place::Field;
-use warmath_core::save::{Format, SaveError, all_numbers};
+use warmath_core::save::{NamedFormat, SaveError, all_numbers, sound};
 use warmath_core::{Cast, Draw, Ending, Outcome};
 
 use crate::estimate::Moments;
@@ -115,7 +115,12 @@ fn duration_bin(duration: f64) -> u32 {
 }
 
 impl Tally {
-    const FORMAT: Format = Format { kind: "tally", version: 1 };
+    /// To rename, remove or reshape a field, add a migration at the end.
+    pub(crate) const FORMAT: NamedFormat = NamedFormat {
+        kind: "tally",
+        first_layout: include_str!("tally/format-1.json"),
+        migrations: &[&[]],
+    };
 
     /// No battles yet.
     pub fn new(cast: &Cast) -> Self {
@@ -244,7 +249,7 @@ impl Tally {
     }
 
     pub fn open(bytes: &[u8]) -> Result<Self, SaveError> {
-        Self::FORMAT.open_if(bytes, Self::is_sound)
+        Self::FORMAT.open(bytes, |tally| sound(tally, Self::is_sound))
     }
 
     /// Whether battles could add up to this.
@@ -271,6 +276,26 @@ impl Tally {
             && self.durations().all(|(duration, _)| duration.is_finite())
             && self.strata.iter().all(|it| it.wins.iter().all(|&won| won <= it.duration.count))
             && sides.chain(groups).chain(others).all(|sums| sums.is_sound())
+    }
+}
+
+/// Writes a sum in JSON as text, since a migration reads numbers of only 64 bits.
+pub(crate) mod as_text {
+    use serde::de::{Deserialize, Deserializer, Error};
+
+    pub fn serialize<S: serde::Serializer>(sum: &i128, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(sum)
+        } else {
+            serializer.serialize_i128(*sum)
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i128, D::Error> {
+        match deserializer.is_human_readable() {
+            true => String::deserialize(deserializer)?.parse().map_err(D::Error::custom),
+            false => i128::deserialize(deserializer),
+        }
     }
 }
 

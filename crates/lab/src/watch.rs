@@ -9,6 +9,7 @@ pub struct Watch {
     is_stopped: AtomicBool,
     played: AtomicU64,
     plan: Mutex<Plan>,
+    pause: Mutex<Option<Instant>>,
     started: Option<Instant>,
 }
 
@@ -39,6 +40,20 @@ impl Watch {
 
     pub fn is_stopped(&self) -> bool {
         self.is_stopped.load(Relaxed)
+    }
+
+    /// Whether a [`Runner`](crate::Runner) should finish what it has begun and hand that back, to be saved.
+    /// It is then called again with the rest.
+    pub fn should_pause(&self) -> bool {
+        self.pause().is_some_and(|time| time <= Instant::now())
+    }
+
+    pub(crate) fn pause_at(&self, time: Option<Instant>) {
+        *self.pause() = time;
+    }
+
+    fn pause(&self) -> std::sync::MutexGuard<'_, Option<Instant>> {
+        self.pause.lock().expect("nothing panics while holding the time")
     }
 
     /// The battles finished so far.

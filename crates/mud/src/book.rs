@@ -50,6 +50,7 @@ ids! {
 pub struct Book {
     pub settings: Settings,
     words: Vec<String>,
+    #[serde(skip)]
     word_ids: BTreeMap<String, Word>,
     pub(crate) skills: Vec<Skill>,
     pub(crate) kinds: Vec<Kind>,
@@ -230,6 +231,10 @@ impl Book {
 
     /// Finds a name, damage type or currency, adding it if it is new.
     pub fn enter_word(&mut self, word: &str) -> Word {
+        // A book that was saved has lost its index.
+        if self.word_ids.is_empty() {
+            self.word_ids.extend(self.words.iter().cloned().zip((0..).map(Word)));
+        }
         if let Some(&id) = self.word_ids.get(word) {
             return id;
         }

@@ -28,6 +28,7 @@ mod roll;
 mod ruleset;
 mod settings;
 pub mod sim;
+mod stored;
 mod world;
 
 pub use book::Book;

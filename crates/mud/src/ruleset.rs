@@ -9,8 +9,8 @@ use warmath_core::table::merge;
 use warmath_core::{Checker, Contents, Path, Problem, Problems, Ruleset, Scenario};
 
 use crate::opened::Opened;
+use crate::sim::Skirmish;
 use crate::sim::document::{Document, Tactics};
-use crate::sim::{PACKED, Skirmish};
 use crate::{Catalog, Library, Settings};
 
 /// The MUD rules, with the built-in roster and any of a builder's own files.
@@ -95,7 +95,7 @@ impl Ruleset for Mud {
     }
 
     fn unpack(&self, packed: &[u8]) -> Result<Box<dyn Scenario>, Problem> {
-        Ok(Box::new(PACKED.open_if(packed, Skirmish::is_sound)?))
+        Ok(Box::new(Skirmish::unpack(packed)?))
     }
 
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema {

@@ -23,7 +23,7 @@ use strata::Strata;
 pub use transcript::Replay;
 use warmath_core::live::Live;
 use warmath_core::roster::{Entry, Origin};
-use warmath_core::save::Format;
+use warmath_core::save::{SaveError, sound};
 use warmath_core::{
     BattleId, Cast, Checker, Fight, Group, Hit, HitQuery, Outcome, Path, Problem, Problems,
     Scenario, Side,
@@ -31,14 +31,12 @@ use warmath_core::{
 
 use crate::book::{Book, KindId};
 use crate::definition::{HIGHEST_LEVEL, Unit};
-use crate::{Catalog, FighterId, State};
+use crate::{Catalog, FighterId, State, stored};
 
 /// The most fighters in one battle, a series included.
 pub const MOST_FIGHTERS: u64 = 2_000;
 /// The most sides in one battle.
 pub const MOST_SIDES: usize = 64;
-
-pub(crate) const PACKED: Format = Format { kind: "MUD scenario", version: 1 };
 
 /// A checked MUD scenario.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,6 +73,15 @@ struct Squad {
 }
 
 impl Skirmish {
+    /// Undoes [`Scenario::pack`].
+    pub(crate) fn unpack(packed: &[u8]) -> Result<Self, SaveError> {
+        let check = |skirmish| sound(skirmish, Self::is_sound);
+        let (mut skirmish, warning) =
+            stored::SCENARIO.unpack(packed, warmath_core::fingerprint!(), check)?;
+        skirmish.warnings.extend(warning);
+        Ok(skirmish)
+    }
+
     pub(crate) fn new(catalog: &Catalog, sides: &[document::Side]) -> Result<Self, Problems> {
         let fielded = muster(catalog, sides)?;
         let own = catalog.units.iter().filter(|unit| unit.origin == Origin::Scenario);
@@ -236,7 +243,11 @@ impl Scenario for Skirmish {
     }
 
     fn pack(&self) -> Vec<u8> {
-        PACKED.save(self)
+        stored::SCENARIO.pack(self, warmath_core::fingerprint!())
+    }
+
+    fn fingerprint(&self) -> Option<warmath_core::Fingerprint> {
+        Some(warmath_core::fingerprint!())
     }
 
     fn warnings(&self) -> Vec<Problem> {

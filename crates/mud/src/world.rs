@@ -26,14 +26,17 @@ pub use room::{Axis, LITTER_LIMIT, Room, RoomId};
 use serde::{Deserialize, Serialize};
 use timers::{TimerKind, Timers};
 use warmath_core::BattleId;
-use warmath_core::save::{self, Format, SaveError};
+use warmath_core::save::{self, SaveError, sound};
 
 use crate::book::{Book, KindId};
 use crate::fighter::{Enemy, Fighter, FighterId, Life};
 use crate::roll::{RandomStreams, Rolls};
-use crate::{Event, Sink};
+use crate::{Event, Sink, stored};
 
-const SAVE: Format = Format { kind: "MUD world", version: 1 };
+#[derive(Serialize, Deserialize)]
+struct SavedWorld<S> {
+    state: S,
+}
 
 /// A running game. It reads as its [`State`], and tells its [`Sink`] all that happens.
 ///
@@ -111,7 +114,16 @@ impl State {
 
     /// Bytes that [`World::restore`] opens on any machine. They hold the definitions too.
     pub fn save(&self) -> Vec<u8> {
-        SAVE.save(self)
+        stored::WORLD.save(&SavedWorld { state: self })
+    }
+
+    /// Works out what is not stored, once the rest is known to be sound.
+    pub(crate) fn with_caches(mut self) -> Self {
+        for room in &mut self.rooms {
+            let is_player = |id: &&FighterId| self.fighters[id.slot as usize].is_player;
+            room.players = room.occupants.iter().filter(is_player).count() as u32;
+        }
+        self
     }
 
     /// Equal for equal worlds, on every target.
@@ -223,7 +235,9 @@ impl<S: Sink> World<S> {
 
     /// Undoes [`State::save`].
     pub fn restore(saved: &[u8], sink: S) -> Result<Self, SaveError> {
-        Ok(Self { state: SAVE.open_if(saved, State::is_sound)?, sink })
+        stored::WORLD.open(saved, |SavedWorld { state }| {
+            Ok(Self { state: sound(state, State::is_sound)?.with_caches(), sink })
+        })
     }
 
     /// The state to read, beside the sink to change.

@@ -1,7 +1,6 @@
 //! A Dask cluster as a [`Runner`]. This cuts jobs into shards; Dask places them and retries them.
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -73,15 +72,17 @@ impl Cluster {
         let battles = count(unsent.make_contiguous());
         // Dask cancels a task when its future is dropped.
         let mut sent = VecDeque::new();
+        let mut pauses = false;
         while !watch.is_stopped() {
             let threads = dask.call_method0("threads")?.extract::<usize>()?.max(1);
-            while sent.len() < DEPTH * threads && !unsent.is_empty() {
+            while sent.len() < DEPTH * threads && !unsent.is_empty() && !pauses {
                 let share = battles.div_ceil(2 * threads as u64);
                 let pieces = cut(&mut unsent, self.state().pace.min(share).max(1));
                 let work = pieces.iter().map(|(job, battles)| {
                     (pack(&jobs[*job]), jobs[*job].seed, battles.start, battles.end)
                 });
-                let future = dask.call_method1("submit", (VERSION, work.collect::<Vec<_>>()))?;
+                let version = version_for(pieces.iter().map(|(job, _)| &jobs[*job]));
+                let future = dask.call_method1("submit", (version, work.collect::<Vec<_>>()))?;
                 sent.push_back(Shard { pieces, future: future.unbind() });
             }
             let Some(Shard { pieces, future }) = sent.front() else { break };
@@ -96,6 +97,7 @@ impl Cluster {
             watch.count(played);
             self.state().pace = (played as f64 * (SHARD_SECONDS / seconds).min(1000.0)) as u64;
             sent.pop_front();
+            pauses = watch.should_pause();
         }
         Ok(())
     }
@@ -110,6 +112,12 @@ impl Runner for Cluster {
         }
         tallies
     }
+}
+
+/// What a worker must have in common with its client to play these jobs.
+fn version_for<'a>(jobs: impl Iterator<Item = &'a Job<'a>>) -> String {
+    let engines: BTreeSet<_> = jobs.map(|job| format!(" ({})", job.engine())).collect();
+    format!("{VERSION}{}", String::from_iter(engines))
 }
 
 fn count(pieces: &[Piece]) -> u64 {
@@ -139,24 +147,28 @@ pub fn play_shard(
     version: &str,
     pieces: Vec<(PyBackedBytes, u64, u64, u64)>,
 ) -> PyResult<(f64, Vec<Vec<u8>>)> {
-    if version != VERSION {
-        let problem =
-            Problem::new(format!("a worker has warmath {VERSION}, and you have {version}"));
-        return Err(python_error(problem.help("install the same wheel on every machine")));
-    }
+    let mismatch = |message: String| {
+        python_error(Problem::new(message).help("install the same wheel on every machine"))
+    };
     py.detach(|| {
-        let (mut seconds, mut tallies, mut opened) = (0.0, Vec::new(), HashMap::new());
-        for (packed, seed, start, end) in &pieces {
-            let scenario = match opened.entry(&**packed) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(unpack(packed).map_err(python_error)?),
-            };
-            let began = Instant::now();
-            tallies.push(
-                Job { scenario: &**scenario, seed: *seed, battles: *start..*end }.play().save(),
-            );
-            seconds += began.elapsed().as_secs_f64();
+        let mut opened = HashMap::new();
+        for packed in pieces.iter().map(|piece| &*piece.0).collect::<BTreeSet<_>>() {
+            let unreadable =
+                |problem| mismatch(format!("a worker has warmath {VERSION}: {problem}"));
+            opened.insert(packed, unpack(packed).map_err(unreadable)?);
         }
-        Ok((seconds, tallies))
+        let jobs = pieces.iter().map(|(packed, seed, start, end)| Job {
+            scenario: &*opened[&**packed],
+            seed: *seed,
+            battles: *start..*end,
+        });
+        let jobs: Vec<_> = jobs.collect();
+        let own = version_for(jobs.iter());
+        if own != version {
+            return Err(mismatch(format!("a worker has warmath {own}, and you have {version}")));
+        }
+        let began = Instant::now();
+        let tallies = jobs.iter().map(|job| job.play().save()).collect();
+        Ok((began.elapsed().as_secs_f64(), tallies))
     })
 }

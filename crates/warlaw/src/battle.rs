@@ -65,8 +65,8 @@ enum Purpose {
     Morale,
 }
 
-/// A unit's index, or none, in two bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// A unit's index plus one, or 0 for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Slot(u16);
 
 impl Slot {
@@ -81,9 +81,11 @@ impl Slot {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UnitState {
+    #[serde(skip)]
     pub group: usize,
+    #[serde(skip)]
     pub hex: Hex,
     pub facing: Direction,
     pub formation: Formation,
@@ -102,7 +104,7 @@ pub struct UnitState {
 }
 
 /// What is forgotten when a round ends.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoundState {
     pub has_acted: bool,
     pub has_moved: bool,
@@ -167,7 +169,7 @@ pub struct Battle {
     pub units: Vec<UnitState>,
     board: Board,
     /// How far the phase has got, in unit order.
-    cursor: usize,
+    pub cursor: usize,
 }
 
 impl Battle {
@@ -184,6 +186,19 @@ impl Battle {
             cursor: 0,
         };
         battle.restart(id);
+        battle
+    }
+
+    /// Takes up a battle where it stood.
+    pub fn resume(
+        setup: Arc<Setup>,
+        id: BattleId,
+        units: Vec<UnitState>,
+        (round, phase, first, cursor): (u32, Phase, usize, usize),
+    ) -> Self {
+        let mut battle =
+            Self { setup, id, round, phase, first, units, board: Board::default(), cursor };
+        battle.rebuild_board();
         battle
     }
 

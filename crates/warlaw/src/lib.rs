@@ -23,6 +23,7 @@ mod replay;
 mod ruleset;
 mod settings;
 mod setup;
+mod stored;
 mod sum;
 mod tactics;
 mod troops;

@@ -6,12 +6,13 @@ use serde_json::{Value, json};
 use warmath_core::live::{Live, Restore, StepLength};
 use warmath_core::{Cast, Outcome, Path, Problem, Problems, read};
 
-use crate::referee::{Action, LegalMoves, LegalOrders, Referee, SAVED, Until};
+use crate::referee::{Action, LegalMoves, LegalOrders, Referee, Until};
+use crate::stored::BATTLE;
 use crate::{Move, Orders, Phase, Tactics};
 
 /// Opens a saved [`Referee`] for a host.
 pub const RESTORE: Restore =
-    |saved| SAVED.is_kind_of(saved).then(|| Ok(Box::new(Hosted::new(Referee::open(saved)?)) as _));
+    |saved| BATTLE.is_kind_of(saved).then(|| Ok(Box::new(Hosted::new(Referee::open(saved)?)) as _));
 
 /// What [`Live::query`] answers in War Law. Each is the [`Referee`]'s method of that name.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

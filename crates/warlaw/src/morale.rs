@@ -8,7 +8,7 @@ use crate::settings::Rules;
 use crate::sum::Sum;
 
 /// What a unit has been through this round.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct MoraleFactors {
     pub casualties: u32,
     pub attackers: u32,

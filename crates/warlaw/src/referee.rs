@@ -24,57 +24,48 @@
 
 mod action;
 mod advice;
+mod format_1;
+mod history;
 mod overrule;
 mod play;
+mod position;
 mod view;
 
 use std::sync::Arc;
 
 pub use action::{Action, Changes, Until};
 pub use advice::{AttackOdds, Destination, LegalMoves, LegalOrders, Preview};
-use play::{Decision, DecisionLog, Table};
+use history::History;
+use play::{DecisionLog, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 pub use view::{RecordSheet, SideView, UnitView, View};
-use warmath_core::save::{Format, SaveError, hash};
+use warmath_core::save::hash;
 use warmath_core::{BattleId, Cast, Outcome, Problem, Problems};
 
-use crate::Phase;
 use crate::battle::{Battle, BattleLog};
 pub use crate::live::{Options, Question};
 use crate::setup::Setup;
+use crate::{Phase, stored};
 
-pub(crate) const SAVED: Format = Format { kind: "War Law battle", version: 1 };
-
-/// An action, with what the tactics decided in the course of it. With those kept, a saved battle does not
-/// depend on how a later commander would play.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Entry {
-    action: Action,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    decisions: Vec<Decision>,
+#[derive(Serialize)]
+struct Saved<'a> {
+    history: &'a History,
 }
 
-/// A battle is its scenario, its seed and what has been done.
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    scenario: Value,
-    seed: u64,
-    #[serde(default)]
-    index: u64,
-    done: Vec<Entry>,
-    undone: Vec<Entry>,
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Opened {
+    History(Box<History>),
+    Actions(format_1::Actions),
 }
 
 /// One battle being refereed. Both sides start in the user's hands, with dice from the seed.
 #[derive(Clone, Debug)]
 pub struct Referee {
-    start: Arc<Setup>,
     table: Table,
     log: BattleLog,
-    done: Vec<Entry>,
-    /// The next to redo is last.
-    undone: Vec<Entry>,
+    history: History,
 }
 
 impl Referee {
@@ -90,8 +81,8 @@ impl Referee {
     }
 
     pub(crate) fn set_out(start: Arc<Setup>, id: BattleId) -> Self {
-        let table = Table::new(Battle::new(start.clone(), id));
-        Self { start, table, log: BattleLog::default(), done: Vec::new(), undone: Vec::new() }
+        let (table, log) = (Table::new(Battle::new(start, id)), BattleLog::default());
+        Self { history: History::new(&table, &log), table, log }
     }
 
     /// Names what [`Referee::outcome`] counts. It changes as units are added.
@@ -117,66 +108,35 @@ impl Referee {
 
     /// Does an action, and plays on until the user is needed. One that is refused changes nothing.
     pub fn act(&mut self, action: Action) -> Result<(), Problems> {
-        match action {
-            Action::Undo => {
-                let last =
-                    self.done.pop().ok_or_else(|| Problem::new("there is nothing to undo"))?;
-                self.undone.push(last);
-                self.replay()
-            }
-            Action::Redo => {
-                let next =
-                    self.undone.pop().ok_or_else(|| Problem::new("there is nothing to redo"))?;
-                let result = self.table.act(
-                    &next.action,
-                    &mut DecisionLog::replaying(&next.decisions),
-                    &mut self.log,
-                );
-                self.done.push(next);
-                result
-            }
-            action => {
-                let mut decision_log = DecisionLog::default();
-                self.table.act(&action, &mut decision_log, &mut self.log)?;
-                self.done.push(Entry { action, decisions: decision_log.into_decisions() });
-                self.undone.clear();
-                Ok(())
-            }
+        if let Action::Undo | Action::Redo = action {
+            let setup = self.table.battle.setup.clone();
+            (self.table, self.log) = self.history.step(action == Action::Undo, setup)?;
+            return Ok(());
         }
+        self.play(&action, DecisionLog::default())
     }
 
-    /// Plays everything that has been done, from the start.
-    fn replay(&mut self) -> Result<(), Problems> {
-        self.table = Table::new(Battle::new(self.start.clone(), self.table.battle.id));
-        self.log = BattleLog::default();
-        self.done.iter().try_for_each(|entry| {
-            self.table.act(
-                &entry.action,
-                &mut DecisionLog::replaying(&entry.decisions),
-                &mut self.log,
-            )
-        })
+    fn play(&mut self, action: &Action, mut decision_log: DecisionLog) -> Result<(), Problems> {
+        let setup = self.table.battle.setup.clone();
+        self.table.act(action, &mut decision_log, &mut self.log)?;
+        self.history.record(&setup, &self.table, &self.log);
+        Ok(())
     }
 
     /// The whole battle, with what can be undone and redone.
     pub fn save(&self) -> Vec<u8> {
-        let (scenario, BattleId { seed, index }) = (self.start.standalone(), self.table.battle.id);
-        let saved =
-            Saved { scenario, seed, index, done: self.done.clone(), undone: self.undone.clone() };
-        SAVED.save(&json!(saved).to_string())
+        stored::BATTLE.save(&Saved { history: &self.history })
     }
 
-    /// Resumes what [`Referee::save`] wrote.
+    /// Resumes what [`Referee::save`] wrote, as it stood. Only what is played from then on follows today's rules.
     pub fn open(bytes: &[u8]) -> Result<Self, Problem> {
-        let damaged = || Problem::from(SaveError::Damaged(SAVED.kind));
-        let saved: Saved =
-            serde_json::from_str(&SAVED.open::<String>(bytes)?).map_err(|_| damaged())?;
-        let start = Setup::new(&saved.scenario).map_err(|_| damaged())?;
-        let mut referee =
-            Self::set_out(Arc::new(start), BattleId { seed: saved.seed, index: saved.index });
-        (referee.done, referee.undone) = (saved.done, saved.undone);
-        referee.replay().map_err(|_| damaged())?;
-        Ok(referee)
+        Ok(stored::BATTLE.open(bytes, |opened| match opened {
+            Opened::Actions(actions) => actions.replay(),
+            Opened::History(history) => {
+                let (table, log) = history.set_out()?;
+                Ok(Self { table, log, history: *history })
+            }
+        })?)
     }
 }
 

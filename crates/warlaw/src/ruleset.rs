@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use warmath_core::live::Live;
-use warmath_core::save::{Format, SaveError};
+use warmath_core::save::SaveError;
 use warmath_core::{
     BattleId, Cast, Contents, Exact, Fight, Hit, HitQuery, Outcome, Problem, Problems, Ruleset,
     Scenario,
@@ -18,9 +18,7 @@ use crate::opened::Opened;
 use crate::referee::Referee;
 use crate::setup::Setup;
 use crate::tactics::Planner;
-use crate::{duel, hit, replay};
-
-const PACKED: Format = Format { kind: "War Law scenario", version: 1 };
+use crate::{duel, hit, replay, stored};
 
 /// The War Law rules, with the published charts and the built-in roster.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,9 +58,11 @@ impl Ruleset for WarLaw {
 
 /// Undoes [`Scenario::pack`].
 pub(crate) fn unpack(packed: &[u8]) -> Result<Arc<Setup>, SaveError> {
-    let document = serde_json::from_str(&PACKED.open::<String>(packed)?).ok();
-    let setup = document.and_then(|document| Setup::new(&document).ok());
-    setup.map(Arc::new).ok_or(SaveError::Damaged(PACKED.kind))
+    let prepare = |document| Setup::new(&document).map_err(Problem::new);
+    let (mut setup, warning) =
+        stored::SCENARIO.unpack(packed, warmath_core::fingerprint!(), prepare)?;
+    setup.warnings.extend(warning);
+    Ok(Arc::new(setup))
 }
 
 pub(crate) struct Prepared(pub Arc<Setup>);
@@ -99,7 +99,11 @@ impl Scenario for Prepared {
     }
 
     fn pack(&self) -> Vec<u8> {
-        PACKED.save(&self.0.standalone().to_string())
+        stored::SCENARIO.pack(&self.0.standalone(), warmath_core::fingerprint!())
+    }
+
+    fn fingerprint(&self) -> Option<warmath_core::Fingerprint> {
+        Some(warmath_core::fingerprint!())
     }
 
     fn warnings(&self) -> Vec<Problem> {

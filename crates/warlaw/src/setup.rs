@@ -220,14 +220,9 @@ impl Setup {
         standalone["units"] = json!({});
         for entry in self.opened.units.iter() {
             if entry.origin == warmath_core::roster::Origin::Scenario || is_wanted(&entry.id) {
-                let mut table = fields(&entry.definition);
-                // TOML has no null, and leaving these out would let a built-in unit's show through.
-                for (key, nothing) in
-                    [("shield", json!("none")), ("missile", json!("none")), ("spell", json!(false))]
-                {
-                    if table[key].is_null() {
-                        table[key] = nothing;
-                    }
+                let mut table = written_out(&entry.definition);
+                if table["spell"].is_null() {
+                    table["spell"] = json!(false);
                 }
                 table.retain(|_, value| !value.is_null());
                 table.insert("name".into(), json!(entry.name));
@@ -245,4 +240,16 @@ impl Setup {
         let entries = self.entries.iter().zip(&self.cast.groups);
         entries.filter(|(_, group)| group.side == side).map(|(entry, _)| entry.clone()).collect()
     }
+}
+
+/// A unit's fields, with a word for the gear that it lacks. TOML has no null, and leaving those out
+/// would let a built-in unit's show through.
+pub fn written_out(unit: &crate::unit::Unit) -> serde_json::Map<String, Value> {
+    let mut table = fields(unit);
+    for (key, nothing) in [("shield", json!("none")), ("missile", json!("none"))] {
+        if table[key].is_null() {
+            table[key] = nothing;
+        }
+    }
+    table
 }

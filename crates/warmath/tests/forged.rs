@@ -79,8 +79,6 @@ fn forge(saved: &[u8], play: impl Fn(&[u8]) -> bool) {
     assert!(play(saved), "the true save opens");
     let version = saved.iter().position(|&byte| byte == b'\n').unwrap() + 1;
     let (header, body) = (&saved[..version + 4], &saved[version + 12..]);
-    let text = postcard::from_bytes::<&str>(body).ok();
-    let json = serde_json::from_slice::<Value>(text.unwrap_or_default().as_bytes()).ok();
     let named = serde_json::from_slice::<Value>(body).ok();
     let inner = postcard::from_bytes::<&[u8]>(body).ok().filter(|it| it.starts_with(b"warmath"));
     let cases = std::env::var("WARMATH_FORGERIES").map_or(60, |cases| cases.parse().unwrap());
@@ -94,9 +92,6 @@ fn forge(saved: &[u8], play: impl Fn(&[u8]) -> bool) {
             let part = below(dice, parts.len());
             alter_json(parts[part], dice);
             body = json.to_string().into();
-        } else if let Some(mut json) = json.clone() {
-            alter_json(&mut json, dice);
-            body = postcard::to_stdvec(&json.to_string()).unwrap();
         } else {
             alter_bytes(&mut body, inner.map_or(0, <[u8]>::len), dice);
         }
@@ -151,6 +146,9 @@ fn real_time_battles() {
 
 #[test]
 fn mud_battles_and_worlds() {
+    forge(&sample("party.save"), |it| {
+        LiveBattle::restore(it).map(|mut it| it.advance(900.0)).is_ok()
+    });
     for name in ["mud/party", "mud/hunt"] {
         let plan = typed::<mud::sim::Skirmish>(&*example(name));
         let mut live = plan.live(FIRST);
@@ -174,13 +172,20 @@ fn mud_battles_and_worlds() {
 fn refereed_battles() {
     let mut referee = Referee::start(&example("warlaw/ford").pack(), FIRST).unwrap();
     let play = |until| Action::Commander { side: None, until };
-    (0..6).for_each(|_| referee.act(play(Until::Phase)).unwrap());
+    (0..9).for_each(|_| referee.act(play(Until::Phase)).unwrap());
     referee.act(Action::Undo).unwrap();
-    forge(&referee.save(), |saved| {
-        let Ok(mut referee) = Referee::open(saved) else { return false };
-        _ = (referee.act(Action::Redo), referee.view(), referee.act(play(Until::End)));
-        true
-    });
+    let amid_dice = Referee::open(&sample("ford.battle")).unwrap();
+    for saved in [referee.save(), amid_dice.save(), sample("ford.battle")] {
+        forge(&saved, |saved| {
+            let Ok(mut referee) = Referee::open(saved) else { return false };
+            for action in [Action::Redo, Action::Undo, Action::Undo, Action::Undo] {
+                let mut onward = referee.clone();
+                _ = (onward.view(), onward.sheets(), onward.act(Action::Die { face: None }));
+                _ = (onward.act(play(Until::Round)), referee.act(action));
+            }
+            true
+        });
+    }
 }
 
 #[test]
@@ -190,8 +195,8 @@ fn studies() {
         json!({ "subject": { "file": file }, "sampling": { "battles": 30 }, "ask": { "sim": {} } });
     let (warmath, request) = (Warmath::new(), Request::from_json(&request).unwrap());
     let resume = |journal: Journal| {
-        let runner =
-            Resuming { journal: journal.into(), runner: &Threads::default(), after_batch: &|_| () };
+        let threads = Threads::default();
+        let runner = Resuming::new(journal, &threads);
         warmath.answer_on(&request, &runner, &Watch::default()).unwrap();
         runner.journal.into_inner()
     };

@@ -9,6 +9,7 @@ mod expectations;
 mod loading;
 mod mobs;
 mod outputs;
+mod resuming;
 mod runner;
 mod sheets;
 #[path = "../../examples/skirmish.rs"]

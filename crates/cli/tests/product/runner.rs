@@ -109,8 +109,8 @@ fn an_interrupted_study_resumes_to_the_same_answer() {
     let (whole, mut saved, mut sittings) =
         (skirmish().answer(&matrix()).unwrap(), Journal::default().save(), 0);
     let resumed = loop {
-        let journal = Journal::open(&saved).unwrap().into();
-        let runner = Resuming { journal, runner: &Tiring(130.into()), after_batch: &|_| () };
+        let tiring = Tiring(130.into());
+        let runner = Resuming::new(Journal::open(&saved).unwrap(), &tiring);
         let answer = skirmish().answer_on(&matrix(), &runner, &Watch::default()).unwrap();
         (saved, sittings) = (runner.journal.borrow().save(), sittings + 1);
         if !answer.interrupted {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use warmath_core::dice::{Dice, Stream};
-use warmath_core::save::{self, Format, SaveError};
+use warmath_core::save::{self, SaveError, sound};
 use warmath_core::{BattleId, Draw, Ending, Losses, Outcome, Real};
 
 use super::Skirmish;
@@ -13,9 +13,7 @@ use super::tally::{GroupTally, Tally};
 use crate::book::{Book, HitFigures};
 use crate::fighter::Fighter;
 use crate::world::Spawn;
-use crate::{FighterId, Room, RoomId, Sink, State, Vital, World, formulas};
-
-const SAVE: Format = Format { kind: "MUD battle", version: 1 };
+use crate::{FighterId, Room, RoomId, Sink, State, Vital, World, formulas, stored};
 
 /// Seconds between looks at whether anyone can still hit anyone.
 const REVIEW: f64 = 120.0;
@@ -52,17 +50,41 @@ pub(super) struct SideState {
     turns: u64,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    /// The [`Skirmish::signature`] of its scenario.
+    owner: u64,
+    state: State,
+    tally: Tally,
+    course: Progress,
+}
+
+impl Skirmish {
+    /// Tells its battles from those of other scenarios. Saves hold it, so what goes into it is fixed.
+    fn signature(&self) -> u64 {
+        let squads = self.squads.iter().map(|it| (it.side, it.kind, it.count, it.level));
+        let teams = self.teams.iter().map(|it| (it.tactics as u32, &it.squads, it.size));
+        let series = self.series.map(|(side, it)| (side, it.rest, it.until, it.pack));
+        save::hash(&(squads.collect::<Vec<_>>(), teams.collect::<Vec<_>>(), series))
+    }
+}
+
 impl<'a> Battle<'a> {
     /// Undoes [`Battle::save`], given the scenario that the battle belongs to.
     pub fn restore(plan: &'a Skirmish, saved: &[u8]) -> Result<Self, SaveError> {
-        let (owner, state, tally, course): (u64, _, _, _) = SAVE.open(saved)?;
-        if owner != save::hash(&(&plan.squads, &plan.teams, plan.series)) {
-            return Err(SaveError::WrongKind("battle of this scenario"));
-        }
-        if !plan.could_reach(&state, &tally, &course) {
-            return Err(SaveError::Damaged(SAVE.kind));
-        }
-        Ok(Self { plan, world: World { state, sink: (tally, ()) }, course })
+        let battle = stored::BATTLE.open(saved, |saved: Saved| {
+            if saved.owner != plan.signature() {
+                return Ok(None);
+            }
+            let is_sound = |it: &Saved| plan.could_reach(&it.state, &it.tally, &it.course);
+            let Saved { state, tally, course, .. } = sound(saved, is_sound)?;
+            Ok(Some(Self {
+                plan,
+                world: World { state: state.with_caches(), sink: (tally, ()) },
+                course,
+            }))
+        })?;
+        battle.ok_or(SaveError::WrongKind("battle of this scenario"))
     }
 
     /// Plays each battle to its end.
@@ -130,9 +152,9 @@ impl<'a, S: Sink> Battle<'a, S> {
     }
 
     pub fn save(&self) -> Vec<u8> {
-        let plan = self.plan;
-        let owner = save::hash(&(&plan.squads, &plan.teams, plan.series));
-        SAVE.save(&(owner, self.state(), &self.world.sink.0, &self.course))
+        let (state, tally) = (self.state().clone(), self.world.sink.0.clone());
+        let (owner, course) = (self.plan.signature(), self.course.clone());
+        stored::BATTLE.save(&Saved { owner, state, tally, course })
     }
 
     /// Equal for equal battles, on every target.

@@ -6,16 +6,24 @@ use std::sync::Arc;
 
 pub use hosted::RESTORE;
 use serde::{Deserialize, Serialize};
-use warmath_core::save::{self, Format, SaveError};
+use warmath_core::save::{self, SaveError, sound};
 use warmath_core::{BattleId, Cast, Line, Outcome};
 
 use super::battle::Progress;
 use super::tally::Tally;
 use super::{Battle, Skirmish};
 use crate::events::prose::Narration;
+use crate::stored::LIVE_BATTLE;
 use crate::{Command, CommandProblem, Event, FighterId, Sink, State, World};
 
-const SAVE: Format = Format { kind: "live MUD battle", version: 1 };
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    scenario: Arc<Skirmish>,
+    state: State,
+    tally: Tally,
+    observer: Observer,
+    course: Progress,
+}
 
 /// A [`Battle`] that owns its scenario. Left alone, it is the battle that `sim` counts.
 #[derive(Clone, Debug)]
@@ -65,13 +73,13 @@ impl Skirmish {
         let sides = self.cast.groups.iter().map(|group| group.side).collect();
         let observer = Observer { sides, arrivals: Vec::new(), lines: Vec::new() };
         let Battle { world, course, .. } = Battle::new(self, Arc::clone(&self.book), id, observer);
-        LiveBattle::new(self.clone(), world, course)
+        LiveBattle::new(Arc::new(self.clone()), world, course)
     }
 }
 
 impl LiveBattle {
-    fn new(plan: Skirmish, world: World<(Tally, Observer)>, course: Progress) -> Self {
-        let mut live = Self { plan: Arc::new(plan), parts: Some((world, course)), outcome: None };
+    fn new(plan: Arc<Skirmish>, world: World<(Tally, Observer)>, course: Progress) -> Self {
+        let mut live = Self { plan, parts: Some((world, course)), outcome: None };
         live.drive(|_| ());
         live
     }
@@ -138,7 +146,7 @@ impl LiveBattle {
         self.outcome.as_ref()
     }
 
-    /// What an onlooker has read since the last call. A save leaves it out.
+    /// What an observer has read since the last call. A save leaves it out.
     pub fn take_log(&mut self) -> Vec<Line> {
         let lines = self.parts.as_mut().map(|(world, _)| &mut world.sink.1.lines);
         lines.map(std::mem::take).unwrap_or_default()
@@ -152,20 +160,25 @@ impl LiveBattle {
 
     /// The whole battle with its scenario.
     pub fn save(&self) -> Vec<u8> {
-        let (world, course) = self.parts();
-        SAVE.save(&(&*self.plan, &world.state, &world.sink, course))
+        let (World { state, sink: (tally, observer) }, course) = self.parts().clone();
+        LIVE_BATTLE.save(&Saved { scenario: self.plan.clone(), state, tally, observer, course })
     }
 
     pub fn restore(saved: &[u8]) -> Result<Self, SaveError> {
-        type Saved = (Skirmish, State, (Tally, Observer), Progress);
-        let is_sound = |(plan, state, (tally, observer), course): &Saved| {
+        let is_sound = |Saved { scenario: plan, state, tally, observer, course }: &Saved| {
             let groups = &plan.cast.groups;
             plan.is_sound()
                 && plan.could_reach(state, tally, course)
                 && observer.sides.iter().eq(groups.iter().map(|group| &group.side))
                 && observer.arrivals.iter().all(|arrival| arrival.group < groups.len())
         };
-        let (plan, state, sink, course) = SAVE.open_if(saved, is_sound)?;
-        Ok(Self::new(plan, World { state, sink }, course))
+        LIVE_BATTLE.open(saved, |saved| {
+            let Saved { scenario, state, tally, observer, course } = sound(saved, is_sound)?;
+            Ok(Self::new(
+                scenario,
+                World { state: state.with_caches(), sink: (tally, observer) },
+                course,
+            ))
+        })
     }
 }

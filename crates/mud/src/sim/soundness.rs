@@ -52,7 +52,8 @@ impl Skirmish {
         };
         let mut order = course.order.clone();
         order.sort_unstable();
-        let mut standing = course.ranks.iter().flat_map(|rank| &rank.standing);
+        let mut standing: Vec<_> = course.ranks.iter().flat_map(|rank| &rank.standing).collect();
+        standing.sort_unstable();
         let is_of_a_group = |it: &crate::Fighter| (it.tag as usize) < groups;
         state.is_sound()
             && ["KindId", "AbilityId", "SkillId"]
@@ -63,6 +64,10 @@ impl Skirmish {
             && state.fighters().all(is_of_a_group)
             && tally.groups.iter().zip(&self.squads).all(|(deeds, it)| deeds.spawned <= it.count)
             && tally.fallen.is_empty()
-            && standing.all(|&id| state.fighter(id).is_some())
+            && standing.is_sorted_by(|a, b| a < b)
+            && course.ranks.iter().enumerate().all(|(side, rank)| {
+                let is_own = |it: &crate::Fighter| self.squads[it.tag as usize].side == side;
+                rank.standing.iter().all(|&id| state.fighter(id).is_some_and(is_own))
+            })
     }
 }

@@ -43,6 +43,7 @@ pub struct Room {
     pub occupants: Vec<FighterId>,
     pub corpses: Vec<Corpse>,
     pub floor: Goods,
+    #[serde(skip)]
     pub(super) players: u32,
 }
 

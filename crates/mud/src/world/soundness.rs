@@ -63,9 +63,8 @@ impl State {
         match place {
             Id("RoomId") => number < self.rooms.len() as f64,
             Field("FighterId", "slot") => number < self.fighters.len() as f64,
-            // A time, as its bits.
             Field("Timer", "due") => {
-                (self.now.to_bits() as f64..LARGEST.to_bits() as f64).contains(&number)
+                number.is_sign_positive() && (self.now..LARGEST).contains(&number)
             }
             Field("Heart", "rate") => (5.0..=100.0).contains(&number),
             Field("Heart", "regeneration") => number < 2e9,
@@ -86,12 +85,8 @@ impl State {
 
     fn is_room_sound(&self, index: usize, room: &Room) -> bool {
         let inside = |&id: &FighterId| self.fighter(id).filter(|it| it.room.index() == index);
-        let Some(occupants) = room.occupants.iter().map(inside).collect::<Option<Vec<_>>>() else {
-            return false;
-        };
         let mut ids = room.occupants.clone();
         ids.sort_unstable();
-        ids.is_sorted_by(|a, b| a < b)
-            && occupants.iter().filter(|it| it.is_player).count() == room.players as usize
+        ids.is_sorted_by(|a, b| a < b) && ids.iter().all(|id| inside(id).is_some())
     }
 }

@@ -1,6 +1,6 @@
 //! What is due when. Timers due at one instant fire in the order in which they were set (M6).
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use warmath_core::Real;
 
 use crate::{FighterId, RoomId};
@@ -18,6 +18,7 @@ pub enum TimerKind {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timers {
     /// A binary heap. `BinaryHeap` is slower at replacing its first, which every round does.
+    #[serde(serialize_with = "in_order", deserialize_with = "as_heap")]
     waiting: Vec<Timer>,
     set: u64,
     /// The first timer is firing. Most set a new one, which takes its place at half the cost.
@@ -28,9 +29,32 @@ pub struct Timers {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Timer {
     /// The bits of a time, which order as the time does since it is not negative.
+    #[serde(serialize_with = "as_seconds", deserialize_with = "as_bits")]
     due: u64,
     order: u64,
     alarm: TimerKind,
+}
+
+fn sorted(mut timers: Vec<Timer>) -> Vec<Timer> {
+    timers.sort_by_key(|timer| (timer.due, timer.order));
+    timers
+}
+
+fn in_order<S: Serializer>(heap: &[Timer], serializer: S) -> Result<S::Ok, S::Error> {
+    sorted(heap.into()).serialize(serializer)
+}
+
+/// A sorted list is a heap.
+fn as_heap<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Timer>, D::Error> {
+    Vec::deserialize(deserializer).map(sorted)
+}
+
+fn as_seconds<S: Serializer>(bits: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(f64::from_bits(*bits))
+}
+
+fn as_bits<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    f64::deserialize(deserializer).map(f64::to_bits)
 }
 
 impl Timer {

@@ -204,33 +204,23 @@ fn a_batch_gives_the_outcomes_of_its_battles_played_alone() {
     }
 }
 
-/// `WARMATH_BLESS=1` writes a sample that does not exist yet.
-fn sample(name: &str, fresh: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
-    let path = format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"));
-    if std::env::var_os("WARMATH_BLESS").is_some() && !std::fs::exists(&path).unwrap() {
-        std::fs::write(&path, fresh()).unwrap();
-    }
-    std::fs::read(path).unwrap()
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 #[test]
 fn the_stored_samples_open_and_play_on() {
-    let mut stage =
-        Stage::with(document("units.a.base = 'knight'\nunits.b.base = 'bandit'"), 7, ());
-    stage.world.engage(stage.a, stage.b);
-    stage.world.run_until(10.0);
-    let mut world = World::restore(&sample("world-v1.save", || stage.world.save()), ()).unwrap();
+    let stage = Stage::with(document("units.a.base = 'knight'\nunits.b.base = 'bandit'"), 7, ());
+    let mut world = World::restore(&sample("world-v1.save"), ()).unwrap();
     assert!(world.now() == 10.0 && world[stage.a].is_in_combat());
     world.run_until(100.0);
     assert!(world.fighter(stage.b).is_none() && world[stage.a].xp > 0);
 
     let fresh = skirmish("sides = [{ army = 'knight' }, { army = '2 level 3 bandits' }]");
-    let unpacked = Mud::new().unpack(&sample("scenario-v1.save", || fresh.pack())).unwrap();
+    let unpacked = Mud::new().unpack(&sample("scenario-v1.save")).unwrap();
     assert_eq!(outcomes(&*unpacked, 3), outcomes(&fresh, 3));
 
-    let mut battle = fresh.battle(BattleId { seed: 1, index: 0 });
-    (0..9).for_each(|_| assert!(battle.step()));
-    let mut battle = Battle::restore(&fresh, &sample("battle-v1.save", || battle.save())).unwrap();
+    let mut battle = Battle::restore(&fresh, &sample("battle-v1.save")).unwrap();
     while battle.step() {}
     assert_eq!(battle.outcome().unwrap(), outcomes(&fresh, 1)[0]);
 }

@@ -132,7 +132,7 @@ impl Waterway {
 }
 
 impl Map {
-    fn parse(text: &str) -> Result<Self, Problem> {
+    pub fn parse(text: &str) -> Result<Self, Problem> {
         let lines = || text.lines().filter(|line| !line.trim().is_empty());
         let rows = lines().count();
         let columns = lines().next().map_or(0, |line| line.split_whitespace().count());

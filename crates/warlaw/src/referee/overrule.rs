@@ -98,18 +98,22 @@ impl Table {
         match battle.phase {
             Phase::Movement => battle.find_next_mover(),
             Phase::Over(_) => battle.phase = battle.ending().map_or(Phase::Initiative, Phase::Over),
-            _ => self.ordered.retain(|&unit| {
-                let Err(problem) = battle.check_orders(unit, &battle.units[unit].round.orders)
-                else {
-                    return true;
-                };
-                battle.give_orders(unit, Orders::default());
-                log.tell_of(battle, unit, "ruling", Vec::new(), || {
-                    format!("loses its orders. {problem}")
-                });
-                false
-            }),
+            _ => self.drop_illegal_orders(log),
         }
+    }
+
+    pub(super) fn drop_illegal_orders(&mut self, log: &mut BattleLog) {
+        let battle = &mut self.battle;
+        self.ordered.retain(|&unit| {
+            let Err(problem) = battle.check_orders(unit, &battle.units[unit].round.orders) else {
+                return true;
+            };
+            battle.give_orders(unit, Orders::default());
+            log.tell_of(battle, unit, "ruling", Vec::new(), || {
+                format!("loses its orders. {problem}")
+            });
+            false
+        });
     }
 }
 

@@ -11,18 +11,17 @@ use crate::tactics::Planner;
 use crate::{Die, Move, Orders, Phase, Tactics};
 
 /// Something that a tactic chose.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
     Move(Move),
     Orders(Orders),
 }
 
-/// The decisions of one action: read back if it is being replayed, else made and kept.
+/// The tactics' decisions in one action: read back from a save of format 1, or else made.
 #[derive(Default)]
 pub struct DecisionLog<'a> {
     replayed: &'a [Decision],
-    made: Vec<Decision>,
     planner: Planner,
 }
 
@@ -31,32 +30,24 @@ impl<'a> DecisionLog<'a> {
         Self { replayed, ..Self::default() }
     }
 
-    pub fn into_decisions(self) -> Vec<Decision> {
-        self.made
-    }
-
     fn next_move(&mut self, battle: &Battle, tactics: Tactics) -> Move {
         if let Some(Decision::Move(order)) = self.replayed.split_off_first() {
             return order.clone();
         }
-        let order = battle.written(self.planner.activation(battle, tactics));
-        self.made.push(Decision::Move(order.clone()));
-        order
+        battle.written(self.planner.activation(battle, tactics))
     }
 
     fn next_orders(&mut self, battle: &Battle, unit: usize, tactics: Tactics) -> Orders {
         if let Some(Decision::Orders(orders)) = self.replayed.split_off_first() {
             return *orders;
         }
-        let orders = Planner::orders(battle, unit, tactics);
-        self.made.push(Decision::Orders(orders));
-        orders
+        Planner::orders(battle, unit, tactics)
     }
 }
 
 /// A part of the round that may need dice.
-#[derive(Clone, Debug)]
-enum Step {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Step {
     Initiative,
     Move(Move),
     Attack,
@@ -64,8 +55,8 @@ enum Step {
 }
 
 /// How far to go without the user.
-#[derive(Clone, Copy, Debug)]
-struct Delegation {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Delegation {
     /// The user's sides for which the commander decides.
     helped: [bool; 2],
     until: Until,
@@ -76,10 +67,10 @@ impl Delegation {
 }
 
 /// A step that waits for a die. It is played again from its start with each new face.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Waiting {
     pub die: Die,
-    step: Step,
+    pub step: Step,
     faces: VecDeque<Option<u32>>,
     /// The length of the log before the step.
     lines: usize,
@@ -93,7 +84,7 @@ pub struct Table {
     pub waiting: Option<Waiting>,
     /// The units that have been given orders this round.
     pub ordered: Vec<usize>,
-    delegation: Delegation,
+    pub delegation: Delegation,
 }
 
 impl Table {
@@ -259,6 +250,8 @@ impl Table {
         decision_log: &mut DecisionLog,
         log: &mut BattleLog,
     ) -> Result<(), Problem> {
+        // They may have been given before a save, under other rules.
+        self.drop_illegal_orders(log);
         for side in 0..2 {
             if let Some(tactics) = self.tactics[side] {
                 self.fill_orders(side, tactics, decision_log)?;

@@ -10,8 +10,8 @@ use warmath_core::Line;
 use super::Referee;
 use crate::attack::{Fighter, Situation, Strike};
 use crate::battle::Battle;
-use crate::document::fields;
 use crate::morale::{self, MoraleFactors};
+use crate::setup::written_out;
 use crate::{
     Die, Event, Formation, MapView, Marker, Mode, Morale, Orders, Phase, Posture, Status, Tactics,
     UnitLabel,
@@ -123,8 +123,8 @@ impl Referee {
             poor_visibility: battle.setup.poor_visibility,
             log: self.log.lines.clone(),
             events: self.log.events.clone(),
-            can_undo: !self.done.is_empty(),
-            can_redo: !self.undone.is_empty(),
+            can_undo: !self.history.undos.is_empty(),
+            can_redo: !self.history.redos.is_empty(),
         }
     }
 
@@ -176,7 +176,7 @@ fn sheet(battle: &Battle, index: usize, unit: UnitView) -> RecordSheet {
         |hexes| troops.ranges.at(hexes).map(|_| strike(&fighter, Mode::Missile, hexes).attack);
     RecordSheet {
         unit,
-        fields: fields(&troops.unit),
+        fields: written_out(&troops.unit),
         derived: troops.derived(),
         feats: troops.feats.iter().map(|(name, _)| name.clone()).collect(),
         melee_attack: strike(&in_line, Mode::Melee, 1).attack

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use warmath_core::dice::Stream;
 use warmath_core::{BattleId, Ending, Ruleset};
-use warmath_warlaw::referee::Referee;
+use warmath_warlaw::referee::{Action, Referee};
 use warmath_warlaw::{
     Armor, Class, Formation, Morale, Replay, Shield, Status, Tactics, Terrain, WarLaw, Water,
     Weapon,
@@ -151,10 +151,18 @@ proptest! {
     #[test]
     fn whatever_a_referee_does_can_be_restored(scenario in battle(), seed: u64) {
         let (mut referee, mut dice) = (Referee::new(&scenario, seed).unwrap(), Stream::new(BattleId { seed, index: 0 }, 0, 0));
-        for _ in 0..80 {
-            let _ = referee.act(random_action(&referee, &mut dice));
+        let mut restored = referee.clone();
+        for step in 0..80 {
+            let action = match step % 10 {
+                0 | 1 => Action::Undo,
+                2 => Action::Redo,
+                _ => random_action(&referee, &mut dice),
+            };
+            prop_assert_eq!(restored.act(action.clone()), referee.act(action));
+            if step % 20 == 19 {
+                restored = Referee::open(&restored.save()).unwrap();
+                prop_assert_eq!((restored.view(), restored.sheets()), (referee.view(), referee.sheets()));
+            }
         }
-        let restored = Referee::open(&referee.save()).unwrap();
-        prop_assert_eq!((restored.view(), restored.sheets()), (referee.view(), referee.sheets()));
     }
 }

@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 use warmath_core::BattleId;
 use warmath_core::dice::{Dice, Stream};
+use warmath_core::save::NamedFormat;
+use warmath_warlaw::referee::View;
 use warmath_warlaw::referee::{Action, Referee, Until};
 use warmath_warlaw::{Formation, Move, Orders, Phase, Place, Status, Tactics, Terrain};
 
@@ -284,4 +286,35 @@ fn the_committed_save_opens_and_plays_on() {
     act(&mut referee, json!({ "do": "redo" }));
     assert!(referee.view().log.last().unwrap().text.starts_with("Pikeman 1 forms wedge"));
     assert!(Referee::open(&saved[..saved.len() - 1]).unwrap_err().message.contains("damaged"));
+}
+
+/// Other rules are stood in for by changing, inside the save, the figures that the rules read.
+#[test]
+fn a_battle_reopens_as_it_stood_under_other_rules() {
+    const FORMAT: NamedFormat =
+        NamedFormat { kind: "War Law battle", first_layout: "", migrations: &[&[]] };
+    let round = json!({ "do": "commander", "until": "round" });
+    let (mut referee, mut views) = (ford(), Vec::new());
+    for _ in 0..8 {
+        views.push(referee.view());
+        act(&mut referee, round.clone());
+    }
+    let last = referee.view();
+    act(&mut referee, json!({ "do": "undo" }));
+    let mut saved: Value = FORMAT.open(&referee.save(), Ok).unwrap();
+    for unit in
+        saved["history"]["present"]["scenario"]["units"].as_object_mut().unwrap().values_mut()
+    {
+        unit["str"] = json!(6);
+    }
+    let mut reopened = Referee::open(&FORMAT.save(&saved)).unwrap();
+    assert_eq!(reopened.view(), referee.view());
+    act(&mut reopened, json!({ "do": "redo" }));
+    assert_eq!(reopened.view(), last);
+    for view in views.iter().rev() {
+        act(&mut reopened, json!({ "do": "undo" }));
+        assert_eq!(reopened.view(), View { can_redo: true, ..view.clone() });
+    }
+    (0..8).for_each(|_| act(&mut reopened, round.clone()));
+    assert_ne!(reopened.view().units, last.units, "what is played anew follows the new rules");
 }

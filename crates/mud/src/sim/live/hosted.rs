@@ -5,12 +5,13 @@ use serde_json::{Value, json};
 use warmath_core::live::{Live, Restore, StepLength, no_such_unit};
 use warmath_core::{Cast, Outcome, Path, Problem, Problems, read};
 
-use super::{Arrival, LiveBattle, SAVE};
+use super::{Arrival, LiveBattle};
+use crate::stored::LIVE_BATTLE;
 use crate::{Command, Vital};
 
 /// Opens a saved [`LiveBattle`] for a host.
 pub const RESTORE: Restore =
-    |saved| SAVE.is_kind_of(saved).then(|| Ok(Box::new(LiveBattle::restore(saved)?) as _));
+    |saved| LIVE_BATTLE.is_kind_of(saved).then(|| Ok(Box::new(LiveBattle::restore(saved)?) as _));
 
 /// A [`Command`] with fighters by their order of arrival, and abilities by name.
 #[derive(Deserialize)]
