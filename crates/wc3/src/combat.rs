@@ -6,6 +6,7 @@ mod death;
 mod ending;
 mod experience;
 mod hit;
+mod leash;
 mod missile;
 mod scan;
 mod settled;

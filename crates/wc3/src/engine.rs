@@ -144,6 +144,10 @@ impl<'a, W: Observer> Engine<'a, W> {
             Plan::ScriptEntry => self.follow_script(),
             Plan::DawnOrDusk => self.pass_dawn_or_dusk(),
             Plan::StalemateCheck => self.check_stalemate(),
+            Plan::Travel(travel) => self.travel_on(travel),
+            Plan::LeashCheck(unit) => self.check_leash(unit),
+            Plan::Homecoming(unit) => self.go_home(unit),
+            Plan::Ebb(unit, decay) => self.ebb(unit, decay),
         }
     }
 

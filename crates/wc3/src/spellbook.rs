@@ -11,11 +11,11 @@ mod template;
 
 use std::borrow::Cow;
 
-pub(crate) use buff::{Aura, Buff, Guard, Role, Strike};
+pub(crate) use buff::{Aura, Buff, Guard, Pulse, Role, Strike, Swarm};
 pub(crate) use condition::{Condition, Pick};
 pub(crate) use effect::{
-    Area, Centre, Chain, Dispel, Effect, Figure, ForcedOrder, Harm, Repeat, Revive, Summon,
-    TimedBuff,
+    Area, Centre, Chain, Dispel, Effect, Figure, ForcedOrder, Harm, Overfill, Repeat, Revive,
+    Summon, TimedBuff,
 };
 pub(crate) use row::Row;
 use schemars::{JsonSchema, Schema, SchemaGenerator};

@@ -20,7 +20,7 @@ use std::cmp::Ordering;
 pub(crate) use agenda::Plan;
 pub(crate) use bodies::{Found, Least, NOBODY, ROUNDING, Set};
 pub(crate) use detour::{Detour, HEADINGS, Progress};
-pub(crate) use pending::{Blow, Cause, Jump, Missile, Reach, Revival, Strikes};
+pub(crate) use pending::{Blow, Cause, Jump, Missile, Reach, Revival, Strikes, Travel};
 pub(crate) use record::{ActiveBuff, CarriedItem, Claim, Record, Summoned};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use timers::Turn;
@@ -36,7 +36,7 @@ use crate::id::{AbilityId, UnitId};
 use crate::setup::{Setup, Tactics};
 use crate::spellbook::Status;
 use crate::stats::Stats;
-use crate::time::Time;
+use crate::time::{Time, ticks};
 
 /// A battle's world, with the scenario that its ids refer to.
 pub(crate) struct State<'a> {
@@ -65,11 +65,12 @@ impl State<'_> {
         self.unit(id).leg.at(self.now())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn description(&self, id: UnitId, other: UnitId) -> Targets {
         self.world.description(self.setup, id, other)
     }
 
+    #[inline]
     pub fn are_enemies(&self, id: UnitId, other: UnitId) -> bool {
         self.description(id, other).contains(Targets::ENEMY)
     }
@@ -85,7 +86,7 @@ impl State<'_> {
     }
 
     /// Those whose target is `id`.
-    #[inline]
+    #[inline(always)]
     pub fn attackers(&self, id: UnitId) -> impl Iterator<Item = UnitId> {
         std::iter::successors(self.unit(id).first_attacker, |&attacker| {
             self.unit(attacker).next_attacker
@@ -93,12 +94,12 @@ impl State<'_> {
     }
 
     /// Whether it attacks only what is in range (W42).
-    #[inline]
+    #[inline(always)]
     pub fn holds_ground(&self, id: UnitId) -> bool {
         self.stats(id).speed == 0.0 || matches!(self.unit(id).order, Order::Hold)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tactics(&self, id: UnitId) -> Tactics {
         self.setup.sides[usize::from(self.unit(id).side)].tactics
     }
@@ -116,6 +117,15 @@ impl State<'_> {
         self.stats(id).is(Targets::HERO) || self.stats(id).status.contains(Status::RESISTANT)
     }
 
+    pub fn is_creep(&self, id: UnitId) -> bool {
+        self.setup.sides.get(usize::from(self.unit(id).side)).is_some_and(|side| side.is_creeps)
+    }
+
+    /// Whether the unit gets something that an illusion gets only if `illusions_get` it.
+    pub fn gets(&self, id: UnitId, illusions_get: bool) -> bool {
+        illusions_get || !self.world.records[id].is_illusion
+    }
+
     /// Oldest first.
     pub fn summons_of(&self, id: UnitId, ability: AbilityId) -> impl Iterator<Item = UnitId> {
         let summons = self.world.records[id].summons.iter();
@@ -124,9 +134,14 @@ impl State<'_> {
             .filter(|&id| self.unit(id).is_present())
     }
 
+    /// A unit that dies is a corpse once it has fallen. One that is summoned dead lies there already.
     pub fn is_corpse(&self, id: UnitId) -> bool {
-        let record = &self.world.records[id];
-        record.decays_at > self.now() && !record.is_blown_apart
+        let (unit, record) = (self.unit(id), &self.world.records[id]);
+        let has_fallen = || {
+            record.summoner.is_some()
+                || self.now() - unit.life_at >= ticks(self.setup.kinds[unit.kind].unit.death_time)
+        };
+        record.decays_at > self.now() && !record.is_blown_apart && has_fallen()
     }
 
     /// Those that `filter` allows to `id` and whose centre, or else edge, is within `radius`, with that distance.
@@ -146,6 +161,8 @@ impl State<'_> {
                 (self.position(other) - centre).length()
             };
             if distance <= radius && filter.allows(self.description(id, other)) {
+                // One allocation serves most crowds.
+                found.reserve(32_usize.saturating_sub(found.len()));
                 found.push((other, distance));
             }
         });

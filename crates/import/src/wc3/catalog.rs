@@ -189,11 +189,14 @@ impl<'a> Catalog<'a> {
         })
     }
 
-    /// The value of a `[Misc]` key. It holds only numbers, so `;` or ` #` can only start a comment.
-    pub fn constant(&self, key: &str) -> Option<&'a str> {
-        let value = self.constants.iter().find_map(|file| file.section("Misc")?.get(key))?;
-        let comment = value.find(';').into_iter().chain(value.find(" #")).min();
-        Some(value[..comment.unwrap_or(value.len())].trim_ascii().trim_matches('"'))
+    /// The values of a `[Misc]` key, from the one in force to the game's own. It holds only numbers, so `;` or
+    /// ` #` can only start a comment.
+    pub fn constant(&self, key: &str) -> impl Iterator<Item = &'a str> {
+        self.constants.iter().filter_map(move |file| {
+            let value = file.section("Misc")?.get(key)?;
+            let comment = value.find(';').into_iter().chain(value.find(" #")).min();
+            Some(value[..comment.unwrap_or(value.len())].trim_ascii().trim_matches('"'))
+        })
     }
 }
 

@@ -99,6 +99,7 @@ fields! {
         IMPACT_HEIGHT     b"uimz" "impactZ"      Real  "impact_height"      "Art - Projectile Impact - Z"
         CAST_POINT        b"ucpt" "castpt"       Real  "cast_point"         "Art - Animation - Cast Point"
         CAST_BACKSWING    b"ucbs" "castbsw"      Real  "cast_backswing"     "Art - Animation - Cast Backswing"
+        DEATH_TIME        b"udtm" "death"        Real  "death_time"         "Art - Death Time (seconds)"
         ABILITIES         b"uabi" "abilList"     Text  "abilities"          "Abilities - Normal"
         UPGRADES          b"upgr" "upgrades"     Text  "upgrades"           "Techtree - Upgrades Used"
         SKILLS            b"uhab" "heroAbilList" Text  "hero.skills"        "Abilities - Hero"

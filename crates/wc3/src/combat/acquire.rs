@@ -95,44 +95,57 @@ impl<W: Observer> Engine<'_, W> {
         self.stand(id, self.now() + SECOND_THOUGHT);
     }
 
-    /// An idle unit turns on whoever hurt it, and its idle neighbours pass the call on (W50).
+    /// A unit without orders calls for help, and turns on whoever hurt it (W50).
     #[cold]
-    pub(super) fn call_for_help(&mut self, victim: UnitId, attacker: UnitId) {
+    pub(super) fn retaliate(&mut self, victim: UnitId, attacker: UnitId) {
+        self.answer_call(victim, attacker);
+        self.call_for_help(victim, attacker);
+    }
+
+    /// The idle neighbours of `caller` turn on `enemy`, and pass the call on (W50).
+    #[cold]
+    pub fn call_for_help(&mut self, caller: UnitId, enemy: UnitId) {
         /// Added to the call's constant, between centres.
         const EARSHOT: f64 = 175.0;
-        let (settings, side) = (&self.setup.settings, self.unit(victim).side());
-        let is_creeps = self.setup.sides[usize::from(side)].is_creeps;
-        let reach = (EARSHOT
-            + if is_creeps { settings.creep_call_for_help } else { settings.call_for_help })
-            as f32;
-        let mut callers = vec![victim];
-        let answer = |engine: &mut Self, id: UnitId| {
-            let unit = engine.unit(id);
-            let can_help = unit.is_idle()
-                && unit.phase == Phase::Free
-                && engine.weapon_against(id, attacker).is_some()
-                && !engine.holds_ground(id);
-            if can_help {
-                engine.acquire(id, attacker);
-                engine.wake(id, 0);
-            }
-            can_help
+        let settings = &self.setup.settings;
+        let reach = if self.is_creep(caller) {
+            settings.creep_call_for_help
+        } else {
+            settings.call_for_help
         };
-        answer(self, victim);
+        let (reach, helpers) =
+            ((EARSHOT + reach) as f32, (Targets::FRIEND | Targets::NONWORKER).filter());
+        let mut callers = vec![caller];
         while let Some(caller) = callers.pop().filter(|_| settings.neighbours_help) {
-            let helpers = self.within(
-                caller,
-                self.position(caller),
-                reach,
-                false,
-                (Targets::FRIEND | Targets::NONWORKER).filter(),
-            );
-            callers.extend(
-                helpers
-                    .into_iter()
-                    .map(|(helper, _)| helper)
-                    .filter(|&helper| answer(self, helper)),
-            );
+            for (helper, _) in self.within(caller, self.position(caller), reach, false, helpers) {
+                if self.answer_call(helper, enemy) {
+                    callers.push(helper);
+                }
+            }
         }
+    }
+
+    /// A guard leaves a target that is out of range for an enemy in range. A creep on its way home answers too (W47).
+    fn answer_call(&mut self, id: UnitId, enemy: UnitId) -> bool {
+        let unit = self.unit(id);
+        let is_going_home =
+            self.is_creep(id) && unit.order == Order::Move(self.world.records[id].home);
+        let reaches = |other| {
+            self.weapon_against(id, other)
+                .is_some_and(|slot| self.gap(id, other) <= self.stats(id).weapon(slot).range)
+        };
+        let is_free = unit.order == Order::Stop
+            && unit.target().is_none_or(|target| !reaches(target) && reaches(enemy));
+        let can_help = (is_free || is_going_home)
+            && unit.phase == Phase::Free
+            && self.weapon_against(id, enemy).is_some()
+            && !self.holds_ground(id);
+        if can_help {
+            self.unit_mut(id).order = Order::Stop;
+            self.acquire(id, enemy);
+            self.leash(id);
+            self.wake(id, 0);
+        }
+        can_help
     }
 }

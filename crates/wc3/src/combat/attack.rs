@@ -13,7 +13,7 @@ use crate::movement::{LOOK_PERIOD, MARGIN};
 use crate::spellbook::Status;
 use crate::state::{Order, Phase, Unit};
 use crate::stats::WeaponStats;
-use crate::time::Time;
+use crate::time::{SECOND, Time};
 
 impl Unit {
     /// Starts the cooldown of a swing begun at `time`, and returns its damage point (W53).
@@ -98,15 +98,22 @@ impl<W: Observer> Engine<'_, W> {
         self.unit_mut(id).last_seen = Some(mark);
     }
 
-    /// Gets out of its own minimum range (W41).
+    /// Gets out of its own minimum range (W41). The field has no edge, so a long flight counts as being cornered.
+    #[cold]
     fn back_away(&mut self, id: UnitId, from: Point, distance: f32) {
+        const LONGEST_RETREAT: Time = 10 * SECOND;
+        const BREATHER: Time = 2 * SECOND;
+        let (now, swung_at) = (self.now(), self.unit(id).swung_at);
+        let [began, last] = &mut self.world.records[id].retreat;
+        if *began < swung_at || *last + BREATHER < now {
+            *began = now;
+        }
+        *last = now;
+        if *began + LONGEST_RETREAT < now {
+            return self.stand(id, now + LOOK_PERIOD);
+        }
         let (here, distance) = (self.position(id), distance + MARGIN);
-        self.walk(
-            id,
-            here + (here - from).direction() * distance,
-            distance,
-            self.now() + LOOK_PERIOD,
-        );
+        self.walk(id, here + (here - from).direction() * distance, distance, now + LOOK_PERIOD);
     }
 
     /// Stands and turns along `offset`. Returns when it can swing.

@@ -88,6 +88,7 @@ impl<W: Observer> Engine<'_, W> {
     }
 
     fn remove(&mut self, id: UnitId, phase: Phase) {
+        self.world.course.last_change = self.now();
         self.set_presence(id, phase);
         self.rouse_neighbours(id);
         self.for_attackers(id, Self::lose_target);

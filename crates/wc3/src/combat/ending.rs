@@ -4,14 +4,17 @@ use warmath_core::{Draw, Ending, Losses, Outcome, Real};
 
 use crate::engine::{Engine, Observer};
 use crate::setup::{Measure, Setup};
-use crate::spellbook::Status;
-use crate::state::{Order, Phase, Plan, Unit, World};
-use crate::time::{SECOND, Time, seconds};
+use crate::spellbook::Buff;
+use crate::state::{ActiveBuff, Order, Phase, Plan, Unit, World};
+use crate::time::{SECOND, Time, seconds, ticks};
 
 /// A stalemate is looked for this often, and takes this long without a hit.
 const STALEMATE_PERIOD: Time = 30 * SECOND;
 /// Units that keep walking without landing a hit are given up on after this long.
 const LONGEST_LULL: Time = 600 * SECOND;
+
+/// Long enough for every unit to notice a change, and to set off.
+const SETTLING: Time = 2 * SECOND;
 
 impl<W: Observer> Engine<'_, W> {
     fn end(&mut self, ending: Ending, time: Time) {
@@ -74,19 +77,12 @@ impl<W: Observer> Engine<'_, W> {
         };
         let is_on_its_way = |order| matches!(order, Order::Route { .. });
         let is_awaited = self.world.units.iter().any(|(_, unit)| unit.phase == Phase::Awaited);
-        // A unit that waits long between attacks, or is held by a spell, is not done.
-        let is_busy = |(id, unit): (_, &Unit)| {
-            let is_held = self
-                .stats(id)
-                .status
-                .intersects(Status::PINNED | Status::HARMLESS | Status::UNHURT)
-                && self.world.records[id].buffs.iter().any(|active| !active.is_passive);
-            let is_walking = unit.leg().is_walk() || now - unit.leg().start < 2 * SECOND;
-            unit.ready_at > now
-                || lull < LONGEST_LULL && (is_walking || is_held)
-                || is_walking && is_on_its_way(unit.order)
+        // A unit that waits long between attacks is not done.
+        let is_busy = |(_, unit): (_, &Unit)| {
+            let is_walking = unit.leg().is_walk() || now - unit.leg().start < SETTLING;
+            unit.ready_at > now || is_walking && (lull < LONGEST_LULL || is_on_its_way(unit.order))
         };
-        if is_awaited || course.missiles > 0 || units().any(is_busy) {
+        if is_awaited || course.missiles > 0 || units().any(is_busy) || self.awaits_a_change(lull) {
             return;
         }
         let mut kinds: Vec<_> =
@@ -99,6 +95,35 @@ impl<W: Observer> Engine<'_, W> {
         };
         let draw = if kinds.iter().any(can_hurt) { Draw::CannotReach } else { Draw::CannotHurt };
         self.end(Ending::Draw(draw), course.last_hurt);
+    }
+
+    /// Whether a buff or a summon will end, or a unit will return, before the time limit.
+    ///
+    /// Spells can be cast again without end, so after a long lull only what dates from before it counts.
+    fn awaits_a_change(&self, lull: Time) -> bool {
+        let (now, course) = (self.now(), &self.world.course);
+        let (limit, is_patient) = (ticks(self.setup.settings.time_limit), lull < LONGEST_LULL);
+        let ends = |(active, buff): (&ActiveBuff, &Buff)| {
+            let matters = !(active.status | buff.status).is_empty()
+                || buff.weapons.is_some()
+                || buff.on_end.or(buff.on_loss).is_some();
+            let is_old = active.since <= course.last_hurt + STALEMATE_PERIOD
+                && active.until > now + 2 * SETTLING;
+            matters && active.until < limit && (is_patient || is_old)
+        };
+        let is_change = |(time, plan): (Time, &Plan)| match *plan {
+            _ if time >= limit => false,
+            Plan::Dismissal(id) => is_patient && self.unit(id).is_present(),
+            Plan::Revival(..) => true,
+            _ => false,
+        };
+        is_patient && now - course.last_change < SETTLING
+            || self
+                .world
+                .records
+                .iter()
+                .any(|(_, record)| record.active_buffs(&self.setup.book).any(ends))
+            || self.world.agenda.plans().any(is_change)
     }
 }
 

@@ -54,7 +54,7 @@ impl<W: Observer> Engine<'_, W> {
     }
 
     pub(super) fn share_experience(&mut self, victim: UnitId, killer: UnitId) {
-        let (setup, settings, side) = (self.setup, &self.setup.settings, self.unit(killer).side());
+        let (settings, side) = (&self.setup.settings, self.unit(killer).side());
         let is_illusion =
             self.world.records[victim].is_copy && self.stats(victim).is(Targets::HERO);
         if is_illusion
@@ -83,9 +83,8 @@ impl<W: Observer> Engine<'_, W> {
             let factors = &settings.hero_factor_xp;
             let for_level =
                 factors.get(self.world.records[hero].level as usize - 1).or(factors.last());
-            let percent =
-                for_level.filter(|_| setup.sides[usize::from(self.unit(victim).side())].is_creeps);
-            self.gain_experience(hero, share * percent.map_or(1.0, |percent| percent / 100.0));
+            let percent = for_level.filter(|_| self.is_creep(victim));
+            self.gain_experience(hero, (share * percent.unwrap_or(&100.0) / 100.0).round());
         }
     }
 

@@ -4,7 +4,7 @@ use warmath_core::Real;
 
 use super::Damage;
 use crate::damage::whole;
-use crate::definition::{DamageType, Targets, WeaponClass};
+use crate::definition::{AttackType, DamageType, Targets, WeaponClass};
 use crate::engine::{Engine, Observer};
 use crate::event::What;
 use crate::geometry::Point;
@@ -32,6 +32,7 @@ impl Blow {
             weapon: Some(self.class),
             ability: Spellbook::NO_ABILITY,
             never_kills: false,
+            spares_ethereal: false,
         }
     }
 }
@@ -238,7 +239,7 @@ impl<W: Observer> Engine<'_, W> {
             &stats.protection,
             &mut self.observer,
         );
-        if !self.can_touch(&blow, target) || self.misses(&blow, target) {
+        if !self.can_touch(blow.attack, target) || self.misses(&blow, target) {
             return None;
         }
         blow.strikes = self.roll_strikes(id, Some(target), blow.weapon);
@@ -257,7 +258,11 @@ impl<W: Observer> Engine<'_, W> {
         for comes_last in [false, true] {
             let shares = self.world.records[id].active_buffs(&setup.book).map(|(_, buff)| buff);
             let shares = shares
-                .filter(|buff| buff.damage_share != 0.0 && buff.share_comes_last == comes_last);
+                .filter(|buff| buff.damage_share != 0.0 && buff.share_comes_last == comes_last)
+                .filter(|buff| {
+                    buff.damage_share < 0.0
+                        || self.gets(id, setup.settings.illusions_get_attack_bonus)
+                });
             if let Some((ability, share)) =
                 shares.map(|buff| (buff.ability, buff.damage_share)).reduce(|a, b| (a.0, a.1 + b.1))
             {
@@ -281,14 +286,17 @@ impl<W: Observer> Engine<'_, W> {
     }
 
     /// Only magic touches an ethereal victim (W35).
-    pub(super) fn can_touch(&self, blow: &Blow, target: UnitId) -> bool {
+    pub fn can_touch(&self, attack: AttackType, target: UnitId) -> bool {
         !self.stats(target).status.contains(Status::ETHEREAL)
-            || self.setup.settings.touches_ethereal(blow.attack)
+            || self.setup.settings.touches_ethereal(attack)
     }
 
     /// Lifesteal (W79), then the strikes' effects.
     fn follow_through(&mut self, blow: &Blow, target: UnitId, amount: f64, dealt: f64) {
         let (id, strikes) = (blow.source, blow.strikes.iter(&self.setup.book));
+        if self.stats(id).status.contains(Status::SWARMING) {
+            self.carry(id, dealt);
+        }
         let from_aura = if blow.class.is_melee() { self.stats(id).lifesteal } else { 0.0 };
         let share = strikes.clone().fold(from_aura, |share, (_, strike)| share + strike.lifesteal);
         let mut bloodless = Targets::STRUCTURE | Targets::MECHANICAL;

@@ -24,11 +24,15 @@ impl<'a, W: Observer> Engine<'a, W> {
             .expect("only a weapon deals a blow")
     }
 
+    /// Where a missile at `mark` leaves the unit (W64).
+    pub fn launch_point(&self, id: UnitId, mark: Point) -> Point {
+        let [right, ahead, _] = self.setup.kinds[self.unit(id).kind].unit.launch;
+        let (here, forward) = (self.position(id), (mark - self.position(id)).direction());
+        here + forward * ahead as f32 - forward.left() * right as f32
+    }
+
     pub(super) fn launch(&mut self, blow: Blow, target: Option<UnitId>, mark: Point) {
-        let (id, here) = (blow.source, self.position(blow.source));
-        let [right, ahead, _] = self.setup.kinds[blow.kind].unit.launch.map(|offset| offset as f32);
-        let forward = (mark - here).direction();
-        let from = here + forward * ahead - forward.left() * right;
+        let (id, from) = (blow.source, self.launch_point(blow.source, mark));
         let weapon = self.stats(id).weapon(blow.weapon);
         let reach = Reach {
             hits_left: weapon.target_count as u16,

@@ -20,7 +20,7 @@ use crate::stats::worth::{
 enum Method {
     Ranked,
     Nearest,
-    /// The nearest, even inside the minimum range.
+    /// The nearest, even asleep.
     Lead,
 }
 
@@ -111,7 +111,8 @@ impl<W: Observer> Engine<'_, W> {
         };
         let gap = (to_edge - scan.scanner.radius()).greater(0.0);
         let is_current = scan.scanner.target() == Some(id);
-        let is_too_close = (gap < scan.stats.min_range) & (scan.method != Method::Lead);
+        let is_too_close =
+            (gap < scan.stats.min_range) & ((scan.method == Method::Ranked) | scan.only_in_range);
         let is_in_range = (gap <= range) & !is_too_close;
         if ((gap > scan.radius) | is_too_close | scan.only_in_range & !is_in_range) & !is_current {
             return;
@@ -178,11 +179,12 @@ impl<W: Observer> Engine<'_, W> {
             (21, !self.setup.sides[usize::from(candidate.side())].is_creeps),
             (18, candidate.target().is_some_and(is_our_hero)),
             (17, worth(self.stats(creep), stats) & THREATENS != 0),
-            (16, !stats.status.contains(Status::ENSNARED)),
-            (14, is_wise && beyond_range <= 0.0),
-            (13, is_wise && life < 100.0),
-            (12, is_wise && life < 200.0),
-            (11, is_wise && life < 300.0),
+            (16, is_wise && beyond_range <= 0.0),
+            (15, !stats.status.contains(Status::ENSNARED)),
+            (14, is_wise && life < 100.0),
+            (13, is_wise && life < 200.0),
+            (12, is_wise && life < 300.0),
+            (9, is_wise && stats.is(Targets::HERO)),
             (5, stats.speed < self.stats(creep).speed),
         ];
         score_of(answers.map(|(bit, yes)| (1 << bit, yes)))

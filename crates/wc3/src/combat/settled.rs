@@ -3,7 +3,7 @@
 
 use crate::engine::{Engine, Observer};
 use crate::id::UnitId;
-use crate::state::{Phase, PlainHit, SettledAttack, Turn, Unit};
+use crate::state::{Order, Phase, PlainHit, SettledAttack, Turn, Unit};
 use crate::stats::roll;
 use crate::time::Time;
 
@@ -49,16 +49,19 @@ impl<W: Observer> Engine<'_, W> {
         let limit = Turn::opening(self.world.agenda.next_time())
             .min(Turn::closing(self.world.course.deadline));
         loop {
-            let next = self.state.repeat_turn(id, self.state.unit(id).settled.interval);
-            let Unit { settled: SettledAttack { target, plain, .. }, dice, group, .. } =
-                self.unit_mut(id);
-            let (target, group) = (*target, *group);
-            let Some(hit) = plain else { return self.attack_in_full(id, target) };
+            let (now, Unit { settled, dice, group, .. }) = (self.now(), self.unit_mut(id));
+            let (target, interval, group) = (settled.target, settled.interval, *group);
+            let Some(hit) = &settled.plain else {
+                self.repeat_turn(id, interval);
+                return self.attack_in_full(id, target);
+            };
             let amount = hit.factors.apply(hit.bonus + roll(hit.dice, hit.sides, dice), &mut ());
-            let (regen, max_life) = (hit.regen, hit.max_life);
-            let life = self.unit(target).life_by(self.now(), regen, max_life);
+            let (regen, max_life, victim) = (hit.regen, hit.max_life, self.unit(target));
+            let (life, may_be_idle) =
+                (victim.life_by(now, regen, max_life), matches!(victim.order, Order::Stop));
             self.take_life(target, life, amount, Some(group));
-            if life - amount < least_life || self.unit(target).is_idle() {
+            let next = self.repeat_turn(id, interval);
+            if life - amount < least_life || may_be_idle {
                 return self.answer_wound(target, id);
             }
             let Some(turn) = next.filter(|&turn| turn < limit) else { return };

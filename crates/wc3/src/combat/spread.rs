@@ -58,7 +58,7 @@ impl<W: Observer> Engine<'_, W> {
                 Landed::Raw => {
                     _ = engine.hurt(blow.damage(arithmetic.share(blow.amount, share)), victim)
                 }
-                Landed::Mitigated(dealt) if engine.can_touch(blow, victim) => {
+                Landed::Mitigated(dealt) if engine.can_touch(blow.attack, victim) => {
                     engine.observer.note(|| "of the first victim's damage".into(), dealt);
                     engine.hurt_untyped(blow.damage(arithmetic.share(dealt, share)), victim);
                 }

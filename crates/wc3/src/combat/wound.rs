@@ -7,7 +7,7 @@ use crate::engine::{Engine, Observer};
 use crate::event::What;
 use crate::id::{AbilityId, UnitId};
 use crate::spellbook::{Buff, Ends, Guard, Spellbook, Status};
-use crate::state::Cause;
+use crate::state::{Cause, Order};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Damage {
@@ -19,6 +19,8 @@ pub(crate) struct Damage {
     pub weapon: Option<WeaponClass>,
     pub ability: AbilityId,
     pub never_kills: bool,
+    /// An ethereal unit takes no more of it than any other.
+    pub spares_ethereal: bool,
 }
 
 impl Damage {
@@ -31,6 +33,7 @@ impl Damage {
             weapon: None,
             ability,
             never_kills: false,
+            spares_ethereal: false,
         }
     }
 
@@ -111,7 +114,9 @@ impl<'a, W: Observer> Engine<'a, W> {
             .then_some(1.0);
         }
         let mut factor = settings.ethereal_damage_bonus.get(&damage.attack).copied().unwrap_or(0.0);
-        if !settings.ethereal_damage_bonus_ally && !self.are_enemies(damage.source, target) {
+        if damage.spares_ethereal
+            || !settings.ethereal_damage_bonus_ally && !self.are_enemies(damage.source, target)
+        {
             factor = factor.lesser(1.0);
         }
         self.observer.note(|| "ethereal".into(), factor);
@@ -128,7 +133,11 @@ impl<'a, W: Observer> Engine<'a, W> {
         let mut slot = 0;
         while let Some(active) = self.world.records[id].buffs.get(slot) {
             let buff = &self.setup.book.buffs[active.buff];
-            buff.guard.iter().for_each(|guard| visit(self, slot, buff, guard));
+            if let Some(guard) = &buff.guard
+                && !active.is_suspended(self.stats(id).status)
+            {
+                visit(self, slot, buff, guard);
+            }
             slot += 1;
         }
     }
@@ -298,7 +307,8 @@ impl<'a, W: Observer> Engine<'a, W> {
     /// What a loss of life sets off: death, the end of a sleep, or a call for help.
     #[inline(always)]
     pub(super) fn answer_wound(&mut self, target: UnitId, source: UnitId) {
-        let calls = self.unit(target).is_idle() && self.are_enemies(source, target);
+        let calls =
+            matches!(self.unit(target).order, Order::Stop) && self.are_enemies(source, target);
         if self.unit(target).life < self.setup.arithmetic.least_life {
             self.kill(target, Some(source));
         } else if self.stats(target).has_guards {
@@ -306,7 +316,7 @@ impl<'a, W: Observer> Engine<'a, W> {
             self.foresee_wasting(target);
         }
         if calls {
-            self.call_for_help(target, source);
+            self.retaliate(target, source);
         }
     }
 
@@ -325,7 +335,9 @@ impl<'a, W: Observer> Engine<'a, W> {
     }
 
     pub fn heal(&mut self, healer: UnitId, target: UnitId, amount: f64) {
-        if !self.unit(target).is_present() {
+        if !self.unit(target).is_present()
+            || !self.gets(target, self.setup.settings.illusions_can_restore_life)
+        {
             return;
         }
         let (stats, before, now) = (self.stats(target), self.world.life_of(target), self.now());

@@ -94,6 +94,28 @@ settings! {
         magic_immunes_resist_leech: bool = false,
         magic_immunes_resist_ultimates: bool = false,
         move_speed_bonuses_stack: bool = false,
+        ensnare_is_magic: bool = false,
+        web_is_magic: bool = false,
+        illusions_bestow_auras: bool = false,
+        invisible_units_bestow_auras: bool = false,
+        polymorphed_units_bestow_auras: bool = false,
+        burrowed_units_bestow_auras: bool = false,
+        animated_units_bestow_auras: bool = false,
+        flying_heroes_bestow_auras: bool = false,
+        illusions_get_attack_bonus: bool = true,
+        illusions_get_attack_speed_bonus: bool = true,
+        illusions_get_move_speed_bonus: bool = true,
+        illusions_get_defense_bonus: bool = true,
+        illusions_can_restore_life: bool = true,
+        illusions_can_restore_mana: bool = true,
+        /// Whether a unit casts on a friendly illusion unbidden.
+        illusions_get_autocast: bool = false,
+        /// The game's key has this spelling.
+        drain_uses_etheral_bonus: bool = false,
+        drain_transfers_life: bool = true,
+        drain_transfers_mana: bool = true,
+        drain_gives_bonus_life: bool = true,
+        drain_gives_bonus_mana: bool = true,
         global_experience: bool = true,
         building_kills_give_exp: bool = false,
         max_level_heroes_drain_exp: bool = true,
@@ -143,7 +165,10 @@ settings! {
         max_guard_distance = 1000.0 in POSITIVE,
         guard_return_time = 5.0 in POSITIVE,
         bullet_death_time = 5.0 in POSITIVE,
+        decay_time = 2.0 in POSITIVE,
         bone_decay_time = 88.0 in POSITIVE,
+        spell_cast_range_buffer = 300.0 in POSITIVE,
+        follow_range = 300.0 in POSITIVE,
         hero_exp_range = 1200.0 in POSITIVE,
         summoned_kill_factor = 0.5 in POSITIVE,
         need_hero_xp_formula_a = 1.0 in ANY,
@@ -254,6 +279,21 @@ impl Settings {
         self.defend_deflection = !is_custom;
         self.allow_multi_bounce = is_custom;
         self.ethereal_damage_bonus_ally = is_custom;
+        self.move_speed_bonuses_stack = is_custom;
+        for only_in_melee in [
+            &mut self.illusions_get_attack_bonus,
+            &mut self.illusions_get_attack_speed_bonus,
+            &mut self.illusions_get_move_speed_bonus,
+            &mut self.illusions_get_defense_bonus,
+            &mut self.illusions_can_restore_life,
+            &mut self.illusions_can_restore_mana,
+            &mut self.drain_transfers_life,
+            &mut self.drain_transfers_mana,
+            &mut self.drain_gives_bonus_life,
+            &mut self.drain_gives_bonus_mana,
+        ] {
+            *only_in_melee = !is_custom;
+        }
         self.global_experience = !is_classic;
         self.building_kills_give_exp = is_classic;
         self.max_level_heroes_drain_exp = !is_classic;

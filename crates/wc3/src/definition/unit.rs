@@ -58,6 +58,8 @@ pub struct Unit {
     pub cast_point: f64,
     /// How long it stands after a cast.
     pub cast_backswing: f64,
+    /// Seconds from its death until its corpse can be used.
+    pub death_time: f64,
     pub weapon: Option<Weapon>,
     pub weapon2: Option<Weapon>,
     /// Ids or names of the abilities that it always has.
@@ -99,6 +101,7 @@ impl Default for Unit {
             impact_height: 60.0,
             cast_point: 0.3,
             cast_backswing: 0.51,
+            death_time: 3.0,
             weapon: None,
             weapon2: None,
             abilities: Vec::new(),
@@ -133,6 +136,7 @@ impl Definition for Unit {
             ("min_range", self.min_range),
             ("cast_point", self.cast_point),
             ("cast_backswing", self.cast_backswing),
+            ("death_time", self.death_time),
         ] {
             checker.within(path, field, value, 0.0..=LARGEST);
         }

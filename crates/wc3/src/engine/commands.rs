@@ -9,7 +9,7 @@ use crate::definition::{DamageType, LARGEST, Targets};
 use crate::geometry::Point;
 use crate::id::{AbilityId, Id, Table, UnitId};
 use crate::magic::Resize;
-use crate::spellbook::{Aim, Spellbook};
+use crate::spellbook::{Aim, Spellbook, Status};
 use crate::state::{ActiveBuff, CarriedItem, Cause, Order, Plan, Record, Set, standing_order};
 use crate::time::ticks;
 
@@ -44,6 +44,11 @@ impl<W: Observer> Engine<'_, W> {
         require(
             side != setup.neutral() || matches!(command, Command::Damage(_)),
             "an obstacle takes no orders",
+        )?;
+        require(
+            !self.stats(id).status.contains(Status::SWARMING)
+                || matches!(command, Command::Damage(_)),
+            "one of a swarm takes no orders",
         )?;
         let find_ability = |name: &str| {
             find("ability", name, &setup.book.abilities, |ability| [&ability.id, &ability.name])
@@ -172,7 +177,9 @@ impl<W: Observer> Engine<'_, W> {
             {
                 Ok(())
             }
-            Aimed::Unit(target) => self.check_unit(target),
+            Aimed::Unit(target) => self.check_unit(target).map_err(|problem| {
+                problem.help("a corpse can be used once the unit's `death_time` has passed")
+            }),
             Aimed::Point(point) => require(point.is_on_field(), "the point is off the field"),
         }
     }

@@ -3,7 +3,6 @@
 use warmath_core::Real;
 
 use super::{Engine, Observer};
-use crate::combat::SECOND_THOUGHT;
 use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::geometry::Point;
@@ -13,7 +12,7 @@ use crate::movement::{LOOK_PERIOD, MARGIN};
 use crate::players::{self, Walk};
 use crate::spellbook::Status;
 use crate::state::{Order, SCAN_PERIOD};
-use crate::time::{NEVER, SECOND, Time, next_beat, ticks};
+use crate::time::{NEVER, SECOND, Time, next_beat};
 
 impl<W: Observer> Engine<'_, W> {
     #[inline(never)]
@@ -22,7 +21,7 @@ impl<W: Observer> Engine<'_, W> {
         if now < unit.busy_until {
             return self.pause(id, unit.busy_until);
         }
-        if self.stats(id).status.intersects(Status::HELPLESS) {
+        if self.stats(id).status.intersects(Status::HELPLESS | Status::SWARMING) {
             return self.decide_helpless(id);
         }
         if now >= unit.next_cast && self.consider_casting(id) {
@@ -38,6 +37,9 @@ impl<W: Observer> Engine<'_, W> {
 
     #[cold]
     fn decide_helpless(&mut self, id: UnitId) {
+        if self.swarm(id) {
+            return;
+        }
         match self.unit(id).order {
             Order::AttackGround(point) if self.bombards_while_locked(id) => self.bombard(id, point),
             _ => {
@@ -63,7 +65,9 @@ impl<W: Observer> Engine<'_, W> {
         ) {
             return false;
         }
-        let Some((behaviour, at)) = players::choose_spell(self, id) else {
+        let Some((behaviour, at)) =
+            self.creep_spell(id).or_else(|| players::choose_spell(self, id))
+        else {
             self.unit_mut(id).next_cast = players::next_spell_at(self, id).max(now + CAST_PERIOD);
             return false;
         };
@@ -83,7 +87,10 @@ impl<W: Observer> Engine<'_, W> {
     /// The unit's player has the first say, and else the game chooses within `radius`.
     #[inline(always)]
     fn choose_target(&self, id: UnitId, radius: f32) -> Option<UnitId> {
-        players::focus(self, id).or_else(|| self.best_target(id, radius))
+        match players::focus(self, id) {
+            None => self.best_target(id, radius),
+            chosen => chosen,
+        }
     }
 
     #[inline(always)]
@@ -110,14 +117,8 @@ impl<W: Observer> Engine<'_, W> {
     #[inline(always)]
     fn pursue(&mut self, id: UnitId, mut target: UnitId) {
         let is_rescan_due = self.pass_rescans(id, self.now());
-        let (unit, side) = (self.unit(id), &self.setup.sides[usize::from(self.unit(id).side())]);
+        let unit = self.unit(id);
         if !matches!(unit.order, Order::Attack) {
-            if side.is_creeps && self.has_strayed(id) {
-                self.aim(id, None);
-                self.unit_mut(id).order = Order::Move(self.world.records[id].home);
-                return self.pause(id, self.now() + SECOND_THOUGHT);
-            }
-
             let choice = if unit.detour.is_long() {
                 // Whoever it set out for is behind a crowd, so anyone will do.
                 if is_rescan_due { self.nearest_enemy(id) } else { None }
@@ -136,16 +137,6 @@ impl<W: Observer> Engine<'_, W> {
         self.fight(id, target);
     }
 
-    /// Whether a creep has been drawn too far from home (W47).
-    fn has_strayed(&self, id: UnitId) -> bool {
-        let (settings, unit) = (&self.setup.settings, self.unit(id));
-        let distance = f64::from((self.position(id) - self.world.records[id].home).length());
-        let is_left_alone = self.now() - unit.hurt_at >= ticks(settings.guard_return_time);
-        unit.order == Order::Stop
-            && (distance > settings.max_guard_distance
-                || distance > settings.guard_distance && is_left_alone)
-    }
-
     /// Scans if it is time to (W45), and says whether it took a target, and with that its decision.
     #[inline(always)]
     fn look_around(&mut self, id: UnitId) -> bool {
@@ -155,14 +146,13 @@ impl<W: Observer> Engine<'_, W> {
         }
         self.unit_mut(id).next_scan = next_beat(next_scan, SCAN_PERIOD, now);
         let Some(target) = self.choose_target(id, self.stats(id).acquire) else { return false };
-        self.take_on(id, target);
-        true
-    }
-
-    #[inline(always)]
-    fn take_on(&mut self, id: UnitId, target: UnitId) {
         self.acquire(id, target);
+        if matches!(self.unit(id).order, Order::Stop) && self.is_creep(id) {
+            self.leash(id);
+            self.call_for_help(id, target);
+        }
         self.fight(id, target);
+        true
     }
 
     #[inline(always)]
@@ -196,7 +186,8 @@ impl<W: Observer> Engine<'_, W> {
         let to_go = self.gap(id, lead)
             - self.weapon_against(id, lead).map_or(0.0, |slot| self.stats(id).weapon(slot).range);
         if to_go <= 0.0 {
-            return self.take_on(id, lead);
+            self.acquire(id, lead);
+            return self.fight(id, lead);
         }
         let (goal, _) = self.unit(lead).nearest_to(self.position(id), self.now());
         self.walk(id, goal, to_go + MARGIN, self.unit(id).next_scan);
@@ -319,8 +310,7 @@ impl<W: Observer> Engine<'_, W> {
     }
 
     fn follow(&mut self, id: UnitId, leader: UnitId) {
-        const FOLLOW_RANGE: f32 = 300.0;
-        match self.gap(id, leader) - FOLLOW_RANGE {
+        match self.gap(id, leader) - self.setup.settings.follow_range as f32 {
             _ if !self.unit(leader).is_present() => self.finish_order(id),
             to_go if to_go > 0.0 => {
                 self.walk(id, self.position(leader), to_go + MARGIN, self.now() + LOOK_PERIOD)

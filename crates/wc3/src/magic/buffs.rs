@@ -4,18 +4,14 @@ use warmath_core::Real;
 
 use super::CAST_PERIOD;
 use crate::command::Aimed;
-use crate::definition::Targets;
 use crate::engine::{Engine, Observer};
 use crate::event::What;
 use crate::id::UnitId;
-use crate::spellbook::{Aura, Buff, Ends, Spellbook, Status};
+use crate::spellbook::{Buff, Ends, Pulse, Spellbook, Status};
 use crate::state::{ActiveBuff, Cause, Phase, Plan, World};
 use crate::stats::Stats;
-use crate::time::{NEVER, SECOND, Time, ticks};
+use crate::time::{NEVER, SECOND, Time, seconds, ticks};
 
-/// An aura is granted at checks this far apart, and lost at the second of the slower checks after leaving (W87).
-const AURA_PERIOD: Time = SECOND / 2;
-const AURA_LOSS_PERIOD: Time = 2 * SECOND;
 /// No pulse beats faster than this.
 pub(super) const SHORTEST_PULSE: Time = SECOND / 50;
 
@@ -26,14 +22,16 @@ pub(crate) enum Resize {
     Shift,
     /// They keep their share.
     Scale,
+    /// They stay as they are, as far as they fit.
+    Keep,
 }
 
 impl Resize {
     pub fn apply(self, current: f64, old_max: f64, new_max: f64) -> f64 {
-        if self == Self::Scale && old_max > 0.0 {
-            current * (new_max / old_max)
-        } else {
-            current + (new_max - old_max)
+        match self {
+            Self::Scale if old_max > 0.0 => current * (new_max / old_max),
+            Self::Keep => current.lesser(new_max),
+            _ => current + (new_max - old_max),
         }
     }
 }
@@ -152,13 +150,13 @@ impl<'a, W: Observer> Engine<'a, W> {
                 self.next_serial(),
                 active.until.saturating_sub(self.now()),
             );
-            self.world.records[unit].buffs[slot].serial = serial;
+            let started = ActiveBuff { serial, since: self.now(), ..active };
+            self.world.records[unit].buffs[slot] = started;
             match &buff.pulse {
                 Some(_) if active.is_passive => self.plan(0, Plan::FirstPulse { unit, serial }),
                 Some(pulse) if pulse.at_once => self.plan(0, Plan::Pulse { unit, serial }),
-                Some(pulse) => {
-                    self.plan(ticks(pulse.every).max(SHORTEST_PULSE), Plan::Pulse { unit, serial })
-                }
+                Some(pulse) => self
+                    .plan(ticks(pulse.period()).max(SHORTEST_PULSE), Plan::Pulse { unit, serial }),
                 None => {}
             }
             if buff.aura.is_some() {
@@ -175,7 +173,11 @@ impl<'a, W: Observer> Engine<'a, W> {
         }
     }
 
-    fn find_buff(&mut self, id: UnitId, serial: u32) -> Option<(&mut ActiveBuff, &'a Buff)> {
+    pub(super) fn find_buff(
+        &mut self,
+        id: UnitId,
+        serial: u32,
+    ) -> Option<(&mut ActiveBuff, &'a Buff)> {
         let (book, buffs) = (&self.setup.book, &mut self.world.records[id].buffs);
         let active = buffs.iter_mut().find(|active| active.serial == serial)?;
         let buff = &book.buffs[active.buff];
@@ -190,6 +192,13 @@ impl<'a, W: Observer> Engine<'a, W> {
                 self.plan(active.until + 1 - now, Plan::Expiry { unit, serial })
             }
             Some((active, buff)) => {
+                let rest = seconds(active.until.saturating_sub(active.since) % SECOND);
+                if let Some(pulse @ Pulse { every: None, at_once: false, .. }) = &buff.pulse
+                    && rest > 0.0
+                    && let Some(cause) = self.cause_of_beat(unit, &active, pulse)
+                {
+                    self.run(pulse.effects, cause.scaled(rest));
+                }
                 self.take_off(unit, |active, _| active.serial == serial);
                 self.run(buff.on_end, self.cause_of(unit, &active));
             }
@@ -201,7 +210,7 @@ impl<'a, W: Observer> Engine<'a, W> {
     pub fn stagger_pulse(&mut self, unit: UnitId, serial: u32) {
         if let Some((_, Buff { pulse: Some(pulse), .. })) = self.find_buff(unit, serial) {
             let share = f64::from(self.unit(unit).rank) / f64::from(u16::MAX);
-            self.plan(ticks(pulse.every * share), Plan::Pulse { unit, serial });
+            self.plan(ticks(pulse.period() * share), Plan::Pulse { unit, serial });
         }
     }
 
@@ -214,22 +223,27 @@ impl<'a, W: Observer> Engine<'a, W> {
         if pulse.at_once && self.now() >= active.until {
             return;
         }
-        let cause = self.cause_of(unit, &active);
-        let goes_on = cause.target.is_none_or(|target| {
-            self.unit(target).is_present()
-                && pulse
-                    .condition
-                    .as_ref()
-                    .is_none_or(|condition| self.holds(condition, cause.viewpoint(), target))
-        });
-        if goes_on || active.is_passive {
-            self.plan(ticks(pulse.every).max(SHORTEST_PULSE), Plan::Pulse { unit, serial });
+        let cause = self.cause_of_beat(unit, &active, pulse);
+        if cause.is_some() || active.is_passive {
+            self.plan(ticks(pulse.period()).max(SHORTEST_PULSE), Plan::Pulse { unit, serial });
         }
-        if goes_on {
-            self.run(pulse.effects, cause);
-        } else {
-            self.take_off(unit, |active, _| active.serial == serial);
+        match cause {
+            Some(_) if active.is_suspended(self.stats(unit).status) => {}
+            Some(cause) => self.run(pulse.effects, cause),
+            None => _ = self.take_off(unit, |active, _| active.serial == serial),
         }
+    }
+
+    /// `None` if its target is gone, or its condition no longer holds.
+    fn cause_of_beat(&self, id: UnitId, active: &ActiveBuff, pulse: &Pulse) -> Option<Cause> {
+        let cause = self.cause_of(id, active);
+        let holds = |target| {
+            pulse.condition.as_ref().is_none_or(|it| self.holds(it, cause.viewpoint(), target))
+        };
+        cause
+            .target
+            .is_none_or(|target| self.unit(target).is_present() && holds(target))
+            .then_some(cause)
     }
 
     pub fn fade(&mut self, unit: UnitId, serial: u32, every: Time) {
@@ -239,28 +253,6 @@ impl<'a, W: Observer> Engine<'a, W> {
             self.plan(every, Plan::Fade { unit, serial, every });
         }
         self.refresh(unit, Resize::Shift);
-    }
-
-    pub fn radiate(&mut self, unit: UnitId, serial: u32) {
-        let Some((_, Buff { aura: Some(aura), .. })) = self.find_buff(unit, serial) else { return };
-        self.plan(AURA_PERIOD, Plan::Aura { unit, serial });
-        self.grant(unit, aura);
-    }
-
-    fn grant(&mut self, owner: UnitId, aura: &Aura) {
-        let mut unreached = Targets::empty();
-        unreached.set(Targets::MELEE, !aura.melee);
-        unreached.set(Targets::RANGED, !aura.ranged);
-        let until = (self.now() / AURA_LOSS_PERIOD + 2) * AURA_LOSS_PERIOD;
-        for (id, _) in self.within(
-            owner,
-            self.position(owner),
-            aura.radius as f32,
-            false,
-            aura.targets.filter().barring(unreached),
-        ) {
-            self.put_on(id, ActiveBuff::new(aura.buff, owner, until));
-        }
     }
 
     /// The unit's friends that wear the same kind of buff as its `slot`th.
@@ -362,6 +354,9 @@ impl<'a, W: Observer> Engine<'a, W> {
         self.wake(id, next_cast);
         let as_target =
             |it: &Stats| (it.worth, it.protection, it.regen, it.max_life, it.has_guards);
+        if is_different {
+            self.world.course.last_change = self.now();
+        }
         if is_different || as_target(new) != as_target(old) {
             self.for_attackers(id, |engine, attacker| match engine.weapon_against(attacker, id) {
                 Some(_) => engine.unsettle(attacker),

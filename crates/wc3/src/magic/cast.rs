@@ -54,9 +54,14 @@ impl<'a> State<'a> {
 
     pub fn can_aim(&self, viewpoint: Viewpoint, spell: &Spell, at: Aimed) -> bool {
         let id = viewpoint.caster;
-        let target = match (spell.aim, self.locate(id, at).0) {
-            (Aim::Unit, Some(target)) => target,
-            (aim, _) => return aim != Aim::Unit,
+        let (target, point) = self.locate(id, at);
+        if spell.near.as_ref().is_some_and(|near| {
+            self.find(viewpoint, point, near.radius as f32, &near.of).is_empty()
+        }) {
+            return false;
+        }
+        let Some(target) = target.filter(|_| spell.aim == Aim::Unit) else {
+            return spell.aim != Aim::Unit;
         };
         let Some(description) = self.perceive(id, target) else { return false };
         let resists = || {
@@ -70,6 +75,11 @@ impl<'a> State<'a> {
             && spell.only.as_ref().is_none_or(|only| self.holds(only, viewpoint, target))
             && (spell.cost_per_life == 0.0
                 || self.cost(spell, Some(target)) <= self.world.mana_of(id))
+    }
+
+    /// Whether its friends cast on it unbidden.
+    pub fn takes_autocast(&self, id: UnitId) -> bool {
+        self.gets(id, self.setup.settings.illusions_get_autocast)
     }
 
     fn cost(&self, spell: &Spell, target: Option<UnitId>) -> f64 {
@@ -117,7 +127,8 @@ impl<W: Observer> Engine<'_, W> {
             }
         }
         self.halt(id);
-        let cast_point = self.setup.kinds[self.unit(id).kind].unit.cast_point;
+        let cast_point =
+            spell.cast_point.unwrap_or(self.setup.kinds[self.unit(id).kind].unit.cast_point);
         let unit = self.unit_mut(id);
         (unit.phase, unit.is_pausing) = (Phase::Casting, false);
         self.set_timer(id, now + ticks(spell.cast_time + cast_point));
@@ -132,10 +143,19 @@ impl<W: Observer> Engine<'_, W> {
         let can_cast = !is_called_off
             && self.hindrance(id, behaviour).is_none()
             && self.can_aim(viewpoint, spell, at);
-        let backswing = ticks(self.setup.kinds[self.unit(id).kind].unit.cast_backswing);
-        let now = self.now();
+        let backswing =
+            spell.backswing.unwrap_or(self.setup.kinds[self.unit(id).kind].unit.cast_backswing);
+        let (now, reach) = (self.now(), spell.range + self.setup.settings.spell_cast_range_buffer);
+        // From a target that has got too far away meanwhile, it starts again.
+        if let (Aim::Unit, Aimed::Unit(target)) = (spell.aim, at)
+            && f64::from(self.gap(id, target)) > reach.greater(f64::from(4.0 * MARGIN))
+        {
+            self.unit_mut(id).phase = Phase::Free;
+            return self.stand(id, now + SECOND_THOUGHT);
+        }
         let unit = self.unit_mut(id);
-        (unit.phase, unit.busy_until) = (Phase::Free, if can_cast { now + backswing } else { now });
+        (unit.phase, unit.busy_until) =
+            (Phase::Free, if can_cast { now + ticks(backswing) } else { now });
         self.end_cast(id);
         if can_cast {
             self.world.records[id].chosen = is_unbidden.then_some(behaviour);

@@ -31,7 +31,7 @@ impl State<'_> {
         }
     }
 
-    /// Calls `visit` on each of `targets` whose centre is within `radius`, with that distance.
+    /// Calls `visit` on each of `targets` whose edge is within `radius`, with the distance of its centre.
     #[inline]
     pub fn for_near(
         &self,
@@ -71,8 +71,10 @@ impl State<'_> {
         sets.into_iter().filter(|&(_, is_sought)| is_sought).any(|(set, _)| {
             self.world.bodies().any_near(centre, radius, set, self.now(), |other| {
                 self.perceive(id, other).is_some_and(|description| filter.allows(description)) && {
-                    let squared = (self.position(other) - centre).length_squared();
-                    squared <= radius * radius && is_so(other, squared.sqrt())
+                    let (unit, distance) =
+                        (self.unit(other), (self.position(other) - centre).length());
+                    (distance <= radius || unit.distance_from(centre, self.now()) <= radius)
+                        && is_so(other, distance)
                 }
             })
         })
@@ -138,14 +140,13 @@ impl State<'_> {
     /// The questions about what it is.
     fn is_such(&self, condition: &Condition, viewpoint: Viewpoint, id: UnitId) -> bool {
         let (unit, stats) = (self.unit(id), self.stats(id));
-        let is_creep =
-            || self.setup.sides.get(usize::from(unit.side())).is_some_and(|side| side.is_creeps);
         let defense = stats.protection.defense;
         (condition.targets.is_empty()
             || condition.targets.narrowing().allows(self.description(viewpoint.caster, id)))
             && condition.unit.is_none_or(|kind| kind == unit.kind)
-            && (condition.creep_level)
-                .is_none_or(|most| !is_creep() || f64::from(self.world.records[id].level) <= most)
+            && (condition.creep_level).is_none_or(|most| {
+                !self.is_creep(id) || f64::from(self.world.records[id].level) <= most
+            })
             && (condition.defense.is_empty() || condition.defense.contains(&defense))
             && (condition.defense_column)
                 .is_none_or(|column| DefenseType::ALL.get(column as usize) == Some(&defense))

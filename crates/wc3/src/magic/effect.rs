@@ -28,9 +28,10 @@ impl<W: Observer> Engine<'_, W> {
             && self.world.agenda.len() < LONGEST_AGENDA
         {
             self.effect_depth += 1;
-            let effects = &self.setup.book.effect_lists[effects];
             self.together(|engine| {
-                effects.iter().for_each(|effect| engine.take_effect(effect, cause))
+                for (place, effect) in engine.setup.book.effect_lists[effects].iter().enumerate() {
+                    engine.take_effect(effect, (effects, place), cause);
+                }
             });
             self.effect_depth -= 1;
         }
@@ -47,14 +48,16 @@ impl<W: Observer> Engine<'_, W> {
         Cause { target: Some(target), point: self.position(target), ..cause }
     }
 
-    fn take_effect(&mut self, effect: &Effect, cause: Cause) {
+    fn take_effect(&mut self, effect: &Effect, place: (EffectsId, usize), cause: Cause) {
         let caster = cause.caster;
         match *effect {
             Effect::Channel(ref timed) => self.channel(timed, cause),
             Effect::Summon(ref summon) => self.summon(summon, cause),
             Effect::Blink { range } => self.blink(caster, cause.point, range as f32),
             Effect::Release => self.let_out(caster),
+            Effect::Area(ref area) if area.is_wave() => self.send_out(place, cause, 0.0),
             Effect::Area(ref area) => self.cover(area, cause),
+            Effect::Chain(ref chain) => self.send_out(place, cause, chain.delay),
             Effect::Missile { speed, effects } => self.hurl(effects, speed, cause),
             Effect::Repeat(ref repeat) => self.repeat(repeat, cause),
             Effect::If { ref target, effects, otherwise } => {
@@ -85,7 +88,9 @@ impl<W: Observer> Engine<'_, W> {
             Effect::Damage(ref harm) => self.harm(harm, cause, target),
             Effect::Heal { amount } => self.heal(caster, target, amount * cause.scale),
             Effect::Mana { amount, effects } => {
-                if self.unit(target).is_present() && !self.is_immune(cause, target) {
+                let can_take = amount < 0.0
+                    || self.gets(target, self.setup.settings.illusions_can_restore_mana);
+                if can_take && self.unit(target).is_present() && !self.is_immune(cause, target) {
                     let moved = self.add_mana(target, amount * cause.scale).abs();
                     self.run(effects.filter(|_| moved > 0.0), cause.scaled(moved));
                 }
@@ -102,7 +107,7 @@ impl<W: Observer> Engine<'_, W> {
             Effect::Convert => self.convert(target, caster),
             Effect::Hold { buff } => self.hold(caster, target, buff),
             Effect::Order(forced) => self.force_order(target, forced, caster),
-            Effect::Chain(ref chain) => self.chain(chain, cause, target),
+            Effect::Overfill(overfill) => self.overfill(overfill, cause.scale, target),
             Effect::Measure { of, effects } => {
                 let figure = match of {
                     Figure::Life => self.world.life_of(target),
@@ -118,11 +123,12 @@ impl<W: Observer> Engine<'_, W> {
         }
     }
 
-    /// When a buff that starts now would end, if it lasts at all.
+    /// When a buff that starts now would end, if it lasts at all or its end does something.
     fn end_of(&self, timed: &TimedBuff, cause: Cause) -> Option<Time> {
         let is_spared = cause.spares_heroes && cause.target.is_some_and(|id| self.is_hero_like(id));
         let duration = ticks(timed.hero_duration.filter(|_| is_spared).unwrap_or(timed.duration));
-        (duration > 0).then(|| self.now() + duration)
+        (duration > 0 || self.setup.book.buffs[timed.buff].on_end.is_some())
+            .then(|| self.now() + duration)
     }
 
     fn apply(&mut self, timed: &TimedBuff, cause: Cause, target: UnitId) {
@@ -248,7 +254,15 @@ impl<W: Observer> Engine<'_, W> {
             (harm.amount * scale).lesser(harm.most.unwrap_or(LARGEST)),
             harm.damage_type,
         );
-        damage.never_kills = harm.never_kills;
+        (damage.never_kills, damage.spares_ethereal) =
+            (harm.never_kills, harm.ethereal_bonus == Some(false));
+        // Without damage types, the weapon decides whether what comes with its hit touches the ethereal (W35).
+        if cause
+            .hit
+            .is_some_and(|(_, attack)| !settings.damage_types && !self.can_touch(attack, target))
+        {
+            return;
+        }
         if let Some((amount, attack)) = cause.hit.filter(|_| harm.hit_share != 0.0) {
             damage.amount += self.setup.arithmetic.share(amount, harm.hit_share * scale);
             damage.attack = attack;
@@ -277,7 +291,7 @@ impl<W: Observer> Engine<'_, W> {
             return self.run(Some(effects), cause);
         }
         let (from, launched, number) =
-            (self.position(cause.caster), self.now(), self.next_serial());
+            (self.launch_point(cause.caster, cause.point), self.now(), self.next_serial());
         let time = ticks((f64::from((cause.point - from).length()) / speed).clamp(0.0, 30.0));
         if let Some(target) = cause.target {
             self.claim(target, cause.caster, cause.ability, launched + time + 1);

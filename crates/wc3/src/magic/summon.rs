@@ -1,7 +1,7 @@
 //! Summons, corpses, and the return of the dead.
 
 use warmath_core::Real;
-use warmath_core::dice::Stream;
+use warmath_core::dice::{Dice, Stream};
 
 use super::Resize;
 use crate::angle::Angle;
@@ -12,10 +12,8 @@ use crate::geometry::Point;
 use crate::id::{Id, KindId, StatsId, UnitId};
 use crate::spellbook::{Revive, Status, Summon};
 use crate::state::{Cause, Phase, Plan, Record, Revival, Summoned, Unit, World};
-use crate::time::{SECOND, Time, ticks};
+use crate::time::ticks;
 
-/// A corpse can be used for this long.
-const DECAY_TIME: Time = 88 * SECOND;
 /// The most units that one effect brings.
 const LARGEST_SUMMONS: usize = 100;
 
@@ -23,8 +21,8 @@ impl<W: Observer> Engine<'_, W> {
     pub(super) fn summon(&mut self, summon: &Summon, cause: Cause) {
         let (caster, original) = (cause.caster, cause.target.filter(|_| summon.copy));
         let Some(kind) = original.map(|id| self.unit(id).kind).or(summon.unit) else { return };
-        for _ in 0..(summon.count as usize).min(LARGEST_SUMMONS) {
-            let Some(id) = self.create(caster, kind, cause.point, original) else { return };
+        for place in self.places(summon, cause) {
+            let Some(id) = self.create(caster, kind, place, original) else { return };
             if summon.dead {
                 self.unit_mut(id).life = 0.0;
                 self.set_presence(id, Phase::Dead);
@@ -48,9 +46,36 @@ impl<W: Observer> Engine<'_, W> {
             self.run(summon.effects, self.on(cause, id).scaled(1.0));
         }
         if summon.most >= 1.0 {
-            let alive: Vec<_> = self.summons_of(caster, cause.ability).collect();
-            alive.into_iter().rev().skip(summon.most as usize).for_each(|id| self.kill(id, None));
+            let mut alive: Vec<_> = self.summons_of(caster, cause.ability).collect();
+            if !summon.spares_oldest {
+                alive.reverse();
+            }
+            alive.into_iter().skip(summon.most as usize).for_each(|id| self.kill(id, None));
         }
+    }
+
+    /// Where each of the summoned comes. A caster that shares a ring with them goes to its own place.
+    fn places(&mut self, summon: &Summon, cause: Cause) -> Vec<Point> {
+        let (caster, count) = (cause.caster, (summon.count as usize).min(LARGEST_SUMMONS));
+        let from_caster = |turn: f32, distance: f64| {
+            let angle = self.facing_of(caster).radians() + turn * std::f32::consts::TAU;
+            self.position(caster) + Point::from_angle(angle) * distance as f32
+        };
+        if summon.ring <= 0.0 || !self.unit(caster).is_present() {
+            return vec![
+                if summon.ahead > 0.0 {
+                    from_caster(0.0, summon.ahead)
+                } else {
+                    cause.point
+                };
+                count
+            ];
+        }
+        let on_ring = |place| from_caster(0.25 - place as f32 / (count + 1) as f32, summon.ring);
+        let mut places: Vec<_> = (0..=count).map(on_ring).collect();
+        let own = places.remove(self.unit_mut(caster).choices.roll(count as u32 + 1) as usize - 1);
+        self.blink(caster, own, summon.ring as f32);
+        places
     }
 
     /// Adds an awaited unit to the side of `summoner`, as near to `place` as there is room.
@@ -86,6 +111,7 @@ impl<W: Observer> Engine<'_, W> {
             let Record { level, tomes, skills, items, .. } = self.world.records[id].clone();
             record = Record { level, tomes, skills, items, is_copy: true, ..record };
             if self.unit(id).is_present() {
+                record.is_illusion = true;
                 health = self.world.life_of(id) / self.stats(id).max_life;
             }
         }
@@ -110,7 +136,9 @@ impl<W: Observer> Engine<'_, W> {
     }
 
     pub fn leave_corpse(&mut self, id: UnitId) {
-        self.world.records[id].decays_at = self.now() + DECAY_TIME;
+        let (settings, unit) = (&self.setup.settings, &self.setup.kinds[self.unit(id).kind].unit);
+        let lasts = unit.death_time + settings.decay_time + settings.bone_decay_time;
+        self.world.records[id].decays_at = self.now() + ticks(lasts);
     }
 
     pub(super) fn destroy(&mut self, id: UnitId, destroyer: UnitId) {

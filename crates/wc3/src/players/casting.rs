@@ -20,7 +20,9 @@ const LONGEST_REACH: f32 = 2000.0;
 pub fn choose_spell(state: &State, id: UnitId) -> Option<(BehaviourId, Aimed)> {
     state.world.records[id].spells.iter().find_map(|known| {
         let (behaviour, spell) = (known.behaviour, state.spell(known.behaviour));
-        let policy = spell.auto.as_ref().filter(|_| state.hindrance(id, behaviour).is_none())?;
+        let policy = spell.auto.as_ref().filter(|_| {
+            !state.is_cast_by_creep_rule(id, spell) && state.hindrance(id, behaviour).is_none()
+        })?;
         let viewpoint = state.viewpoint(id, behaviour);
         match (
             policy.in_turn().find_map(|policy| choose_aim(state, viewpoint, spell, policy)),
@@ -149,6 +151,7 @@ fn candidates(
             if state.holds(&policy.target, viewpoint, other)
                 && state.gap(id, other) <= reach
                 && state.can_see(id, other)
+                && (state.are_enemies(id, other) || state.takes_autocast(other))
                 && state.can_aim(viewpoint, spell, Aimed::Unit(other))
                 && (spell.aim == Aim::Point
                     || !is_wasted_on(state, other, viewpoint, policy)
@@ -198,7 +201,7 @@ fn keep_most_crowded(
         let toward = state.position(aim.0);
         let line = Line { from: here, toward, length, radii: [radius; 2] };
         let is_reached = |&&place: &&Point| match length > 0.0 {
-            true => line.covers(place),
+            true => line.covers(place, 0.0),
             false => (place - toward).length_squared() <= radius * radius,
         };
         let count = members.iter().filter(is_reached).count();

@@ -41,6 +41,7 @@ pub fn focus(state: &State, id: UnitId) -> Option<UnitId> {
 }
 
 /// The armed enemy in range that the fewest hits would kill. All of a side break ties alike, and so agree.
+#[inline(never)]
 fn weakest_in_range(state: &State, id: UnitId) -> Option<UnitId> {
     let (unit, stats, mut weakest) = (state.unit(id), state.stats(id), None);
     let (reach, foes) = (stats.reach + unit.radius(), Set::foes_of(unit.side()));
@@ -60,6 +61,7 @@ fn weakest_in_range(state: &State, id: UnitId) -> Option<UnitId> {
 }
 
 /// Runs from the nearest attacker that it outranges until it is time to turn and shoot at `target`.
+#[inline(never)]
 pub fn retreat(state: &State, id: UnitId, target: UnitId) -> Option<Walk> {
     let (now, unit, stats) = (state.now(), state.unit(id), state.stats(id));
     let time_left = unit.ready_at.saturating_sub(now);

@@ -88,6 +88,8 @@ pub(crate) struct Buff {
     pub guard: Option<Box<Guard>>,
     /// Given to those around the bearer.
     pub aura: Option<Aura>,
+    /// Makes the bearer one of the swarm of whoever gave the buff.
+    pub swarm: Option<Box<Swarm>>,
     /// Effects at a steady beat.
     pub pulse: Option<Pulse>,
     /// Effects on the bearer when it casts a spell, with the mana spent as the scale.
@@ -312,6 +314,9 @@ pub(crate) struct Aura {
     pub melee: bool,
     /// Whether it reaches the others.
     pub ranged: bool,
+    /// It works whatever the settings `…_bestow_auras` say of its bearer.
+    #[serde(default)]
+    pub always: bool,
     pub buff: BuffId,
 }
 
@@ -319,8 +324,8 @@ pub(crate) struct Aura {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Pulse {
-    /// Seconds.
-    pub every: f64,
+    /// Seconds. Unless given, 1, and a shorter last beat deals its share.
+    pub every: Option<f64>,
     /// The first beat comes as the buff is put on.
     pub at_once: bool,
     /// The buff ends at a beat when this does not hold for its target.
@@ -328,4 +333,25 @@ pub(crate) struct Pulse {
     pub condition: Option<Box<Condition>>,
     /// Done at each beat.
     pub effects: Option<EffectsId>,
+}
+
+impl Pulse {
+    pub fn period(&self) -> f64 {
+        self.every.unwrap_or(1.0)
+    }
+}
+
+/// A unit that takes no orders. It roams round its master, bites enemies there and carries life home, for as long
+/// as its master wears a buff of the same ability.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Swarm {
+    /// Round its master.
+    pub radius: f64,
+    /// The most of a swarm that bite one victim at a time.
+    pub most: f64,
+    /// The share of its damage that heals its master.
+    pub heals: f64,
+    /// With this much healing to carry, it bites once more and flies home.
+    pub load: f64,
 }

@@ -63,7 +63,7 @@ pub(crate) struct Condition {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Near {
-    /// From centre to centre.
+    /// From its centre to the other's edge.
     pub radius: f64,
     /// Who counts. Unseen enemies never do.
     pub of: Condition,

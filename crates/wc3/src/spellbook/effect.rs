@@ -17,6 +17,8 @@ pub(crate) enum Effect {
     Heal { amount: f64 },
     /// Gives or takes mana, then does `effects` with the mana that moved as the scale.
     Mana { amount: f64, effects: Option<EffectsId> },
+    /// Raises the target's maximum life and mana, so that a gain of this much fits.
+    Overfill(Overfill),
     /// Kills the target and leaves no corpse, or uses up a corpse.
     Destroy,
     /// Gives the target a buff.
@@ -87,6 +89,20 @@ pub(crate) struct Harm {
     pub never_kills: bool,
     /// Nothing lessens or stops it.
     pub unstoppable: bool,
+    /// Whether an ethereal unit takes more of it (W34). Unless given, it does.
+    pub ethereal_bonus: Option<bool>,
+}
+
+/// Room above a unit's maximum life and mana. It shrinks once a second, and never outlasts what fills it.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Overfill {
+    pub life: f64,
+    pub mana: f64,
+    /// Life lost a second.
+    pub life_decay: f64,
+    /// Mana lost a second.
+    pub mana_decay: f64,
 }
 
 /// A buff and its seconds.
@@ -125,6 +141,12 @@ pub(crate) struct Summon {
     pub duration: f64,
     /// Beyond this many from one caster and ability, the oldest die. 0 for no limit.
     pub most: f64,
+    /// Beyond `most`, the newest die instead.
+    pub spares_oldest: bool,
+    /// They come this far in front of the caster.
+    pub ahead: f64,
+    /// They and the caster take places on a ring of this radius. Which is the caster's is left to chance.
+    pub ring: f64,
     /// They die with the caster.
     pub bound: bool,
     /// Done to each.
@@ -158,7 +180,7 @@ pub(crate) enum ForcedOrder {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Area {
-    /// To a unit's centre. For a line, half its width at the caster.
+    /// To a unit's edge. For a line, half its width at the caster.
     pub radius: f64,
     /// Where its middle is.
     pub around: Centre,
@@ -166,6 +188,10 @@ pub(crate) struct Area {
     pub length: f64,
     /// Half a line's width at its far end. Unless given, `radius`.
     pub end_radius: Option<f64>,
+    /// Makes a line a wave: a circle that starts one radius from the caster and travels `length` at this speed.
+    pub speed: f64,
+    /// Seconds between a wave's steps. Unless given, 0.1.
+    pub every: Option<f64>,
     /// Whom it reaches. With `dead`, corpses.
     pub targets: Targets,
     /// Reaches only enemies, unless `targets` names `friend`.
@@ -180,7 +206,7 @@ pub(crate) struct Area {
     pub most: f64,
     /// Who comes first under `most`.
     pub pick: Pick,
-    /// More units than this share what this many would take. 0 for no limit.
+    /// More units than this share what this many would take; a wave gives it to the first. 0 for no limit.
     pub full_for: f64,
     /// Done to each.
     pub effects: Option<EffectsId>,
@@ -204,6 +230,10 @@ pub(crate) struct Chain {
     pub radius: f64,
     /// Whom it jumps to. Nobody is reached twice.
     pub targets: Targets,
+    /// Narrows `targets`.
+    pub only: Option<Box<Condition>>,
+    /// Seconds that it takes to reach each unit, the first included.
+    pub delay: f64,
     /// Units in all, the first included.
     pub count: f64,
     /// The share of the scale that each jump loses.

@@ -29,8 +29,8 @@ fn sum(text: &str, figure: &dyn Fn(&str) -> Result<Value, Problem>) -> Result<f6
     let number = |word: Option<&str>| {
         let word = word.ok_or_else(malformed)?;
         match word.split_once('$') {
-            Some(("", name)) => Ok(figure(name)?.as_f64().unwrap_or_default()),
-            Some(("-", name)) => Ok(-figure(name)?.as_f64().unwrap_or_default()),
+            Some(("", name)) => figure(name).map(as_number),
+            Some(("-", name)) => figure(name).map(|figure| -as_number(figure)),
             _ => word.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(malformed),
         }
     };
@@ -48,6 +48,11 @@ fn sum(text: &str, figure: &dyn Fn(&str) -> Result<Value, Problem>) -> Result<f6
         product = product.clamp(-LARGEST, LARGEST);
     }
     Ok(total + product)
+}
+
+/// A switch that is on counts as 1.
+fn as_number(figure: Value) -> f64 {
+    figure.as_f64().unwrap_or(f64::from(figure == true))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::condition::Near;
 use super::{Condition, Pick};
 use crate::definition::Targets;
 use crate::id::{BuffId, EffectsId};
@@ -23,10 +24,18 @@ pub(crate) struct Spell {
     pub range: f64,
     /// Seconds before the unit's own cast point.
     pub cast_time: f64,
+    /// Seconds, in the place of the unit's own cast point.
+    pub cast_point: Option<f64>,
+    /// Seconds, in the place of the unit's own backswing.
+    pub backswing: Option<f64>,
     /// Whom it can be cast on. With `dead`, corpses.
     pub targets: Targets,
     /// Narrows `targets`.
     pub only: Option<Condition>,
+    /// Who must stand near the point that it is cast at.
+    pub near: Option<Near>,
+    /// A creep casts it only at a crowd within this radius of an attacker, or of itself (W47).
+    pub creep_crowd: Option<f64>,
     /// What must hold for the caster.
     pub needs: Option<Condition>,
     /// On the caster, it takes no time and interrupts nothing.

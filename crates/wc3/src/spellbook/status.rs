@@ -36,6 +36,13 @@ bitflags::bitflags! {
         const CHANNELING = 1 << 15;
         /// Inside another unit: it does nothing, and nothing can touch it.
         const HELD = 1 << 16;
+        /// Its own evasion, guards and pulses do not work.
+        const POLYMORPHED = 1 << 17;
+        const BURROWED = 1 << 18;
+        /// Breath of Fire sets it alight.
+        const FLAMMABLE = 1 << 19;
+        /// One of a swarm, which takes no orders.
+        const SWARMING = 1 << 20;
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Missile, Revival};
+use super::{Cause, Missile, Revival, Travel};
 use crate::id::{EffectsId, UnitId};
 use crate::time::{NEVER, Time};
 
@@ -59,6 +59,13 @@ pub(crate) enum Plan {
     DawnOrDusk,
     /// Looks for a stalemate.
     StalemateCheck,
+    Travel(Travel),
+    /// Looks whether a creep has been drawn out of its zone.
+    LeashCheck(UnitId),
+    /// A creep gives up its chase.
+    Homecoming(UnitId),
+    /// A unit's surplus shrinks by this much life and mana.
+    Ebb(UnitId, [f64; 2]),
 }
 
 /// Plans in order of time, and then of serial number.
@@ -132,9 +139,14 @@ impl Agenda {
         Some(self.plans[place as usize])
     }
 
-    /// The weapon missiles in flight, in no particular order.
+    /// What is due and when, in no particular order.
+    pub fn plans(&self) -> impl Iterator<Item = (Time, &Plan)> {
+        self.due.iter().map(|&Reverse(key)| ((key >> 64) as Time, &self.plans[key as u32 as usize]))
+    }
+
+    /// The weapon missiles in flight.
     pub fn missiles(&self) -> impl Iterator<Item = &Missile> {
-        self.due.iter().filter_map(|&Reverse(key)| match &self.plans[key as u32 as usize] {
+        self.plans().filter_map(|(_, plan)| match plan {
             Plan::Missile(missile) => Some(missile),
             _ => None,
         })

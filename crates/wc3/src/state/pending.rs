@@ -134,3 +134,17 @@ pub(crate) struct Revival {
     pub life_share: f32,
     pub mana_share: f32,
 }
+
+/// A chain or a wave on its way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Travel {
+    /// The list that holds the effect, and its place there.
+    pub effect: (EffectsId, usize),
+    pub cause: Cause,
+    /// Its key in `World::bounces`.
+    pub number: u32,
+    /// Where the caster stood.
+    pub from: Point,
+    /// How many steps it has taken.
+    pub steps: u32,
+}

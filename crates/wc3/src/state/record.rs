@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::command::Aimed;
+use crate::definition::Targets;
 use crate::geometry::Point;
 use crate::id::{AbilityId, BehaviourId, BuffId, ItemId, KindId, Table, UnitId, UpgradeId};
 use crate::setup::{Kind, Setup};
@@ -32,6 +33,9 @@ pub(crate) struct Record {
     pub summoner: Option<UnitId>,
     /// It is an illusion or an animated corpse, and has no spells.
     pub is_copy: bool,
+    /// It is a copy of a living unit.
+    #[serde(default)]
+    pub is_illusion: bool,
     /// Oldest first. Some may have died.
     pub summons: Vec<Summoned>,
     /// The units inside it.
@@ -56,6 +60,15 @@ pub(crate) struct Record {
     pub decays_at: Time,
     /// It is dead, and about to rise.
     pub is_returning: bool,
+    /// Life and mana by which a drain has raised its maxima.
+    #[serde(default)]
+    pub surplus: [f64; 2],
+    /// A check of how far this creep is from home is on the agenda.
+    #[serde(default)]
+    pub is_leashed: bool,
+    /// When it began to back out of its minimum range, and when it last tried.
+    #[serde(default)]
+    pub retreat: [Time; 2],
 }
 
 /// Every battle starts by copying the records, so that reuses their lists.
@@ -79,6 +92,7 @@ impl Clone for Record {
             skills items buffs spells summons held;
             first_kind first_side level experience tomes mana mana_at summoner is_copy is_fighter home
             waypoint vanished_at is_blown_apart order_before_cast chosen claim decays_at is_returning
+            is_illusion surplus is_leashed retreat
         }
     }
 }
@@ -112,6 +126,8 @@ pub(crate) struct ActiveBuff {
     /// Tells it from every other buff of the battle; 0 until its timers are set.
     pub serial: u32,
     pub source: UnitId,
+    #[serde(default)]
+    pub since: Time,
     pub until: Time,
     /// It comes with one of the unit's abilities or items.
     pub is_passive: bool,
@@ -120,19 +136,25 @@ pub(crate) struct ActiveBuff {
     pub status: Status,
     /// Failed proc rolls since the last success (W25).
     pub failed_rolls: u32,
-    /// Damage absorbed, steps faded, or attacks made.
+    /// Damage absorbed, steps faded, attacks made, or healing carried.
     pub spent: f64,
     /// Where its effects fall: on the bearer, unless it is channelled at something else.
     pub mark: Aimed,
 }
 
 impl ActiveBuff {
+    /// Whether a bearer in this `status` has lost the use of it, as a critter has of its passives and toggles.
+    pub fn is_suspended(&self, status: Status) -> bool {
+        status.contains(Status::POLYMORPHED) && self.until == NEVER && !self.is_from_item
+    }
+
     pub fn new(buff: BuffId, source: UnitId, until: Time) -> Self {
         let status = Status::empty();
         Self {
             buff,
             serial: 0,
             source,
+            since: 0,
             until,
             is_passive: false,
             is_from_item: false,
@@ -166,14 +188,16 @@ impl Record {
         self.skills.iter().filter(|&&learnt| learnt == skill).count() as u32
     }
 
-    /// Spends the skill points gained since `old_level`: the ultimate as soon as it can, then by priority.
+    /// Spends the skill points gained since `old_level`: the ultimate as soon as it can, then by priority,
+    /// and last what the field gives no use for.
     pub fn learn_skills(&mut self, setup: &Setup, kind: &Kind, old_level: u32) {
         let book = &setup.book;
         for level in old_level + 1..=self.level {
             let is_open = |skill: &&AbilityId| {
                 self.skill_level(**skill) < book.abilities[**skill].highest_level(level)
             };
-            let appeal = |skill: &&AbilityId| book.precedence(**skill);
+            let appeal =
+                |skill: &&AbilityId| (!lacks_trees(setup, **skill), book.precedence(**skill));
             self.skills.extend(kind.skills.iter().rev().filter(is_open).max_by_key(appeal));
         }
     }
@@ -242,4 +266,12 @@ impl Record {
             std::cmp::Reverse(book.precedence(book.behaviours[spell.behaviour].ability))
         });
     }
+}
+
+/// Whether the ability is cast at trees, and the field has none.
+fn lacks_trees(setup: &Setup, ability: AbilityId) -> bool {
+    let behaviour = setup.book.abilities[ability].behaviours.first();
+    let near = behaviour.and_then(|&it| setup.book.behaviours[it].cast.as_ref()?.near.as_ref());
+    near.is_some_and(|near| near.of.targets & Targets::CATEGORIES == Targets::TREE)
+        && !setup.kinds.iter().any(|(_, kind)| kind.unit.counts_as.contains(Targets::TREE))
 }

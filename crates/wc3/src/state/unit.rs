@@ -273,12 +273,6 @@ impl Unit {
         if is_behind { next_swing + weapon.interval * Time::from(has_swung) } else { self.ready_at }
     }
 
-    /// It stands with no order and no target.
-    #[inline(always)]
-    pub fn is_idle(&self) -> bool {
-        matches!(self.order, Order::Stop) && self.target.is_none()
-    }
-
     pub fn is_attacked(&self) -> bool {
         self.first_attacker.is_some()
     }

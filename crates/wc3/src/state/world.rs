@@ -29,7 +29,7 @@ pub(crate) struct World {
     /// One for each group of the cast, and a last one for obstacles.
     pub losses: Vec<Losses>,
     pub agenda: Agenda,
-    /// Whom each bouncing missile has hit so far.
+    /// Whom each bouncing missile, chain or wave has reached so far.
     pub bounces: BTreeMap<u32, Vec<UnitId>>,
     #[serde(skip)]
     pub(super) timers: Timers,
@@ -49,6 +49,9 @@ pub(crate) struct Course {
     pub ending: Option<Ending>,
     pub ended_at: Time,
     pub last_hurt: Time,
+    /// When a unit last left the field, or what can attack it last changed.
+    #[serde(default)]
+    pub last_change: Time,
     pub is_night: bool,
     /// Weapon and spell missiles in flight.
     pub missiles: u32,

@@ -67,34 +67,47 @@ impl Tally<'_> {
         let haste = settings.agi_attack_speed_bonus * agi
             + self.researched(Improves::AttackSpeed)
             + self.total(|buff| buff.crew_speed.unwrap_or(0.0) * self.record.held.len() as f64)
-            + self.fading(|buff| buff.attack_speed);
+            + self.fading(|buff| {
+                self.granted(settings.illusions_get_attack_speed_bonus, buff.attack_speed)
+            });
         let haste = 1.0 + haste.clamp(-0.9, 4.0);
         let weapons = [0, 1].map(|slot| {
             self.weapon(slot)
-                .map_or(WeaponStats::default(), |weapon| self.weapon_stats(weapon, haste))
+                .map_or(WeaponStats::default(), |weapon| self.weapon_stats(weapon, haste, status))
         });
         let reach = weapons[0].range.greater(weapons[1].range);
 
-        let life =
-            unit.hp * (1.0 + self.researched(Improves::HpShare)) + self.researched(Improves::Hp);
+        let life = unit.hp * (1.0 + self.researched(Improves::HpShare))
+            + self.researched(Improves::Hp)
+            + self.record.surplus[0];
         let max_life =
             (life + settings.str_hit_point_bonus * str + self.total(|buff| buff.hp)).greater(1.0);
         let regen = self.own_regen()
             + settings.str_regen_bonus * str
-            + self.total(|buff| buff.regen + buff.regen_share * max_life);
+            + self.total(|buff| {
+                self.granted(
+                    settings.illusions_can_restore_life,
+                    buff.regen + buff.regen_share * max_life,
+                )
+            });
         let mana = unit.mana * (1.0 + self.researched(Improves::ManaShare))
-            + self.researched(Improves::Mana);
+            + self.researched(Improves::Mana)
+            + self.record.surplus[1];
+        let mana_gain = |figure| self.granted(settings.illusions_can_restore_mana, figure);
         let mana_regen = (unit.mana_regen
             + self.researched(Improves::ManaRegen)
             + settings.int_regen_bonus * int)
-            * (1.0 + self.total(|buff| buff.mana_regen_share));
+            * (1.0 + self.total(|buff| mana_gain(buff.mana_regen_share)));
 
-        let (evasion, miss) = (self.highest(|buff| buff.evasion), self.highest(|buff| buff.miss));
+        let working = self.active_buffs().filter(|(active, _)| !active.is_suspended(status));
+        let evasion = working.fold(0.0, |highest, (_, buff)| highest.greater(buff.evasion));
+        let miss = self.highest(|buff| buff.miss);
         let (lifesteal, spikes) =
             (self.total(|buff| buff.lifesteal), self.researched(Improves::Spikes));
         let spike_share = self.researched(Improves::SpikeShare);
         let shapes_attacks = self.active_buffs().any(|(_, buff)| {
             buff.strike.is_some()
+                || buff.swarm.is_some()
                 || buff
                     .guard
                     .as_ref()
@@ -120,7 +133,8 @@ impl Tally<'_> {
             regen: regen / f64::from(SECOND),
             max_mana: (mana + settings.int_mana_bonus * int + self.total(|buff| buff.mana))
                 .greater(0.0),
-            mana_regen: (mana_regen + self.total(|buff| buff.mana_regen)) / f64::from(SECOND),
+            mana_regen: (mana_regen + self.total(|buff| mana_gain(buff.mana_regen)))
+                / f64::from(SECOND),
             protection: self.protection(agi),
             description: self.description(status),
             status,
@@ -185,6 +199,11 @@ impl Tally<'_> {
         self.improved[improves as usize].unwrap_or_default()
     }
 
+    /// A buff's figure for this unit: an illusion takes every penalty, and a bonus only if `illusions_get` it.
+    fn granted(self, illusions_get: bool, figure: f64) -> f64 {
+        if self.record.is_illusion && !illusions_get { figure.lesser(0.0) } else { figure }
+    }
+
     /// Strength, agility and intelligence at its level (W10).
     fn attributes(self, with_bonuses: bool) -> [f64; 3] {
         let Some(hero) = &self.kind.unit.hero else { return [0.0; 3] };
@@ -232,7 +251,12 @@ impl Tally<'_> {
             self.active_buffs().rev().find_map(|(_, buff)| buff.defense).or(researched);
         Protection::new(
             researched.unwrap_or(unit.defense),
-            own + self.total(|buff| buff.armor + buff.armor_share * own),
+            own + self.total(|buff| {
+                self.granted(
+                    settings.illusions_get_defense_bonus,
+                    buff.armor + buff.armor_share * own,
+                )
+            }),
             settings,
         )
     }
@@ -246,15 +270,18 @@ impl Tally<'_> {
         {
             return 0.0;
         }
+        let gain = |figure| self.granted(settings.illusions_get_move_speed_bonus, figure);
         let flat = if settings.move_speed_bonuses_stack {
-            self.total(|buff| buff.speed)
+            self.total(|buff| gain(buff.speed))
         } else {
-            self.highest(|buff| buff.speed)
+            self.highest(|buff| gain(buff.speed))
         };
         let base =
             unit.speed + self.researched(Improves::Speed) + settings.agi_move_bonus * agi + flat;
         let speed = base
-            * (1.0 + self.researched(Improves::SpeedShare) + self.fading(|buff| buff.speed_share));
+            * (1.0
+                + self.researched(Improves::SpeedShare)
+                + self.fading(|buff| gain(buff.speed_share)));
         speed.lesser(settings.max_unit_speed).greater(settings.min_unit_speed).greater(1.0)
     }
 
@@ -306,9 +333,11 @@ impl Tally<'_> {
         (by_orb || mask.map_or(weapon.enabled, |mask| mask >> slot & 1 == 1)).then_some(weapon)
     }
 
-    fn weapon_stats(self, weapon: &Weapon, haste: f64) -> WeaponStats {
+    fn weapon_stats(self, weapon: &Weapon, haste: f64, status: Status) -> WeaponStats {
         /// Closer than this, a unit could not get into range without touching its target.
         const SHORTEST_RANGE: f32 = 2.0;
+        /// The stock Ensnare's, for a unit that is ensnared by no ability (W43).
+        const ENSNARED_RANGE: f64 = 128.0;
         let settings = self.settings();
         let dice = (f64::from(weapon.damage.dice) + self.researched(Improves::Dice)).clamp(0.0, 1e5)
             as u32;
@@ -316,6 +345,7 @@ impl Tally<'_> {
         let ensnared = self
             .active_buffs()
             .find_map(|(_, buff)| buff.ensnared_range)
+            .or(status.contains(Status::ENSNARED).then_some(ENSNARED_RANGE))
             .filter(|_| settings.ensnare_shortens_range);
         let range = weapon.range + self.researched(Improves::Range);
 
@@ -375,7 +405,12 @@ impl Tally<'_> {
         (
             base,
             whole(settings.str_attack_bonus * (total - own))
-                + self.total(|buff| buff.damage + of_share(buff.damage_share)),
+                + self.total(|buff| {
+                    self.granted(
+                        settings.illusions_get_attack_bonus,
+                        buff.damage + of_share(buff.damage_share),
+                    )
+                }),
         )
     }
 }

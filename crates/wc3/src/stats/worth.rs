@@ -7,8 +7,8 @@ use crate::spellbook::Status;
 // The gaps are for the questions that only creeps ask (W47).
 pub const MINDS_ITS_OWN: u32 = 1 << 20;
 pub const ARMED: u32 = 1 << 19;
-pub const UNFORTIFIED: u32 = 1 << 10;
-pub const MOBILE: u32 = 1 << 9;
+pub const UNFORTIFIED: u32 = 1 << 11;
+pub const MOBILE: u32 = 1 << 10;
 pub const THREATENS: u32 = 1 << 8;
 pub const IN_RANGE: u32 = 1 << 7;
 pub const CURRENT: u32 = 1 << 4;

@@ -299,7 +299,7 @@ fn w47_a_high_creep_goes_for_the_weak_and_any_creep_goes_home() {
     assert!(
         run.order(1, Command::Move(point(9000.0, 0.0))).advance(3.0).unit(0).position().x > 600.0
     );
-    assert!(run.advance(9.0).unit(0).position().length() < 2.0);
+    assert!(run.advance(16.0).unit(0).position().length() < 2.0);
 }
 
 #[test]
@@ -461,5 +461,65 @@ fn w58_only_retail_hits_a_runner_of_equal_speed() {
         let mut run = lab.put(1, bystander(), [160.0, 0.0]).start();
         run.order(1, Command::Move(point(9000.0, 0.0))).order(0, attack(1)).advance(5.0);
         assert_eq!(!run.hits_by(0).is_empty(), is_hit);
+    }
+}
+
+#[test]
+fn w45_only_in_openrealm_does_an_idle_mortar_team_back_away_and_fire() {
+    for (profile, fires) in [(Retail, false), (OpenRealm, true)] {
+        let mut run = guarding(profile)
+            .put(0, "hmtm".into(), [0.0, 0.0])
+            .put(1, bystander(), [250.0, 0.0])
+            .start();
+        assert_eq!(
+            (!run.advance(5.0).hits_by(0).is_empty(), run.unit(0).position().x < 0.0),
+            (fires, fires)
+        );
+    }
+}
+
+#[test]
+fn w50_a_creep_that_sees_an_enemy_calls_its_neighbours() {
+    for (profile, creeps, target) in
+        [(Retail, true, Some(2)), (Retail, false, None), (OpenRealm, true, None)]
+    {
+        let watchful = || armed(json!({}), json!({ "acquire": 500 }));
+        let lab = guarding(profile).side(0, json!({ "creeps": creeps }));
+        let lab = lab.put(0, watchful(), [0.0, 0.0]).put(0, watchful(), [-600.0, 0.0]);
+        assert_eq!(
+            target_of(lab.put(1, bystander(), [450.0, 0.0]).start().advance(0.51), 1),
+            target
+        );
+    }
+}
+
+#[test]
+fn w50_a_guard_that_is_already_fighting_calls_when_it_is_hit() {
+    let watchful = || armed(json!({}), json!({ "acquire": 500 }));
+    let lab = guarding(Retail).put(0, watchful(), [0.0, 0.0]).put(0, watchful(), [-450.0, 0.0]);
+    let mut run = lab.put(1, watchful(), [450.0, 0.0]).start();
+    run.advance(0.51);
+    assert_eq!([0, 1].map(|id| target_of(&run, id)), [Some(2), None]);
+    assert_eq!(target_of(run.order(2, attack(0)).advance(2.0), 1), Some(2));
+}
+
+#[test]
+fn w68_in_openrealm_any_snare_shortens_the_range_of_attack_ground() {
+    let by_status = Command::Afflict { status: Status::ENSNARED, seconds: 12.0 };
+    let by_spell =
+        Command::Invoke { ability: "Aens".into(), level: 1, at: warmath_wc3::Aimed::Caster };
+    for snare in [by_status, by_spell] {
+        for (profile, x, fires) in
+            [(Retail, 600.0, true), (OpenRealm, 600.0, false), (OpenRealm, 120.0, true)]
+        {
+            let gun = armed(json!({ "class": "artillery", "range": 1000 }), json!({}));
+            let mut run = Lab::new(profile)
+                .put(0, gun, [0.0, 0.0])
+                .put(1, "orai".into(), [0.0, 5000.0])
+                .start();
+            run.order(0, snare.clone()).advance(1.0).order(0, Command::AttackGround(point(x, 0.0)));
+            assert_eq!(!run.advance(5.0).swings_of(0).is_empty(), fires, "{profile:?} {snare:?}");
+            assert!(!run.advance(10.0).swings_of(0).is_empty(), "it keeps the order");
+        }
     }
 }

@@ -245,7 +245,7 @@ fn w22_experience_goes_to_the_heroes_nearby() {
     };
     let unit = |level| dummy(json!({ "hp": 1, "level": level }));
     assert_eq!(gained(unit(1), false, 2000.0), [25.0, 0.0]);
-    assert_eq!(gained(unit(4), false, 900.0), [42.5, 42.5]);
+    assert_eq!(gained(unit(4), false, 900.0), [43.0, 43.0]);
     assert_eq!(gained(unit(2), true, 2000.0), [32.0, 0.0]);
     assert_eq!(
         gained(dummy(json!({ "hp": 1, "level": 3, "counts_as": "summoned" })), false, 2000.0),

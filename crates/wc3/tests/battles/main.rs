@@ -3,11 +3,13 @@
 mod cycle;
 mod deployment;
 mod determinism;
+mod endings;
 mod figures;
 mod input;
 mod lab;
 mod movement;
 mod random;
+mod recorded;
 mod spells;
 mod vectors;
 mod weapons;

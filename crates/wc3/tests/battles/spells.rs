@@ -1,5 +1,6 @@
 //! Each ability, with the figures of the stock tables, under both profiles.
 
+mod constants;
 mod human;
 mod items;
 mod neutral;
@@ -192,6 +193,11 @@ impl Trial {
 
     fn slay(&mut self, unit: u16) -> &mut Self {
         self.order(unit, Command::Damage(1e6))
+    }
+
+    /// Waits until those who were slain have fallen, and are corpses.
+    fn let_fall(&mut self) -> &mut Self {
+        self.wait(6.0)
     }
 
     fn stun(&mut self, unit: u16) -> &mut Self {

@@ -324,7 +324,8 @@ fn in_range(lab: Lab, input: &Value) -> Value {
     let hits = !lab.start().advance(1.0).hits_by(0).is_empty();
     let notices =
         lab.side(0, json!({ "tactics": "guard" })).start().advance(0.6).unit(0).target().is_some();
-    assert_eq!(hits, notices);
+    // In OpenRealm it notices what is too near to hit (W45).
+    assert!(hits == notices || notices && number(&input["minRange"]) > 0.0);
     json!({ "in_range": hits })
 }
 

@@ -279,7 +279,7 @@ fn w68_a_locked_unit_keeps_the_order_and_fires_if_it_can() {
         (roots, false),
         (Status::CYCLONED, false),
     ] {
-        for (profile, fires) in [(Retail, in_retail), (OpenRealm, true)] {
+        for (profile, fires) in [(Retail, in_retail), (OpenRealm, status != Status::ENSNARED)] {
             let lab = enemies(shooter(profile, "artillery", json!({})), &[[9000.0, 0.0]]);
             let (mut near, mut far) = (lab.start(), lab.start());
             for (run, x) in [(&mut near, 0.0), (&mut far, 500.0)] {

@@ -10,10 +10,19 @@ use crate::wc3::catalog::Catalog;
 /// Settings of warmath's own, which a map's key of the same name must not reach.
 const NOT_IN_GAME: [&str; 5] = ["collision", "casting", "blight", "time_limit", "time_of_day"];
 
+/// The game's keys that bear on a fight and have no setting.
+const NOT_SIMULATED: &str = "AbolishMagicDispelSmart AttackHalfAngle CanDeactivateAvatar CanDeactivateAvengerForm \
+    CanDeactivateBarkskin CanDeactivateBearForm CanDeactivateBladestorm CanDeactivateBurrow CanDeactivateCallToArms \
+    CanDeactivateChemicalRage CanDeactivateCorporealForm CanDeactivateDefend CanDeactivateDivineShield \
+    CanDeactivateImmolation CanDeactivateManaFlare CanDeactivateManaShield CanDeactivateMetamorphosis \
+    CanDeactivateRavenForm CanDeactivateRoboGoblin CanDeactivateStoneForm CanDeactivateSubmerge CanDeactivateWindWalk \
+    CloseEnoughRange CycloneStasis InvisSpeed InvulnSummonDispelDamage MaxBldgSpeed MaxCollisionRadius MaxUnitLevel \
+    MinBldgSpeed MorphAlternateDisable MorphLandClosest StructureFollowRange";
+
 /// A setting has the name of its key, in snake case.
 pub fn settings(catalog: &Catalog, oddities: &Oddities) -> Settings {
     let numbers = |key: &str| {
-        let value = catalog.constant(key).filter(|value| !value.is_empty())?;
+        let value = catalog.constant(key).next().filter(|value| !value.is_empty())?;
         let items = value.trim_end_matches(',').split(',').take(100_000);
         let number =
             |item: &str| item.trim().parse().ok().filter(|number: &f64| number.is_finite());
@@ -23,6 +32,14 @@ pub fn settings(catalog: &Catalog, oddities: &Oddities) -> Settings {
         }
         numbers
     };
+    for key in NOT_SIMULATED.split_whitespace() {
+        let mut values = catalog.constant(key).filter_map(|value| value.parse::<f64>().ok());
+        if let Some(value) = values.next()
+            && values.last().is_some_and(|stock| stock != value)
+        {
+            oddities.note(Oddity::IgnoredConstant, format_args!("`{key} = {value}`"));
+        }
+    }
     let attacks = &AttackType::ALL[..=AttackType::Hero as usize];
     let defenses = &DefenseType::ALL[..=DefenseType::None as usize];
 

@@ -22,6 +22,7 @@ pub enum Oddity {
     NotANumber,
     TooLarge,
     BadConstant,
+    IgnoredConstant,
 }
 
 impl Oddity {
@@ -36,6 +37,7 @@ impl Oddity {
             Self::NotANumber => "these are not numbers, and count as 0",
             Self::TooLarge => "these figures are cut down to warmath's limits",
             Self::BadConstant => "these constants are out of range, so the built-in ones stand",
+            Self::IgnoredConstant => "the map changes these constants, which are not simulated",
         }
     }
 }
@@ -57,7 +59,7 @@ impl Oddities {
         let mut found = self.found.borrow_mut();
         let (count, examples) = found.entry(oddity).or_default();
         *count += 1;
-        if examples.len() < Self::EXAMPLES {
+        if examples.len() < Self::EXAMPLES || oddity == Oddity::IgnoredConstant {
             examples.push(displayed(&example.to_string()).chars().take(60).collect());
         }
     }

@@ -50,6 +50,7 @@ pub fn unit(fields: &Fields, known: &Known) -> Unit {
         impact_height: fields.number(IMPACT_HEIGHT),
         cast_point: fields.amount(CAST_POINT),
         cast_backswing: fields.amount(CAST_BACKSWING),
+        death_time: fields.amount(DEATH_TIME),
         weapon,
         weapon2,
         abilities,

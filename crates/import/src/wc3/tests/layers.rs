@@ -151,6 +151,20 @@ fn constants_are_laid_key_by_key() {
 }
 
 #[test]
+fn a_changed_constant_that_is_not_simulated_is_named() {
+    let misc = "[Misc]\nCycloneStasis=1\nMaxUnitLevel=20.0\nPawnItemRate=1\nWebIsMagic=1\nDrainUsesEtheralBonus=1";
+    let loaded = with_map(vec![melee_info(), file("war3mapMisc.txt", misc)]);
+    let warnings: Vec<_> = loaded.warnings.iter().map(|warning| &*warning.message).collect();
+    assert!(
+        warnings.contains(
+            &"the map changes these constants, which are not simulated: `CycloneStasis = 1`"
+        ),
+        "{warnings:?}"
+    );
+    assert!(loaded.stock.settings.web_is_magic && loaded.stock.settings.drain_uses_etheral_bonus);
+}
+
+#[test]
 fn constants_are_read_as_people_type_them() {
     for misc in [
         "[misc]\nDefenseArmor=0.12",

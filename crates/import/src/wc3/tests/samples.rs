@@ -57,7 +57,10 @@ pub fn game() -> Files {
         file("Units\\HumanUnitFunc.txt", "[hfoo]\nMissilespeed=900\n[hpea]\nBuilds=hfoo"),
         file("Units\\HumanUnitStrings.txt", "[hfoo]\nName=Footman\n[hpea]\nName=Peasant"),
         file("Units\\HumanAbilityFunc.txt", "[ACev]\nRequires=hkee,Rhme\nRequiresamount=1,2"),
-        file("Units\\MiscGame.txt", "[Misc]\nDefenseArmor=0.06\nStrHitPointBonus=25"),
+        file(
+            "Units\\MiscGame.txt",
+            "[Misc]\nDefenseArmor=0.06\nStrHitPointBonus=25\nCycloneStasis=0\nMaxUnitLevel=20\nPawnItemRate=0.5",
+        ),
         file("Units\\MiscData.txt", "[Misc]\nDefenseArmor=0.5\nChanceToMiss=0.3"),
     ]
 }

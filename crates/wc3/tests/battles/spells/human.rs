@@ -30,7 +30,7 @@ fn resurrection_raises_six_friends_whole() {
     trial("AHre", &format!("caster 0 0{dead}"), "dummy 300 0, dummy 400 0", |t| {
         assert!(t.refuses(SELF));
         (1..=8).for_each(|unit| _ = t.slay(unit));
-        assert_eq!(t.cast(SELF).count("dummy"), 6 + 1);
+        assert_eq!(t.let_fall().cast(SELF).count("dummy"), 6 + 1);
         t.lost(1, [0.0]);
         assert_eq!(t.outcome().groups.iter().map(|group| group.survivors).sum::<u32>(), 8);
     });
@@ -40,7 +40,8 @@ fn resurrection_raises_six_friends_whole() {
 fn blizzard_falls_in_waves_on_everyone_until_interrupted() {
     trial("AHbz", "caster 0 0, dummy 500 100", "dummy 500 0, house 600 0, dummy 750 0", |t| {
         t.cast(at(500.0, 0.0)).wait(7.0).lost(1, [180.0, 180.0, 90.0, 0.0]);
-        t.cast(at(500.0, 0.0)).wait(2.5).stun(0).wait(5.0).lost(2, [180.0 + 60.0]);
+        // The third wave is in the air by then.
+        t.cast(at(500.0, 0.0)).wait(2.5).stun(0).wait(5.0).lost(2, [180.0 + 90.0]);
     });
 }
 
@@ -117,6 +118,22 @@ fn siphon_mana_takes_from_enemies_and_gives_to_friends() {
         t.cast(on(1)).wait(7.0);
         assert_eq!([0, 1].map(|unit| t.get(unit).mana()), [890.0, 1180.0]);
     });
+}
+
+#[test]
+fn flak_and_shards_spare_the_ethereal() {
+    for (ability, victims) in [
+        ("Aflk", "bird 300 0, bird 350 0, bird 300 50"),
+        ("Afsh", "dummy 300 0, dummy 350 0, dummy 300 50"),
+    ] {
+        let unarmored = json!({ "units": { "dummy": { "defense": "none" } } });
+        trial_with(unarmored, ability, "ranged 0 0", victims, |t| {
+            t.order(2, Command::Afflict { status: Status::ETHEREAL, seconds: 9.0 })
+                .until_hit(1)
+                .lost(2, [0.0]);
+            assert!(t.get(3).life() < t.get(3).max_life());
+        });
+    }
 }
 
 #[test]

@@ -48,6 +48,19 @@ fn breath_of_fire() {
 }
 
 #[test]
+fn fire_ignites_the_drenched_and_frost_lingers_on_all() {
+    for (code, losses) in [("ANbf", [85.0, 50.0]), ("ACbf", [85.0, 85.0])] {
+        let breath = json!({ "code": code, "area": 150, "range": 700, "duration": 5, "data_a": 50, "data_c": 800, "data_d": 150, "data_e": 7, "missile_speed": 1050 });
+        let haze = json!({ "code": "ANdh", "area": 50, "duration": 12 });
+        let abilities = json!({ "abilities": { "spell": breath, "haze": haze } });
+        trial_with(abilities, "spell", "caster 0 0", "dummy 300 0, dummy 600 0", |t| {
+            t.order(0, Command::Invoke { ability: "haze".into(), level: 1, at: on(1) });
+            t.cast(at(500.0, 0.0)).wait(7.0).lost(1, losses);
+        });
+    }
+}
+
+#[test]
 fn monsoon() {
     let row = json!({ "code": "ANmo", "duration": 15, "area": 300, "range": 500, "targets": "enemy", "data_a": 20, "data_b": 1.5, "data_c": 0.35 });
     based(row, "caster 0 0", "dummy 400 0, house 400 100", |t| {

@@ -4,7 +4,7 @@ use super::*;
 fn mana_burn_hurts_by_what_it_burns() {
     let poor = json!({ "units": { "zombie": { "mana_start": 20 } } });
     trial_with(poor, "AEmb", "caster 0 0", "dummy 200 0, zombie 0 200", |t| {
-        t.cast(on(1)).invoke(3, on(2)).lost(1, [50.0, 20.0]);
+        t.cast(on(1)).invoke(3, on(2)).wait(0.3).lost(1, [50.0, 20.0]);
         near(t.get(1).mana(), 950.0);
     });
 }
@@ -48,6 +48,34 @@ fn force_of_nature_fells_the_trees_that_it_wakes() {
 }
 
 #[test]
+fn force_of_nature_needs_trees() {
+    let tree = json!({ "field": { "obstacles": [{ "kind": "tree", "at": [[500, 0]] }] } });
+    trial_with(tree, "AEfn", "caster 0 0", "dummy 3000 0", |t| {
+        assert!(t.refuses(at(0.0, 500.0)));
+        assert_eq!(t.cast(at(500.0, 0.0)).count("efon"), 1);
+    });
+}
+
+#[test]
+fn a_keeper_learns_force_of_nature_only_among_trees() {
+    for (trees, treants, has_thorns) in [
+        (json!([{ "kind": "tree", "at": [[-400, 0], [-400, 128]] }]), 2, false),
+        (json!([]), 0, true),
+    ] {
+        let keeper = json!([{ "unit": "Ekee", "level": 2, "at": [[0, 0]] }]);
+        let sides = json!([{ "army": keeper }, { "army": [{ "unit": "otau", "at": [[700, 0]] }] }]);
+        let mut battle = crate::prepare(
+            Profile::Retail,
+            &json!({ "field": { "obstacles": trees }, "sides": sides }),
+        )
+        .battle(FIRST);
+        battle.advance(8.0);
+        assert_eq!(battle.units().filter(|unit| unit.kind_id() == "efon").count(), treants);
+        assert_eq!(battle.unit(UnitId(0)).unwrap().buffs().contains(&"Thorns Aura"), has_thorns);
+    }
+}
+
+#[test]
 fn tranquility() {
     trial("AEtq", "caster 0 0, dummy 800 0 0.5, dummy 1000 0 0.5", "dummy 0 300 0.5", |t| {
         t.cast(SELF).wait(35.0).lost(1, [5000.0 - 600.0, 5000.0, 5000.0]);
@@ -74,7 +102,9 @@ fn fan_of_knives_has_a_cap() {
         t.cast(SELF).wait(1.0).lost(1, [75.0, 75.0, 0.0])
     });
     let line = (1..=6).map(|x| format!("dummy {} 0", x * 50)).collect::<Vec<_>>().join(",");
-    trial("AEfk", "caster 0 0", &line, |t| t.cast(SELF).wait(1.0).lost(1, [50.0; 6]));
+    trial("AEfk", "caster 0 0", &line, |t| {
+        t.cast(SELF).wait(1.0).lost(1, [75.0, 75.0, 75.0, 75.0, 0.0, 0.0])
+    });
 }
 
 #[test]
@@ -91,7 +121,7 @@ fn shadow_strike() {
 #[test]
 fn vengeance_raises_spirits_that_die_with_it() {
     trial("AEsv", "caster 0 0, dummy 200 0", "dummy 3000 0", |t| {
-        t.slay(1).cast(SELF).cast_as(3, "Avng", SELF).wait(2.0);
+        t.slay(1).let_fall().cast(SELF).cast_as(3, "Avng", SELF).wait(2.0);
         assert!(t.count("espv") == 1 && t.count("even") == 1 && t.is(4, Status::INVULNERABLE));
         assert_eq!(t.slay(3).count("even"), 0);
     });

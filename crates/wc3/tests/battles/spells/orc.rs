@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn mirror_images_deal_nothing_and_take_double() {
     trial("AOmi", "melee 0 0", "dummy 900 0", |t| {
-        assert_eq!(t.cast(SELF).invoke(3, SELF).count("melee"), 1 + 3);
+        assert_eq!(t.cast(SELF).wait(0.5).invoke(3, SELF).wait(0.5).count("melee"), 1 + 3);
         assert!(t.command(UnitId(3), &Command::Cast { ability: "AOmi".into(), at: SELF }).is_err());
         t.order(3, Command::Attack(UnitId(1))).wait(10.0).lost(1, [0.0]);
         assert!(!t.hits(1, None).is_empty());
@@ -11,7 +11,7 @@ fn mirror_images_deal_nothing_and_take_double() {
     });
     trial("AOmi", "caster 0 0", "brute 900 0", |t| {
         assert_eq!(
-            t.cast(SELF).order(1, Command::Attack(UnitId(2))).until_hit(2).hits(2, None),
+            t.cast(SELF).wait(0.5).order(1, Command::Attack(UnitId(2))).until_hit(2).hits(2, None),
             [200.0]
         );
     });
@@ -26,6 +26,16 @@ fn bladestorm() {
 }
 
 #[test]
+fn a_last_part_of_a_second_deals_its_share() {
+    for (seconds, damage) in [(0.75, 120.0), (2.5, 400.0)] {
+        let row = json!({ "abilities": { "AOww": { "data_a": 160, "duration": seconds } } });
+        trial_with(row, "AOww", "champion 0 0", "dummy 150 0", |t| {
+            t.cast(SELF).wait(5.0).lost(1, [damage])
+        });
+    }
+}
+
+#[test]
 fn feral_spirit_replaces_its_wolves() {
     trial("AOsf", "caster 0 0", "dummy 3000 0", |t| {
         t.cast(SELF).wait(30.0).cast(SELF).summons("osw1", 2, 60.0);
@@ -36,7 +46,7 @@ fn feral_spirit_replaces_its_wolves() {
 fn chain_lightning_weakens_with_each_jump() {
     let line = "dummy 300 0, dummy 700 0, golem 750 0, dummy 1100 0, dummy 1500 0, dummy 1900 0";
     trial("AOcl", "caster 0 0", line, |t| {
-        t.cast(on(1)).lost(1, [85.0, 72.25, 0.0, 61.41, 52.2, 0.0])
+        t.cast(on(1)).wait(2.0).lost(1, [85.0, 72.25, 0.0, 61.41, 52.2, 0.0])
     });
 }
 
@@ -53,9 +63,9 @@ fn shockwave_runs_along_a_line() {
     trial(
         "AOsh",
         "caster 0 0, dummy 200 0",
-        "dummy 300 100, dummy 790 0, dummy 300 140, dummy -200 0, dummy 1000 0",
+        "dummy 300 100, dummy 790 0, dummy 300 140, dummy -200 0, dummy 1100 0",
         |t| {
-            t.cast(at(500.0, 0.0)).lost(1, [0.0, 75.0, 75.0, 0.0, 0.0, 0.0]);
+            t.cast(at(500.0, 0.0)).wait(1.0).lost(1, [0.0, 75.0, 75.0, 0.0, 0.0, 0.0]);
         },
     );
 }
@@ -83,7 +93,9 @@ fn reincarnation_keeps_the_side_in_the_battle_once() {
 fn healing_wave_jumps_to_the_most_hurt() {
     let hurt = "caster 0 0, dummy 300 0 0.5, dummy 350 0 0.9, dummy 500 0 0.2, dummy 600 0 0.3";
     trial("AOhw", hurt, "dummy 400 100 0.1", |t| {
-        t.cast(on(1)).lost(1, [5000.0 - 130.0, 1000.0, 8000.0 - 97.5, 7000.0 - 73.125, 9000.0]);
+        t.cast(on(1))
+            .wait(2.0)
+            .lost(1, [5000.0 - 130.0, 1000.0, 8000.0 - 97.5, 7000.0 - 73.125, 9000.0]);
     });
 }
 
@@ -92,6 +104,25 @@ fn hex() {
     trial("AOhx", "caster 0 0", "dummy 300 0, leader 0 300", |t| {
         t.cast(on(1)).lasts(1, Status::DISARMED | Status::SILENCED, 15.0);
         t.cast(on(2)).lasts(2, Status::DISARMED, 4.0);
+    });
+}
+
+#[test]
+fn a_critter_has_no_use_of_its_passives() {
+    let gifted = json!({ "units": { "dummy": { "abilities": ["AEev", "skin"] } }, "abilities": { "AEev": { "data_a": 1 }, "skin": { "code": "Assk", "data_a": 100, "data_c": 12, "data_e": 1 } } });
+    trial_with(gifted, "AOhx", "melee 0 0", "dummy 50 0", |t| {
+        assert!(t.wait(3.0).hits(1, None).is_empty());
+        let hits = t.cast(on(1)).wait(15.0).hits(1, None);
+        assert!(hits.len() >= 14 && hits.iter().all(|&hit| hit == 100.0), "{hits:?}");
+        assert_eq!(t.wait(5.0).hits(1, None), hits);
+    });
+}
+
+#[test]
+fn a_stasis_trap_is_in_sight_until_it_is_armed() {
+    trial("Asta", "caster 0 0", "dummy 3000 0", |t| {
+        assert!(!t.cast(at(400.0, 0.0)).wait(9.9).is(2, Status::INVISIBLE));
+        assert!(t.wait(0.2).is(2, Status::INVISIBLE));
     });
 }
 
@@ -197,7 +228,7 @@ fn spirit_link_spreads_half_of_a_hit() {
 #[test]
 fn ancestral_spirit_raises_only_tauren() {
     trial("Aast", "caster 0 0, dummy 100 0, otau 200 0", "dummy 3000 0", |t| {
-        assert!(t.slay(1).slay(2).refuses(on(1)));
+        assert!(t.slay(1).slay(2).let_fall().refuses(on(1)));
         assert_eq!(t.cast(on(2)).get(2).life(), 1300.0);
     });
 }

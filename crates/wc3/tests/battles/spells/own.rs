@@ -8,7 +8,7 @@ fn a_new_row_on_a_stock_base_has_its_own_figures() {
 "code": "AOcl", "range": 500, "area": 300, "targets": "enemy", "data_a": 40, "data_b": 2, "data_c": -0.5,
 } } });
     trial_with(row, "zap", "caster 0 0", "dummy 300 0, dummy 500 0, dummy 700 0", |t| {
-        t.cast(on(1)).lost(1, [40.0, 60.0, 0.0])
+        t.cast(on(1)).wait(2.0).lost(1, [40.0, 60.0, 0.0])
     });
 }
 

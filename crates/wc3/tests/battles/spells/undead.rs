@@ -27,7 +27,7 @@ fn animate_dead_raises_anyones_corpses() {
             "caster 0 0, ogru 0 300",
             "ogru 300 0, dummy 3000 0",
             |t| {
-                t.slay(1).slay(2).cast(SELF);
+                t.slay(1).slay(2).let_fall().cast(SELF);
                 assert_eq!(
                     (t.get(5).side(), t.is(5, Status::INVULNERABLE)),
                     (Some(0), is_invulnerable)
@@ -78,10 +78,12 @@ fn sleep_ends_with_a_hit() {
 #[test]
 fn carrion_swarm_widens_and_has_a_cap() {
     trial("AUcs", "caster 0 0", "dummy 100 200, dummy 700 250, bird 400 0", |t| {
-        t.cast(at(500.0, 0.0)).lost(1, [0.0, 75.0, 75.0]);
+        t.cast(at(500.0, 0.0)).wait(1.0).lost(1, [0.0, 75.0, 75.0]);
     });
     let line = (1..=6).map(|x| format!("dummy {x}00 0")).collect::<Vec<_>>().join(",");
-    trial("AUcs", "caster 0 0", &line, |t| t.cast(at(500.0, 0.0)).lost(1, [50.0; 6]));
+    trial("AUcs", "caster 0 0", &line, |t| {
+        t.cast(at(500.0, 0.0)).wait(1.0).lost(1, [75.0, 75.0, 75.0, 75.0, 0.0, 0.0])
+    });
 }
 
 #[test]
@@ -98,8 +100,12 @@ fn inferno() {
 #[test]
 fn impale() {
     trial("AUim", "caster 0 0", "dummy 550 100, dummy 550 150, bird 300 0", |t| {
-        t.cast(at(500.0, 0.0)).lost(1, [50.0, 0.0, 0.0]);
+        t.cast(at(500.0, 0.0));
+        while !t.is(1, Status::STUNNED) {
+            assert!(t.wait(0.01).time() < 1.0);
+        }
         t.lasts(1, Status::STUNNED, 2.0 + 1.0);
+        t.lost(1, [50.0, 0.0, 0.0]);
     });
 }
 
@@ -108,6 +114,7 @@ fn carrion_beetles_stay_and_number_five() {
     let dead = (1..=6).map(|y| format!(", dummy 100 {}", y * 50)).collect::<String>();
     trial("AUcb", &format!("caster 0 0{dead}"), "dummy 3000 0", |t| {
         (1..=6).for_each(|unit| _ = t.slay(unit));
+        t.let_fall();
         (1..=6)
             .for_each(|beetles| assert_eq!(t.cast(SELF).wait(6.0).count("ucs1"), beetles.min(5)));
         assert!(t.refuses(SELF));
@@ -116,14 +123,15 @@ fn carrion_beetles_stay_and_number_five() {
 }
 
 #[test]
-fn locusts_feed_their_lord() {
+fn locusts_take_no_orders_and_no_more_than_seven_bite_one_victim() {
     trial("AUls", "caster 0 0 0.5", "dummy 300 0", |t| {
-        t.cast(SELF).order(2, Command::Attack(UnitId(1))).until_hit(1);
-        let bite = t.hits(1, None)[0];
-        assert!([13.0, 14.0].contains(&bite));
-        t.lost(0, [5000.0 - 0.75 * bite]);
-        let left = 30.0 - t.time();
-        t.summons("uloc", 20, left);
+        assert!(t.cast(SELF).command(UnitId(2), &Command::Stop).is_err());
+        let biters =
+            (0..290).map(|_| t.wait(0.1).units().filter(|it| it.target().is_some()).count());
+        assert_eq!(biters.max(), Some(7));
+        assert_eq!((t.count("uloc"), t.wait(5.0).count("uloc")), (20, 0));
+        let bitten = t.get(1).max_life() - t.get(1).life();
+        within(t.get(0).life(), 5000.0 + 0.75 * bitten, 14.0);
     });
 }
 
@@ -131,7 +139,7 @@ fn locusts_feed_their_lord() {
 fn cannibalize() {
     for (ability, rate) in [("Acan", 10.0), ("Acn2", 15.0)] {
         trial(ability, "caster 0 0 0.5", "dummy 50 0, dummy 900 0", |t| {
-            t.slay(1).cast(on(1)).wait(40.0).lost(0, [5000.0 - 33.0 * rate]);
+            t.slay(1).let_fall().cast(on(1)).wait(40.0).lost(0, [5000.0 - 33.0 * rate]);
             assert!(t.refuses(on(1)));
         });
     }
@@ -175,8 +183,8 @@ fn prioritize_turns_on_flyers() {
 #[test]
 fn raise_dead_uses_up_a_corpse() {
     trial("Arai", "caster 0 0", "dummy 300 0, bird 200 0, leader 100 0, dummy 3000 0", |t| {
-        assert!(t.slay(2).slay(3).refuses(SELF));
-        t.slay(1).cast(SELF).summons("uske", 2, 40.0);
+        assert!(t.slay(2).slay(3).let_fall().refuses(SELF));
+        t.slay(1).let_fall().cast(SELF).summons("uske", 2, 40.0);
         assert!(t.refuses(SELF));
     });
 }
@@ -187,7 +195,7 @@ fn research_adds_a_mage_and_time_to_raise_dead() {
         for upgrade in ["Rusm", "Rusl"] {
             t.order(0, Command::Research { upgrade: upgrade.into(), level: 1 });
         }
-        t.slay(1).cast(SELF);
+        t.slay(1).let_fall().cast(SELF);
         while t.count("uske") == 0 {
             t.wait(0.01);
         }

@@ -1,0 +1,53 @@
+//! Buffs that a unit gives to those around it (W87).
+
+use crate::definition::Targets;
+use crate::engine::{Engine, Observer};
+use crate::id::UnitId;
+use crate::spellbook::{Aura, Buff, Status};
+use crate::state::{ActiveBuff, Plan};
+use crate::time::{SECOND, Time};
+
+/// An aura is granted at checks this far apart, and lost at the second of the slower checks after leaving (W87).
+const AURA_PERIOD: Time = SECOND / 2;
+const AURA_LOSS_PERIOD: Time = 2 * SECOND;
+
+impl<W: Observer> Engine<'_, W> {
+    pub fn radiate(&mut self, unit: UnitId, serial: u32) {
+        let Some((_, Buff { aura: Some(aura), .. })) = self.find_buff(unit, serial) else { return };
+        self.plan(AURA_PERIOD, Plan::Aura { unit, serial });
+        if aura.always || self.bestows_auras(unit) {
+            self.grant(unit, aura);
+        }
+    }
+
+    fn grant(&mut self, owner: UnitId, aura: &Aura) {
+        let mut unreached = Targets::empty();
+        unreached.set(Targets::MELEE, !aura.melee);
+        unreached.set(Targets::RANGED, !aura.ranged);
+        let until = (self.now() / AURA_LOSS_PERIOD + 2) * AURA_LOSS_PERIOD;
+        for (id, _) in self.within(
+            owner,
+            self.position(owner),
+            aura.radius as f32,
+            true,
+            aura.targets.filter().barring(unreached),
+        ) {
+            self.put_on(id, ActiveBuff::new(aura.buff, owner, until));
+        }
+    }
+
+    fn bestows_auras(&self, id: UnitId) -> bool {
+        let (settings, stats, record) =
+            (&self.setup.settings, self.stats(id), &self.world.records[id]);
+        let is_burrowed = stats.status.contains(Status::BURROWED);
+        let states = [
+            (record.is_illusion, settings.illusions_bestow_auras),
+            (record.is_copy && !record.is_illusion, settings.animated_units_bestow_auras),
+            (is_burrowed, settings.burrowed_units_bestow_auras),
+            (stats.is(Targets::INVISIBLE) && !is_burrowed, settings.invisible_units_bestow_auras),
+            (stats.status.contains(Status::POLYMORPHED), settings.polymorphed_units_bestow_auras),
+            (stats.flies && stats.is(Targets::HERO), settings.flying_heroes_bestow_auras),
+        ];
+        states.into_iter().all(|(is_in_it, bestows)| bestows || !is_in_it)
+    }
+}
