@@ -6,10 +6,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 use warmath::core::Problem;
 use warmath::lab::Sampling;
 use warmath::lab::sim::Sim;
-use warmath::{Ask, Error, Finding, HitOptions, Subject, printable, write_atomically};
+use warmath::{Apply, Ask, Error, Finding, HitOptions, Subject, printable, write_atomically};
 use warmath_report::Page;
 
 use crate::options::{Fighters, Output, Play};
+use crate::outputs::check_distinct;
 use crate::session::{Session, json};
 use crate::study::Study;
 use crate::{BAD_INPUT, SUCCESS, terminal};
@@ -79,6 +80,17 @@ pub enum Command {
     },
     #[command(flatten)]
     Study(Study),
+    /// Write --set and --include changes into a copy of a map, a mob file, a sheet or a scenario.
+    Apply {
+        /// The file or folder to change.
+        source: PathBuf,
+        #[command(flatten)]
+        apply: Apply,
+        #[command(flatten)]
+        subject: Subject,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Open the workbench: build armies, watch battles and referee in a browser.
     Serve(warmath_workbench::Args),
     /// Find every mistake in scenario files, maps, mob files or sheets.
@@ -169,6 +181,12 @@ impl Command {
                     Play::default(),
                     Output { csv: None, xlsx: None, ..output },
                 )
+            }
+            Self::Apply { source, apply, subject, output } => {
+                let out = apply.out.iter().map(|file| ("out", &**file));
+                check_distinct(out.chain(output.destinations().map(|it| (it.option(), it.file))))?;
+                let apply = Ask::Apply(Apply { force: output.force, ..apply });
+                ask(Subject { file: Some(source), ..subject }, apply, Play::default(), output)
             }
             Self::Study(study) => study.run(&session),
             Self::Serve(args) => warmath_workbench::run(session.warmath, args).map(|()| SUCCESS),

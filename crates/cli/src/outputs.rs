@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use warmath::core::Problem;
-use warmath::files::{Disk, Files};
+use warmath::files::{Disk, Files, folder_of};
 use warmath::{Subject, write_atomically};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,10 +100,6 @@ pub fn check_distinct<'a>(
         seen.push((option, real));
     }
     Ok(())
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
 /// An empty file holds nothing to lose.

@@ -100,8 +100,9 @@ impl<'a> Session<'a> {
             return Ok(());
         };
         let (option, name) = (destination.option(), destination.file.display());
-        if self.inputs.has_read(destination.file) {
-            let message = format!("`--{option}` would replace `{name}`, which this command reads");
+        if self.inputs.has_used(destination.file) {
+            let message =
+                format!("`--{option}` would replace `{name}`, which this command reads or writes");
             return Err(Problem::new(message).help("write to another file").into());
         }
         destination.write(contents()?)?;

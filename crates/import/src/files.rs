@@ -1,7 +1,9 @@
 //! Where every reader gets its files: a disk, some folders of one, or bytes in memory.
 
 mod disk;
+mod draft;
 mod memory;
+mod text;
 mod watched;
 
 use std::collections::BTreeSet;
@@ -9,15 +11,15 @@ use std::fmt::{Debug, Display};
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use warmath_core::Problem;
 
 pub use self::disk::{Confined, Disk, exit_between_writes, write_atomically};
+pub use self::draft::Draft;
 pub use self::memory::Memory;
+pub use self::text::Text;
 pub use self::watched::Watched;
 
 const MOST_BYTES: u64 = 1 << 30;
-const MOST_TEXT_BYTES: u64 = 64 << 20;
 
 /// A file or a folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,44 +76,70 @@ pub trait Files: Debug + Send + Sync {
         read.map(|_| bytes).map_err(|error| unreadable(file, error))
     }
 
-    /// A file in UTF-8, in the UTF-16 that its byte-order mark names, or in a Windows code page.
+    /// As [`Text::read`].
     fn text(&self, file: &Path) -> Result<String, Problem> {
-        /// A few accents fit many code pages. Naming a western domain settles that for Windows-1252.
-        const WESTERN: Option<&[u8]> = Some(b"fr");
-        let bytes = self.read_up_to(file, MOST_TEXT_BYTES)?;
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes, true);
-        match detector.guess(WESTERN, Utf8Detection::Allow).decode(&bytes) {
-            (text, _, false) => Ok(text.into_owned()),
-            (text, encoding, true) => {
-                let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
-                let (file, line) = (file.display(), line.unwrap_or_default() + 1);
-                let message = format!("line {line} of `{file}` is not {} text", encoding.name());
-                Err(Problem::new(message).help("save the file with the UTF-8 encoding"))
-            }
+        Ok(Text::read(self, file)?.text)
+    }
+
+    /// The same for every path that leads to a place, even if nothing is there yet.
+    fn real(&self, path: &Path) -> Result<PathBuf, Problem> {
+        match (self.find(path)?, path.file_name()) {
+            (None, Some(name)) => Ok(self.entry(folder_of(path))?.real.join(name)),
+            (found, _) => found.map(|entry| entry.real).ok_or_else(|| missing(path)),
         }
     }
 
     /// The files in and below `folder` that have one of the `extensions`, sorted. Skips hidden ones.
     fn under(&self, folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
+        let mut found = self.walk(folder, &|name| !name.starts_with('.'))?;
+        found.retain(|path| extensions.contains(&&*extension(path)));
+        Ok(found)
+    }
+
+    /// The files in and below `folder`, sorted, but for files and folders whose names are not wanted.
+    fn walk(
+        &self,
+        folder: &Path,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<PathBuf>, Problem> {
         // A link may lead back up.
         let mut visited = BTreeSet::from([self.entry(folder)?.real]);
         let (mut folders, mut found) = (vec![folder.to_owned()], Vec::new());
         while let Some(folder) = folders.pop() {
             let mut paths = self.list(&folder)?;
-            paths.retain(|path| !file_name(path).starts_with('.'));
             paths.sort();
-            for path in paths {
-                if let Ok(Some(Entry { is_folder: true, real, .. })) = self.find(&path) {
-                    folders.extend(visited.insert(real).then_some(path));
-                } else if extensions.contains(&&*extension(&path)) {
-                    found.push(path);
+            for path in paths.into_iter().filter(|path| is_wanted(&file_name(path))) {
+                match self.find(&path) {
+                    Ok(Some(Entry { is_folder: true, real, .. })) => {
+                        folders.extend(visited.insert(real).then_some(path))
+                    }
+                    _ => found.push(path),
                 }
             }
         }
         found.sort();
         Ok(found)
     }
+
+    /// Makes or replaces files. None is touched until all of them are ready.
+    fn write(&self, _files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        Err(Problem::new("files are only read here"))
+    }
+
+    /// Makes a folder that holds these files, whose paths are relative to it.
+    fn write_folder(&self, folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        self.write(
+            &files
+                .iter()
+                .map(|(path, bytes)| (folder.join(path), bytes.clone()))
+                .collect::<Vec<_>>(),
+        )
+    }
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
 /// A file's extension in lower case; empty if it has none.

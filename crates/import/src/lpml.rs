@@ -1,5 +1,6 @@
 //! Oxidus's mob, loot and food files (rules M106 to M113 of `docs/rules/mud.md`).
 
+pub mod edit;
 mod item;
 mod mob;
 mod parser;
@@ -183,10 +184,13 @@ fn check<T: Definition>(mut fields: Map<String, Value>) -> Result<T, Problems> {
     checker.verdict().map(|()| definition)
 }
 
-/// The value of a key, which may be written with underscores for its spaces (M112).
+/// A key may be written with underscores for its spaces (M112).
+fn is_key(written: &str, key: &str) -> bool {
+    written.replace('_', " ") == key
+}
+
 fn field<'a>(keys: &'a Map<String, Value>, key: &str) -> Option<(&'a str, &'a Value)> {
-    let found =
-        keys.iter().rfind(|(written, value)| written.replace('_', " ") == key && !value.is_null());
+    let found = keys.iter().rfind(|(written, value)| is_key(written, key) && !value.is_null());
     found.map(|(written, value)| (written.as_str(), value))
 }
 

@@ -1,7 +1,8 @@
 //! Warcraft III's tables and maps, as the real-time engine's definitions.
 //!
-//! Data flows one way: `source` finds files, `layers` picks the ones that win, `format` parses them,
-//! `catalog` joins them into objects, and `define` turns those into a [`Stock`].
+//! `source` finds files, `layers` picks the ones that win, `format` parses them,
+//! `catalog` joins them into objects, and `define` turns those into a [`Stock`]. `write` goes the
+//! way back, by the same table in `field`.
 
 mod casc;
 mod catalog;
@@ -14,6 +15,7 @@ mod project;
 mod source;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -26,7 +28,8 @@ use self::catalog::Catalog;
 pub use self::install::find_install;
 use self::layers::Layers;
 pub use self::layers::needs_game;
-pub use self::source::{container, is_map};
+pub use self::source::{Extent, container, extent, is_map};
+pub use self::write::{Revision, Written, export, write};
 use crate::files::{Disk, Files};
 
 /// What to read.

@@ -268,3 +268,13 @@ def test_the_package_installs_the_command():
         "warmath",
         warmath.__version__,
     ]
+
+
+def test_apply_writes_a_copy_and_replaces_nothing_unasked(tmp_path: Path) -> None:
+    source, out = tmp_path / "a.csv", tmp_path / "b.csv"
+    source.write_text("id,hp,notes\nhfoo,450,kept\n")
+    applied = warmath.apply(source, set={"units.footman.hp": 500}, out=out)
+    assert (applied.fields[0].field, applied.fields[0].after) == ("hp", 500)
+    with pytest.raises(warmath.Error, match="already exists"):
+        warmath.apply(source, set={"units.footman.hp": 600}, out=out)
+    assert out.read_text() == source.read_text().replace("450", "500")

@@ -11,6 +11,7 @@ from . import results
 from ._asking import Interrupted, ScenarioWarning
 from ._battle import Battle, Referee
 from ._commands import (
+    apply,
     check,
     diff,
     fight,
@@ -34,6 +35,7 @@ __all__ = [
     "Interrupted",
     "Referee",
     "ScenarioWarning",
+    "apply",
     "check",
     "diff",
     "fight",

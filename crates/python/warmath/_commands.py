@@ -161,6 +161,23 @@ def diff(
     return ask(results.Diff, before, {"diff": question})
 
 
+def apply(
+    source: File,
+    *,
+    out: File | None = None,
+    in_place: bool = False,
+    force: bool = False,
+    **options: Unpack[Scenario],
+) -> results.Apply:
+    """Writes `set` and `include` changes into a copy of a map, mob file, sheet or scenario.
+
+    With neither `out` nor `in_place`, it only lists them. `force` lets `out` replace a file.
+    """
+    subject = {**subject_of([], options, Scenario), "file": source}
+    question = {"out": out, "in_place": in_place, "force": force}
+    return ask(results.Apply, subject, {"apply": question})
+
+
 def test(*scenarios: File | Mapping[str, Any], **options: Unpack[Study]) -> results.Test:
     """Checks the `expect` tables of one dict, or of files and folders."""
     documents = [it for it in scenarios[:1] if isinstance(it, Mapping)]

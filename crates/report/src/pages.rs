@@ -1,5 +1,6 @@
 //! The layout of each kind of answer.
 
+mod apply;
 mod diff;
 mod fight;
 mod hit;
@@ -42,6 +43,7 @@ impl Page {
                     tested.tests.iter().flat_map(|it| it.judgement.unsimulated.clone()).collect();
                 (test::page(tested), tested.battles, &of_units)
             }
+            Finding::Apply(applied) => (apply::page(applied), 0, &[]),
             Finding::Check(checked) => {
                 let unsimulated = checked.cast.as_ref().map(|cast| &cast.unsimulated[..]);
                 (units::checked(checked), 0, unsimulated.unwrap_or_default())

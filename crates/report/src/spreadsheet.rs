@@ -3,6 +3,7 @@
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde_json::Value;
 use warmath::core::Problem;
+use warmath::guarded;
 
 use crate::{Block, Cell, Page, Style, Table};
 
@@ -36,21 +37,16 @@ impl Table {
 
     /// Starts with a byte-order mark, without which Excel misreads UTF-8.
     pub fn to_csv(&self) -> Vec<u8> {
-        let guard = |text: &str| {
-            let is_formula =
-                text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']);
-            if is_formula { format!("'{text}") } else { text.to_owned() }
-        };
         let table = self.with_intervals_apart();
         let rows = table.rows.iter().map(|row| {
             let text = |cell: &Cell| match cell {
                 Cell::Number(number, _) => number.to_string(),
-                _ => guard(&cell.to_string()),
+                _ => guarded(&cell.to_string()),
             };
             row.iter().map(text).collect()
         });
         let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
-        for record in [table.header.iter().map(|title| guard(title)).collect::<Vec<_>>()]
+        for record in [table.header.iter().map(|title| guarded(title)).collect::<Vec<_>>()]
             .into_iter()
             .chain(rows)
         {

@@ -17,7 +17,7 @@ use warmath_lab::weights::Worth;
 use warmath_lab::{Lab, Runner, Shard, Threads, Watch};
 
 use crate::document::Spot;
-use crate::{Ask, Error, Fault, HitOptions, Loaded, Request, Tested, Warmath};
+use crate::{Applied, Ask, Error, Fault, HitOptions, Loaded, Request, Tested, Warmath};
 
 /// Holds no timings, so equal requests give equal bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +58,7 @@ pub enum Finding {
     Weights(Worth),
     Diff(Difference),
     Test(Tested),
+    Apply(Applied),
 }
 
 /// One battle, with the names of those who took part.
@@ -95,6 +96,9 @@ impl Warmath {
         watch: &Watch,
     ) -> Result<Answer, Error> {
         let Request { subject, sampling, ask } = request;
+        if let Ask::Apply(apply) = ask {
+            return apply.answer(self, subject, sampling.seed);
+        }
         let lab = Lab::new(runner, watch, sampling)?;
         let is_divisible =
             matches!(ask, Ask::Sim(_) | Ask::Tactics {} | Ask::Matrix(_) | Ask::Sweep(_));
@@ -198,6 +202,7 @@ fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, 
             let diff = Diff { against: against.clone(), unpaired: *unpaired };
             Finding::Diff(diff.run([model, sources[1].model()?], lab)?)
         }
+        Ask::Apply(_) => unreachable!("it plays no battles, and is answered before"),
         Ask::Test { .. } => Finding::Test(Tested::run(sources, lab)?),
     })
 }

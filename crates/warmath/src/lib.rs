@@ -7,6 +7,7 @@
 //! study.
 
 mod answer;
+mod apply;
 mod document;
 pub mod edit;
 mod error;
@@ -30,6 +31,7 @@ pub use warmath_warlaw as warlaw;
 pub use warmath_wc3 as wc3;
 
 pub use answer::{Answer, Checked, Finding, Told};
+pub use apply::{Applied, Apply, Stored};
 pub use error::{Error, Fault, Place, Severity, printable};
 pub use expect::{Expected, Tested};
 pub use files::{Files, exit_between_writes, extension, write_atomically};
@@ -37,6 +39,7 @@ pub use load::Loaded;
 pub use notable::Notable;
 pub use request::{Ask, HitOptions, Request};
 pub use rulesets::{Stock, Warmath};
+pub use sheet::guarded;
 pub use subject::Subject;
 pub use warmath_lab::Sampling;
 pub use warmath_lab::matrix::Matrix;

@@ -14,7 +14,7 @@ use warmath_lab::sweep::Sweep;
 use warmath_lab::weights::Weights;
 
 use crate::document::assignment;
-use crate::{Error, Subject};
+use crate::{Apply, Error, Subject};
 
 /// In JSON: `{ "subject": { "armies": ["12 footmen", "8 grunts"] }, "ask": { "sim": {} } }`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -71,6 +71,8 @@ pub enum Ask {
         #[serde(default)]
         files: Vec<PathBuf>,
     },
+    /// Writes the subject's `set` and `include` into its file, or into a copy.
+    Apply(Apply),
 }
 
 impl Request {

@@ -70,6 +70,7 @@ pub(crate) struct Notes {
 
 type Open = dyn Fn(&Stock, &mut Notes) -> Result<Arc<dyn Ruleset>, Error> + Send + Sync;
 
+#[derive(Clone)]
 pub(crate) struct Rules {
     pub name: String,
     /// Whether `game`, `map`, `patch` and `data_set` apply.
@@ -77,7 +78,7 @@ pub(crate) struct Rules {
     /// Of the files that it reads itself.
     pub extensions: &'static [&'static str],
     pub restore: Restore,
-    open: Box<Open>,
+    open: Arc<Open>,
 }
 
 impl Rules {
@@ -85,7 +86,7 @@ impl Rules {
         name: &str,
         open: impl Fn(&Stock, &mut Notes) -> Result<Opened, Error> + Send + Sync + 'static,
     ) -> Self {
-        let open = Box::new(move |stock: &_, notes: &mut _| open(stock, notes).map(Into::into));
+        let open = Arc::new(move |stock: &_, notes: &mut _| open(stock, notes).map(Into::into));
         Self { name: name.into(), takes_game: false, extensions: &[], restore: |_| None, open }
     }
 
@@ -134,6 +135,12 @@ impl Warmath {
     /// Reads only through `files`, such as [`Confined`](crate::files::Confined) or [`Memory`].
     pub fn with_files(self, files: Arc<dyn Files>) -> Self {
         Self { files, recent: Mutex::default(), ..self }
+    }
+
+    /// A copy that reads other files.
+    pub(crate) fn reading(&self, files: Arc<dyn Files>) -> Self {
+        let (rules, default_game) = (self.rules.clone(), self.default_game.clone());
+        Self { rules, files, default_game, recent: Mutex::default() }
     }
 
     /// The game folder for Warcraft III scenarios that name neither a `game` nor a `patch`.

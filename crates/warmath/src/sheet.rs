@@ -1,8 +1,10 @@
 //! Unit definitions as a spreadsheet: a row for each unit, and a column for each field.
 
 mod cell;
+mod edit;
 mod grid;
 mod workbook;
+mod xlsx;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -13,6 +15,8 @@ use warmath_core::table::{flatten, is_same};
 use warmath_core::{Path, Problem};
 
 use self::cell::Marks;
+pub use self::cell::guarded;
+pub(crate) use self::edit::edited;
 use self::grid::{Grid, KEY_COLUMNS, is_comment, title};
 use crate::document::{Document, Spot};
 use crate::source::Source;
@@ -94,18 +98,7 @@ pub(crate) fn read(
     file: &std::path::Path,
     warnings: &mut Vec<Fault>,
 ) -> Result<Document, Error> {
-    let name = file.display();
-    let read = match &*extension(file) {
-        "xlsx" => workbook::read(&files.read(file)?),
-        _ => Grid::from_csv(&files.text(file)?).map(|grid| (Vec::from_iter(grid), Vec::new())),
-    };
-    let (grids, left_out) =
-        read.map_err(|why| Problem::new(format!("cannot read `{name}`: {why}")))?;
-    if grids.is_empty() {
-        let whys: String = left_out.iter().map(|why| format!("; {why}")).collect();
-        let help = "title one column `id` or `name`, and the others with fields such as `hp`";
-        return Err(Problem::new(format!("`{name}` has no header row{whys}")).help(help).into());
-    }
+    let (name, (grids, left_out)) = (file.display(), grids(files, file)?);
     warnings.extend(left_out.iter().map(|why| {
         let problem = Problem::new(format!("in `{name}`, {why}, so it is not read"));
         Fault::from(problem.help("start its name with # if that is what you mean"))
@@ -117,6 +110,32 @@ pub(crate) fn read(
         add_units(grid, format!("{name}{}", tab.unwrap_or_default()), &mut document)?;
     }
     Ok(document)
+}
+
+/// At least one, and why any other worksheet is left out.
+fn grids(files: &dyn Files, file: &std::path::Path) -> Result<(Vec<Grid>, Vec<String>), Problem> {
+    let name = file.display();
+    let read = match &*extension(file) {
+        "xlsx" => workbook::read(&files.read(file)?),
+        _ => Grid::from_csv(&files.text(file)?).map(|grid| (Vec::from_iter(grid), Vec::new())),
+    };
+    let (grids, left_out) =
+        read.map_err(|why| Problem::new(format!("cannot read `{name}`: {why}")))?;
+    if grids.is_empty() {
+        let whys: String = left_out.iter().map(|why| format!("; {why}")).collect();
+        let help = "title one column `id` or `name`, and the others with fields such as `hp`";
+        return Err(Problem::new(format!("`{name}` has no header row{whys}")).help(help));
+    }
+    Ok((grids, left_out))
+}
+
+fn marks(grid: &Grid) -> Marks {
+    let titles = grid.cells.rows[grid.header].iter().map(title);
+    let is_data: Vec<_> =
+        titles.map(|it| !is_comment(&it) && !TEXT_COLUMNS.contains(&&*it)).collect();
+    let cells = grid.cells.rows[grid.header + 1..].iter().flat_map(|row| row.iter().zip(&is_data));
+    let data = cells.filter(|(_, is_data)| **is_data).filter_map(|(cell, _)| cell.as_str());
+    Marks::of(data, grid.separator == b';')
 }
 
 fn add_units(grid: &Grid, name: String, document: &mut Document) -> Result<(), Error> {
@@ -140,13 +159,9 @@ fn add_units(grid: &Grid, name: String, document: &mut Document) -> Result<(), E
         return Err(spot(grid.header, column).fault(problem).into());
     }
 
-    let is_data = |title: &String| !is_comment(title) && !TEXT_COLUMNS.contains(&title.as_str());
-    let rows = || grid.cells.rows.iter().enumerate().skip(grid.header + 1);
-    let data =
-        rows().flat_map(|(_, cells)| cells.iter().zip(&titles).filter(|(_, it)| is_data(it)));
-    let marks = Marks::of(data.filter_map(|(cell, _)| cell.as_str()), grid.has_semicolons);
+    let (marks, rows) = (marks(grid), grid.cells.rows.iter().enumerate().skip(grid.header + 1));
     let (mut faults, mut first_rows) = (Vec::new(), BTreeMap::new());
-    for (row, cells) in rows() {
+    for (row, cells) in rows {
         let filled = || cells.iter().enumerate().filter(|(_, cell)| !cell.is_null());
         let is_header_again = cells.iter().map(title).eq(titles.iter().cloned());
         // One cell alone changes nothing: it is a heading or a footnote.

@@ -82,31 +82,56 @@ export type Answer = {
   warnings: Fault[];
 };
 
+export type Applied = {
+  source: string;
+  /** The files or the folder that were written; empty if none was. */
+  written: string[];
+  /** In warmath's terms. */
+  changes: Change[];
+  /** In the file's own terms. */
+  fields: Stored[];
+};
+
+/** Where the changed file goes. With neither `out` nor `in_place`, the changes are only listed. */
+export type Apply = {
+  /** The copy to make. For a map it may be a .w3o, for the editor to import. */
+  out?: string | null;
+  /** Change the source itself. */
+  in_place?: boolean;
+  /** Lets `out` replace a file that exists. */
+  force?: boolean;
+};
+
+/** The answer of `apply`. */
+export type ApplyAnswer = Answer & Applied & {
+  command: "apply";
+};
+
 export type Ask = ({
   sim: Sim;
-} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   fight: {
     battle?: number;
   };
-} & Without<"check" | "diff" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   hit: HitOptions;
-} & Without<"check" | "diff" | "fight" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   units: {
     names?: string[];
   };
-} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "weights">) | ({
   check: Record<string, never>;
-} & Without<"diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   tactics: Record<string, never>;
-} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "test" | "units" | "weights">) | ({
   matrix: Matrix;
-} & Without<"check" | "diff" | "fight" | "hit" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   sweep: Sweep;
-} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "tactics" | "test" | "units" | "weights">) | ({
   solve: Solve;
-} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   weights: Weights;
-} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units">) | ({
   diff: {
     after: Subject;
     /** Where there are no sides, the opponents that test each unit: names or filters. */
@@ -114,11 +139,13 @@ export type Ask = ({
     /** Gives each version luck of its own, which takes more battles. */
     unpaired?: boolean;
   };
-} & Without<"check" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   test: {
     files?: string[];
   };
-} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "units" | "weights">);
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "units" | "weights">) | ({
+  apply: Apply;
+} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">);
 
 /** The side of a unit that another stands on (L29). */
 export type Aspect = "front" | "flank" | "rear";
@@ -233,6 +260,21 @@ export type Cast = {
 
 /** A casualty state (L18, L26). */
 export type CasualtyState = "full" | "three_quarters" | "half" | "quarter";
+
+/** A parameter that differs, or a definition that only one version has. */
+export type Change = {
+  /** As `--set` takes it. */
+  path: string;
+  /** As in "Footman hp". */
+  label: string;
+  /** The name of the unit, if the change is to one. */
+  unit: string | null;
+  /** The field of that unit, and empty if the whole of it was added or removed. Otherwise the same as `path`. */
+  field: string;
+  /** Null where the version does not have it. */
+  before: Json;
+  after: Json;
+};
 
 /** New values for a unit's state. What is left out stays as it is. */
 export type Changes = {
@@ -1319,6 +1361,19 @@ export type Step = {
 
 export type Stop = {
   job: number;
+};
+
+/** A value that was written into a file, as that file's own editor shows it. */
+export type Stored = {
+  /** As in "Footman (hfoo)". */
+  object: string;
+  /** As in "Stats - Gold Cost". */
+  field: string;
+  /** The field's name inside the file, where that differs, as in `ugol`. */
+  code: string | null;
+  /** Null if it had none. */
+  before: Json;
+  after: Json;
 };
 
 /** The battles of one case, such as one spawn level. */

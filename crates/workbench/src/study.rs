@@ -41,6 +41,7 @@ pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Repo
     folder.anchor(&mut request.subject);
     match &mut request.ask {
         Ask::Diff { after, .. } => folder.anchor(after),
+        Ask::Apply(apply) => apply.out.iter_mut().for_each(|it| *it = folder.root().join(&it)),
         Ask::Test { files } => files.iter_mut().for_each(|it| *it = folder.root().join(&it)),
         _ => {}
     }

@@ -1,5 +1,6 @@
 //! The product as its users meet it: the command, and the library under a ruleset from outside.
 
+mod apply;
 mod command;
 mod coverage;
 mod docs;

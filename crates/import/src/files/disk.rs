@@ -1,12 +1,12 @@
 use std::fs;
-use std::io::{BufReader, ErrorKind, Write};
+use std::io::{self, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 use std::time::UNIX_EPOCH;
 
 use warmath_core::Problem;
 
-use super::{Entry, Files, Stream, missing, not_a_file, unreadable};
+use super::{Entry, Files, Stream, folder_of, missing, not_a_file, unreadable};
 
 /// Any file of this machine.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +42,27 @@ impl Files for Disk {
             Err(error) if error.kind() == ErrorKind::NotFound => Err(missing(file)),
             Err(error) => Err(unreadable(file, error)),
         }
+    }
+
+    fn write(&self, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        write_all(files.iter().map(|(path, bytes)| (&**path, &**bytes)))
+    }
+
+    fn write_folder(&self, folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        let write = || {
+            let _drafting = DRAFTING.read();
+            // The copy is made inside the draft, whose own permissions are private.
+            let draft =
+                tempfile::Builder::new().prefix(".warmath").tempdir_in(folder_of(folder))?;
+            let copy = draft.path().join("copy");
+            for (path, bytes) in files {
+                fs::create_dir_all(folder_of(&copy.join(path)))?;
+                let mut file = fs::File::create_new(copy.join(path))?;
+                file.write_all(bytes).and_then(|()| file.sync_all())?;
+            }
+            fs::rename(copy, folder)
+        };
+        write().map_err(|error| unwritable(folder, error))
     }
 }
 
@@ -91,22 +112,36 @@ pub fn exit_between_writes(code: u8) -> ! {
 
 /// Replaces a file all at once, so that a failure leaves the old one and never half of the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let write = || {
-        let real = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let old = fs::metadata(&real).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A device or pipe must be written to, not replaced.
-            return fs::write(path, bytes);
-        }
-        let folder = real.parent().unwrap_or(&real);
-        let _drafting = DRAFTING.read();
-        let mut draft = tempfile::Builder::new()
-            .prefix(".warmath")
-            .make_in(folder, |draft| fs::File::create_new(draft))?;
-        draft.as_file_mut().write_all(bytes)?;
-        old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-        draft.as_file().sync_all()?;
-        draft.persist(&real).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| Problem::new(format!("cannot write `{}`: {error}", path.display())))
+    write_all([(path, bytes)].into_iter())
+}
+
+fn write_all<'a>(files: impl Iterator<Item = (&'a Path, &'a [u8])>) -> Result<(), Problem> {
+    let _drafting = DRAFTING.read();
+    let mut drafts = Vec::new();
+    for (path, bytes) in files {
+        let mut write = || {
+            let real = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let old = fs::metadata(&real).ok();
+            if old.as_ref().is_some_and(|old| !old.is_file()) {
+                // A device or pipe must be written to, not replaced.
+                return fs::write(path, bytes);
+            }
+            let mut draft = tempfile::Builder::new()
+                .prefix(".warmath")
+                .make_in(folder_of(&real), |draft| fs::File::create_new(draft))?;
+            draft.as_file_mut().write_all(bytes)?;
+            old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
+            draft.as_file().sync_all()?;
+            drafts.push((path, real, draft));
+            Ok(())
+        };
+        write().map_err(|error| unwritable(path, error))?;
+    }
+    drafts.into_iter().try_for_each(|(path, real, draft)| {
+        draft.persist(real).map(drop).map_err(|failure| unwritable(path, failure.error))
+    })
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Problem {
+    Problem::new(format!("cannot write `{}`: {error}", path.display()))
 }

@@ -71,6 +71,11 @@ impl Files for Memory {
         let bytes = self.held().files.get(&real).cloned().ok_or_else(|| not_a_file(file))?;
         Ok(Box::new(Cursor::new(bytes)))
     }
+
+    fn write(&self, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        files.iter().for_each(|(path, bytes)| self.insert(path, bytes));
+        Ok(())
+    }
 }
 
 /// Relative paths start at the root.

@@ -17,8 +17,8 @@ pub struct Watched {
 struct Seen {
     /// What each path first led to. A file that was missing counts too, since it may appear.
     entries: BTreeMap<PathBuf, Option<Entry>>,
-    /// By their real paths.
-    opened: BTreeSet<PathBuf>,
+    /// Those read or written, by their real paths.
+    used: BTreeSet<PathBuf>,
 }
 
 impl Watched {
@@ -31,9 +31,9 @@ impl Watched {
         self.seen().entries.iter().all(is_same)
     }
 
-    /// Whether this file was read, under any of its names.
-    pub fn has_read(&self, file: &Path) -> bool {
-        self.files.entry(file).is_ok_and(|entry| self.seen().opened.contains(&entry.real))
+    /// Whether this file was read or written, under any of its names.
+    pub fn has_used(&self, file: &Path) -> bool {
+        self.files.entry(file).is_ok_and(|entry| self.seen().used.contains(&entry.real))
     }
 
     fn seen(&self) -> MutexGuard<'_, Seen> {
@@ -55,7 +55,17 @@ impl Files for Watched {
 
     fn open(&self, file: &Path) -> Result<Box<dyn Stream>, Problem> {
         let real = self.entry(file)?.real;
-        self.seen().opened.insert(real);
+        self.seen().used.insert(real);
         self.files.open(file)
+    }
+
+    fn write(&self, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        self.files.write(files)?;
+        self.seen().used.extend(files.iter().filter_map(|(file, _)| self.files.real(file).ok()));
+        Ok(())
+    }
+
+    fn write_folder(&self, folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        self.files.write_folder(folder, files)
     }
 }

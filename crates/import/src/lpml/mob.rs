@@ -69,6 +69,13 @@ pub fn names_of(key: &str) -> impl Iterator<Item = String> {
     [key.into(), plain].into_iter().chain(field.map(|&(_, field)| field.into()))
 }
 
+/// The keys that set a field of a unit.
+pub fn keys_of(field: &str) -> impl Iterator<Item = &'static str> {
+    let keys = TEXTS.into_iter().chain(STATS).chain([("id", "ids")]);
+    let alike = ["name", "gender", "level", "damage", "loot", "coins"].map(|key| (key, key));
+    keys.chain(alike).filter(move |(_, its)| *its == field).map(|(key, _)| key)
+}
+
 pub fn read(id: &str, keys: &Map<String, Value>) -> Result<Mob, Problems> {
     let required = |key: &str, example: &str| {
         let problem = Problem::new(format!("a mob needs a `{key}`"));

@@ -20,11 +20,21 @@ const MOST_BYTES: usize = 4 << 20;
 pub struct Document {
     pub value: Value,
     pub file: PathBuf,
+    /// Of the library that it is in.
+    pub root: PathBuf,
     /// Every file that it took in.
     pub includes: Vec<PathBuf>,
     pub text: String,
     /// Where each of the outermost keys stands, if it is in the file itself.
     keys: Vec<(String, Range<usize>)>,
+}
+
+/// Where a value stands.
+#[derive(Clone, Debug)]
+pub(super) struct Span {
+    pub path: Vec<String>,
+    pub range: Range<usize>,
+    pub has_comma: bool,
 }
 
 impl Document {
@@ -48,6 +58,23 @@ pub fn parse(
     root: &Path,
     files: &dyn Files,
 ) -> Result<Document, Box<FileProblem>> {
+    parse_noting(text, file, root, files, None)
+}
+
+/// Where the values of the file itself stand, each after those that it holds.
+pub(super) fn spans(text: &str, file: &Path, root: &Path, files: &dyn Files) -> Parsed<Vec<Span>> {
+    let mut spans = Vec::new();
+    parse_noting(text, file, root, files, Some(&mut spans))?;
+    Ok(spans)
+}
+
+fn parse_noting<'a>(
+    text: &str,
+    file: &Path,
+    root: &'a Path,
+    files: &'a dyn Files,
+    spans: Option<&'a mut Vec<Span>>,
+) -> Parsed<Document> {
     let mut parser = Parser {
         source: Source { file: file.into(), text: text.into(), at: 0 },
         outer: Vec::new(),
@@ -56,14 +83,18 @@ pub fn parse(
         includes: Vec::new(),
         bytes: text.len(),
         keys: Vec::new(),
+        path: Vec::new(),
+        spans,
+        end: 0,
+        include_start: 0,
     };
     parser.check_size()?;
-    let value = parser.value(0)?;
+    let value = parser.placed_value(None)?;
     if parser.peek()?.is_some() {
         return Err(parser.fail(1, "there is text after the end of the definition", "remove it"));
     }
     let Parser { source: Source { file, text, .. }, includes, keys, .. } = parser;
-    Ok(Document { value, file, includes, text, keys })
+    Ok(Document { value, file, root: root.into(), includes, text, keys })
 }
 
 struct Source {
@@ -81,6 +112,14 @@ struct Parser<'a> {
     includes: Vec<PathBuf>,
     bytes: usize,
     keys: Vec<(String, Range<usize>)>,
+    /// The keys that lead to the value being read.
+    path: Vec<String>,
+    /// Kept only for an edit.
+    spans: Option<&'a mut Vec<Span>>,
+    /// Of the last token that was read in the file itself.
+    end: usize,
+    /// Of the last include in the file itself.
+    include_start: usize,
 }
 
 type Parsed<T> = Result<T, Box<FileProblem>>;
@@ -160,15 +199,47 @@ impl Parser<'_> {
         self.bytes += text.len();
         self.includes.push(file.clone());
         self.check_size()?;
-        self.source.at += length;
+        if self.outer.is_empty() {
+            self.include_start = self.source.at;
+        }
+        self.advance(length);
         self.outer.push(std::mem::replace(&mut self.source, Source { file, text, at: 0 }));
         Ok(true)
     }
 
     fn eat(&mut self, wanted: char) -> Parsed<bool> {
         let is_next = self.peek()? == Some(wanted);
-        self.source.at += usize::from(is_next);
+        if is_next {
+            self.advance(1);
+        }
         Ok(is_next)
+    }
+
+    /// Passes a token.
+    fn advance(&mut self, length: usize) {
+        self.source.at += length;
+        if self.outer.is_empty() {
+            self.end = self.source.at;
+        }
+    }
+
+    /// The value under `key`, with a note of where it stands. One that is included stands where its include does.
+    fn placed_value(&mut self, key: Option<String>) -> Parsed<Value> {
+        self.path.extend(key);
+        let (is_own, includes) = (self.outer.is_empty(), self.includes.len());
+        self.peek()?;
+        let start =
+            if self.includes.len() == includes { self.source.at } else { self.include_start };
+        let value = self.value(self.path.len())?;
+        if is_own && self.spans.is_some() {
+            let (range, has_comma) = (start..self.end, self.peek()? == Some(','));
+            let path = self.path.clone();
+            if let Some(spans) = &mut self.spans {
+                spans.push(Span { path, range, has_comma });
+            }
+        }
+        self.path.pop();
+        Ok(value)
     }
 
     fn value(&mut self, depth: usize) -> Parsed<Value> {
@@ -179,14 +250,17 @@ impl Parser<'_> {
             Some('{') => {
                 let mut object = Map::new();
                 self.sequence('}', |parser| {
-                    object.insert(parser.key(depth)?, parser.value(depth + 1)?);
+                    let key = parser.key(depth)?;
+                    object.insert(key.clone(), parser.placed_value(Some(key))?);
                     Ok(())
                 })?;
                 Ok(object.into())
             }
             Some('[') => {
                 let mut list = Vec::new();
-                self.sequence(']', |parser| parser.value(depth + 1).map(|value| list.push(value)))?;
+                self.sequence(']', |parser| {
+                    parser.placed_value(Some(list.len().to_string())).map(|value| list.push(value))
+                })?;
                 Ok(list.into())
             }
             Some('"' | '\'') => self.strings().map(Value::from),
@@ -252,7 +326,7 @@ impl Parser<'_> {
                 "write \\\\ for a backslash",
             )
         })?;
-        self.source.at += length;
+        self.advance(length);
         Ok(text)
     }
 
@@ -282,7 +356,7 @@ impl Parser<'_> {
                 "put text in plain quotes",
             ),
         })?;
-        self.source.at += word.len();
+        self.advance(word.len());
         Ok(value)
     }
 }

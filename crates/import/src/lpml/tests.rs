@@ -250,6 +250,16 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
+    fn a_value_that_is_set_reads_back(json in any_json(), new in any_json(), key in "[a-c]", is_pretty: bool) {
+        let mut table = json!({ "a": json, "b": [1] });
+        let text = if is_pretty { format!("{table:#}") } else { table.to_string() };
+        let (file, path) = (Path::new("/lib/x"), [key.clone()]);
+        let set = edit::set(&text, file, Path::new("/"), &shelf(&[]), edit::Dialect::Json, &path, &new);
+        table[key] = new;
+        prop_assert_eq!(serde_json::from_str::<Value>(&set.unwrap()).unwrap(), table);
+    }
+
+    #[test]
     fn json_reads_as_itself(json in any_json()) {
         prop_assert_eq!(value(&format!("{json:#}"), &[]).unwrap(), json);
     }

@@ -240,7 +240,7 @@ fn table_name(path: &[u8]) -> Option<String> {
 /// The key and version of the build in use, from a table with titles such as `Build Key!HEX:16`.
 fn active_build(info: &[u8]) -> Result<(ContentKey, String), String> {
     let info = String::from_utf8_lossy(info);
-    let mut lines = info.lines().filter(|line| !line.trim().is_empty());
+    let mut lines = info.lines().filter(|line| !line.trim().is_empty()).take(100);
     let titles = lines.next().unwrap_or_default().split('|').filter_map(|it| it.split('!').next());
     let rows = lines.map(|line| titles.clone().zip(line.split('|')).collect::<BTreeMap<_, _>>());
     // The test realm's build may be listed too.

@@ -20,7 +20,7 @@ pub const MOST_OBJECTS: usize = 50_000;
 /// The levels that a table has columns for. Later ones copy the last.
 pub const TABLE_LEVELS: u32 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Unit,
     Ability,
@@ -44,6 +44,12 @@ impl Kind {
             Self::Upgrade => &["UpgradeData.slk"],
             Self::Destructable => &["DestructableData.slk"],
         }
+    }
+
+    /// The kind that a scenario defines under this key.
+    pub fn of_section(key: &str) -> Option<Self> {
+        let keys = ["units", "abilities", "items", "upgrades", "destructables"];
+        Self::ALL.into_iter().find(|&kind| keys[kind as usize] == key)
     }
 
     pub fn extension(self) -> &'static str {
@@ -158,11 +164,7 @@ impl<'a> Catalog<'a> {
                 Edits { base: edit.base, changes: Vec::new() }
             });
             edits.changes.extend(edit.changes.into_iter().map(|change| Change {
-                field: if layer.kind == Kind::Ability {
-                    common_field(&change)
-                } else {
-                    change.field
-                },
+                field: common_field(layer.kind, change.field, change.column),
                 level: change.level.max(1),
                 ..change
             }));
@@ -172,21 +174,29 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn objects(&self, kind: Kind) -> impl Iterator<Item = Object<'_>> {
+        self.shelves[kind as usize].ids.iter().map(move |id| self.view(kind, id))
+    }
+
+    pub fn object(&self, kind: Kind, id: &str) -> Option<Object<'_>> {
+        self.shelves[kind as usize].ids.iter().find(|it| *it == id).map(|id| self.view(kind, id))
+    }
+
+    fn view<'s>(&'s self, kind: Kind, id: &'s str) -> Object<'s> {
         let shelf = &self.shelves[kind as usize];
-        shelf.ids.iter().map(move |id| {
-            let edits = shelf.edits.get(id);
-            let base = edits.map_or(id, |edits| &edits.base);
-            Object {
-                id,
-                base,
-                rows: shelf.tables.iter().filter_map(|table| table.row(base)).collect(),
-                section: self.profile.section(base),
-                changes: edits.map_or(&[], |edits| &edits.changes),
-                is_from_map: edits.is_some()
-                    || shelf.hidden.as_ref().is_some_and(|table| table.row(id).is_none()),
-                catalog: self,
-            }
-        })
+        let edits = shelf.edits.get(id);
+        let base = edits.map_or(id, |edits| &edits.base);
+        let is_new =
+            id != base || shelf.hidden.as_ref().is_some_and(|table| table.row(id).is_none());
+        Object {
+            id,
+            base,
+            rows: shelf.tables.iter().filter_map(|table| table.row(base)).collect(),
+            section: self.profile.section(base),
+            changes: edits.map_or(&[], |edits| &edits.changes),
+            is_from_map: edits.is_some() || is_new,
+            is_new,
+            catalog: self,
+        }
     }
 
     /// The values of a `[Misc]` key, from the one in force to the game's own. It holds only numbers, so `;` or
@@ -226,16 +236,17 @@ fn blame<T>(layer: &Layer<T>, cause: String) -> Problem {
 }
 
 /// Abilities each have their own ids for the same columns.
-fn common_field(change: &Change) -> [u8; 4] {
+pub fn common_field(kind: Kind, id: [u8; 4], column: u32) -> [u8; 4] {
     const UNIT_FIELDS: &[u8] = b"Hwe1Emeu\
         Uin4Osf1EfnuApluBtl1Cha1ent1GyduLoa1RaiuStauIobuIbl1Ndc2Nsl1Chl1UlsuNbauNtouEsvu\
         coauexhuhwduimouipmuIgluNdouNsyuNfyuNvcu";
-    match (&change.field, change.column) {
+    match (&id, column) {
+        _ if kind != Kind::Ability => id,
         (field, _) if UNIT_FIELDS.as_chunks().0.contains(field) => field::UNIT.id,
         (b"Rpb6" | b"Npa6", _) => field::CAST_TIME.id,
-        ([b'a', .., b'a'..=b'z'], _) => change.field,
+        ([b'a', .., b'a'..=b'z'], _) => id,
         (_, column @ 1..=10) => field::DATA[column as usize - 1].id,
-        _ => change.field,
+        _ => id,
     }
 }
 
@@ -245,6 +256,8 @@ pub struct Object<'a> {
     pub base: &'a str,
     /// The map's object files make or change it, or only the map's own tables have it.
     pub is_from_map: bool,
+    /// The game's own tables do not have it.
+    pub is_new: bool,
     rows: Vec<Row<'a>>,
     section: Option<&'a Section<'a>>,
     changes: &'a [Change<'a>],
@@ -320,6 +333,11 @@ impl<'a> Object<'a> {
             name
         };
         Some(displayed(name)).filter(|name| !name.is_empty())
+    }
+
+    /// Whether it is the map that gives it this field.
+    pub fn has_own(&self, field: Field) -> bool {
+        self.is_new || !self.changes_of(field).is_empty()
     }
 
     pub fn table_cell(&self, column: &str) -> Option<Cell<'a>> {

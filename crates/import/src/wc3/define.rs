@@ -15,7 +15,9 @@ use warmath_core::Problem;
 use warmath_core::roster::Entry;
 use warmath_wc3::definition::{Ability, Item, Stock, Unit};
 
+pub use self::fields::target;
 use self::fields::{Fields, Oddities, Oddity};
+pub use self::research::improves;
 use super::catalog::{Catalog, Kind};
 use super::field::*;
 
@@ -49,19 +51,23 @@ pub fn stock(catalog: &Catalog, description: String) -> Result<(Stock, Vec<Probl
         .inspect(|fields| tech_tree.add_item(fields))
         .map(|fields| fields.entry(ITEM_NAME, item(&fields, &known)))
         .collect();
-    let mut destructables: Vec<Entry<Unit>> = all(Kind::Destructable)
-        .map(|fields| fields.entry(OBSTACLE_NAME, unit::destructable(&fields)))
+    let destructables: Vec<Entry<Unit>> = all(Kind::Destructable)
+        .map(|fields| {
+            origin::promoted_destructable(
+                &fields,
+                fields.entry(OBSTACLE_NAME, unit::destructable(&fields)),
+            )
+        })
         .collect();
 
     let open = tech_tree.open_to_players(&units, &items, &known);
     let missing = known.missing.take();
     abilities.extend(missing.into_iter().map(ability::missing));
-    origin::promote(&mut units, &open);
+    let meant = origin::promote(&mut units, &open);
     origin::promote(&mut abilities, &open);
     origin::promote(&mut upgrades, &open);
     origin::promote(&mut items, &open);
-    origin::promote_destructables(&mut destructables);
-    tech_tree.add_suffixes(&mut units);
+    tech_tree.add_suffixes(&mut units, &meant);
     let stock = Stock {
         description,
         units: units.into_iter().collect(),
@@ -87,7 +93,7 @@ impl Known<'_> {
     /// it may stand in a file that was not given.
     fn abilities(&self, fields: &Fields, field: Field) -> Vec<String> {
         let mut ids = fields.list(field);
-        ids.retain(|id| self.abilities.contains_key(id.as_str()) || fields.object.is_from_map);
+        ids.retain(|id| self.abilities.contains_key(id.as_str()) || fields.object.has_own(field));
         for id in ids.iter().filter(|id| !self.abilities.contains_key(id.as_str())) {
             fields.note(Oddity::UnknownAbility, id);
             self.missing.borrow_mut().insert(id.clone());

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::catalog::Kind;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {
     pub kind: Kind,
     /// In object files.
@@ -22,14 +22,14 @@ pub struct Field {
 }
 
 /// A value's type in an object file, with its number there.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     Whole = 0,
     Real = 2,
     Text = 3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Single,
     /// The first item of a list in profile text.
@@ -218,7 +218,6 @@ fields! {
 pub const DATA: [Field; 10] =
     [DATA_A, DATA_B, DATA_C, DATA_D, DATA_E, DATA_F, DATA_G, DATA_H, DATA_I, DATA_J];
 
-#[allow(dead_code, reason = "the writer follows")]
 impl Field {
     /// Every field of a kind, in every slot.
     pub fn all(kind: Kind) -> impl Iterator<Item = Self> {
@@ -230,6 +229,11 @@ impl Field {
     pub fn of(self, slot: usize) -> Self {
         let id = self.id.map(|byte| if byte == b'1' { b'1' + slot as u8 } else { byte });
         Self { id, slot, ..self }
+    }
+
+    pub fn of_first_slot(self) -> Self {
+        let first = ALL.iter().map(|&(first, _)| first).find(|first| first.of(self.slot) == self);
+        first.unwrap_or(self)
     }
 
     /// Gives `read` the column's name in lower case, followed by the slot's number or by `level`.

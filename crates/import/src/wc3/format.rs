@@ -8,6 +8,7 @@ pub mod lni;
 pub mod mpq;
 pub mod objects;
 pub mod profile;
+pub mod records;
 pub mod slk;
 pub mod strings;
 
@@ -16,4 +17,9 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
     let ends = memchr::memchr2_iter(b'\r', b'\n', text.as_bytes()).chain([text.len()]);
     ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// The line ending that a text uses. The game's own is CRLF.
+fn newline_of(text: &[u8]) -> &'static str {
+    if text.contains(&b'\n') && !text.contains(&b'\r') { "\n" } else { "\r\n" }
 }

@@ -51,14 +51,19 @@ pub struct Layer<T> {
     pub is_from_map: bool,
 }
 
-struct Stack<'a> {
+pub struct Stack<'a> {
     game: Source<'a>,
-    map: Option<Source<'a>>,
+    pub map: Option<Source<'a>>,
     overlay: Option<String>,
 }
 
 impl Layers {
     pub fn read(request: &Request) -> Result<Self, Problem> {
+        Ok(Self::read_and_keep(request)?.0)
+    }
+
+    /// With where they came from, for reading more.
+    pub fn read_and_keep<'a>(request: &Request<'a>) -> Result<(Self, Stack<'a>), Problem> {
         let mut layers = Self::default();
         let in_game = |problem: Problem| problem.at("game");
         let mut game = Source::game(request.game, request.files).map_err(in_game)?;
@@ -83,7 +88,7 @@ impl Layers {
         layers.read_tables(&mut stack, request.game)?;
         layers.read_profiles(&mut stack)?;
         layers.read_constants(&mut stack)?;
-        Ok(layers)
+        Ok((layers, stack))
     }
 
     /// Reads the files that only a map has. The inner error says why its data set is unknown.
@@ -287,6 +292,11 @@ impl Layers {
 }
 
 impl Stack<'_> {
+    /// Empty if there is no such file.
+    pub fn text(&mut self, name: &str) -> Result<String, Problem> {
+        Ok(self.read(name)?.map(|(file, _)| text(file).contents).unwrap_or_default())
+    }
+
     /// The file, and whether the map supplied it.
     fn read(&mut self, name: &str) -> Result<Option<(File, bool)>, Problem> {
         if let Some(map) = &mut self.map
@@ -328,7 +338,7 @@ fn read_objects(map: &mut Source, stem: &str) -> Result<Vec<Layer<Vec<u8>>>, Pro
     Ok(layers)
 }
 
-fn read_strings(map: &mut Source, name: &str) -> Result<String, Problem> {
+pub fn read_strings(map: &mut Source, name: &str) -> Result<String, Problem> {
     let Some(File { place, contents }) = map.read(name)?.map(text) else {
         return Ok(String::new());
     };

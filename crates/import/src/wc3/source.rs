@@ -1,8 +1,8 @@
 //! Where files come from: folders, archives or an install's storage, all asked by the game's own names.
 
 mod listing;
+mod saving;
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 use warmath_core::Problem;
 
 use self::listing::Listing;
+pub use self::saving::{Extent, extent};
 use super::casc::{BUILD_INFO, Storage};
 use super::format::mpq::Archive;
-use super::format::objects;
-use crate::files::{Files, Stream, extension, file_name};
+use super::format::records::Bundle;
+use crate::files::{Files, Stream, extension, file_name, folder_of};
 
 /// The most bytes that one table, text or object file may hold.
 pub const LARGEST_FILE: usize = 32 << 20;
@@ -86,7 +87,7 @@ pub enum Form {
 enum Store<'a> {
     Folder(Listing),
     Archive(PathBuf, Archive<Box<dyn Stream>>),
-    Bundle(PathBuf, BTreeMap<String, Vec<u8>>),
+    Bundle(PathBuf, Bundle),
     /// With the folders in it that hold the game's files, the winning one first.
     Install(Storage<'a>, Vec<String>),
 }
@@ -164,11 +165,9 @@ impl<'a> Source<'a> {
             (Form::Folder, Store::Folder(listing))
         } else if extension == "w3o" {
             let bundle = files.read_up_to(path, LARGEST_FILE as u64)?;
-            let members = (objects::unbundle(&bundle))
-                .map_err(|cause| unreadable(path.display(), cause))?
-                .into_iter()
-                .map(|(extension, bytes)| (format!("war3map.{extension}"), bytes.to_vec()));
-            (Form::Bundle, Store::Bundle(path.into(), members.collect()))
+            let bundle =
+                Bundle::parse(&bundle).map_err(|cause| unreadable(path.display(), cause))?;
+            (Form::Bundle, Store::Bundle(path.into(), bundle))
         } else if OBJECT_EXTENSIONS.contains(&extension) {
             let stem = stem.strip_suffix("skin").unwrap_or(stem);
             (Form::Loose, Store::Folder(Listing::companions(path, stem, files)?))
@@ -187,7 +186,7 @@ impl<'a> Source<'a> {
 
     /// A w3x2lni project keeps a map that holds nothing, for the editor to open.
     fn project_of(stub: &Path, files: &'a dyn Files) -> Result<Self, Problem> {
-        let folder = stub.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let folder = folder_of(stub);
         if !is_project(files, folder) {
             let message = format!("{} is only the stub of a w3x2lni project", stub.display());
             return Err(Problem::new(message).help("name the folder that holds its `table`"));
@@ -284,9 +283,12 @@ impl<'a> Store<'a> {
                 let contents = files.read_up_to(path, limit as u64)?;
                 return Ok(Some(File { place: path.display().to_string(), contents }));
             }
-            Self::Bundle(path, members) => {
+            Self::Bundle(path, bundle) => {
                 let place = path.display().to_string();
-                return Ok(members.get(&key).cloned().map(|contents| File { place, contents }));
+                return Ok(bundle
+                    .slot(&key)
+                    .and_then(|it| it.clone())
+                    .map(|contents| File { place, contents }));
             }
             Self::Archive(path, archive) => (&*path, archive.read(name, limit)),
             Self::Install(storage, folders) => {

@@ -122,3 +122,7 @@ class Diff(_generated.DiffAnswer):
 class Test(_generated.TestAnswer):
     __test__ = False
     _table = "tests"
+
+
+class Apply(_generated.ApplyAnswer):
+    _table = "fields"

@@ -25,6 +25,16 @@ class Answer(Result):
     warnings: list[Fault]
 
 
+class Applied(Record):
+    source: str
+    written: list[str]
+    """The files or the folder that were written; empty if none was."""
+    changes: list[Change]
+    """In warmath's terms."""
+    fields: list[Stored]
+    """In the file's own terms."""
+
+
 class Axis(Record):
     path: str
     label: str
@@ -45,6 +55,22 @@ class Cast(Record):
     """Labels of the cases that results are split by, such as spawn levels. Often empty."""
     clock: Clock
     unsimulated: list[Unsimulated]
+
+
+class Change(Record):
+    """A parameter that differs, or a definition that only one version has."""
+
+    path: str
+    """As `--set` takes it."""
+    label: str
+    """As in \"Footman hp\"."""
+    unit: str | None
+    """The name of the unit, if the change is to one."""
+    field: str
+    """The field of that unit, and empty if the whole of it was added or removed. Otherwise the same as `path`."""
+    before: Any
+    """Null where the version does not have it."""
+    after: Any
 
 
 class Checked(Record):
@@ -480,6 +506,20 @@ class Step(Record):
     value: float
 
 
+class Stored(Record):
+    """A value that was written into a file, as that file's own editor shows it."""
+
+    object: str
+    """As in \"Footman (hfoo)\"."""
+    field: str
+    """As in \"Stats - Gold Cost\"."""
+    code: str | None
+    """The field's name inside the file, where that differs, as in `ugol`."""
+    before: Any
+    """Null if it had none."""
+    after: Any
+
+
 class Stratum(Record):
     """The battles of one case, such as one spawn level."""
 
@@ -632,6 +672,12 @@ class UnitsAnswer(Answer):
 
     command: Literal["units"]
     units: list[Sheet]
+
+
+class ApplyAnswer(Answer, Applied):
+    """The answer of `apply`."""
+
+    command: Literal["apply"]
 
 
 class CheckAnswer(Answer, Checked):

@@ -21,6 +21,14 @@ impl Marks {
         }
         marks
     }
+
+    /// As the sheet writes its numbers, and never so that its mark could be taken for the other kind.
+    pub fn write(self, number: f64) -> String {
+        let text = number.to_string();
+        let text =
+            if Digits::of(&text).is_some_and(|it| it.is_ambiguous()) { text + "0" } else { text };
+        if !self.point && (self.comma || self.semicolons) { text.replace('.', ",") } else { text }
+    }
 }
 
 /// A number as it was typed, without its spaces and percent sign.
@@ -79,6 +87,12 @@ impl Digits {
         };
         self.read(Some(decimal))
     }
+}
+
+/// For CSV: behind an apostrophe, if a spreadsheet would take it for a formula.
+pub fn guarded(text: &str) -> String {
+    let is_formula = text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']);
+    if is_formula { format!("'{text}") } else { text.into() }
 }
 
 pub(super) fn text(cell: &Value) -> String {

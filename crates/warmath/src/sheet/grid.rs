@@ -28,7 +28,9 @@ pub(super) struct Cells {
 pub(super) struct Grid {
     pub cells: Cells,
     pub header: usize,
-    pub has_semicolons: bool,
+    /// Of a CSV file, with where each row starts in its text.
+    pub separator: u8,
+    pub starts: BTreeMap<usize, usize>,
     /// The worksheet's name, in a workbook.
     pub tab: Option<String>,
 }
@@ -72,7 +74,7 @@ impl Grid {
                 && row.iter().any(|cell| KEY_COLUMNS.contains(&&*title(cell)))
         };
         let header = cells.rows.iter().position(is_header)?;
-        Some(Self { cells, header, has_semicolons: false, tab: None })
+        Some(Self { cells, header, separator: b',', starts: BTreeMap::new(), tab: None })
     }
 
     /// The separator is the one under which a header appears.
@@ -84,6 +86,7 @@ impl Grid {
             let mut reader = csv::ReaderBuilder::new();
             reader.delimiter(separator).has_headers(false).flexible(true);
             let (mut cells, mut line, mut counted) = (Cells::default(), 0, 0);
+            let mut starts = BTreeMap::new();
             for record in reader.from_reader(text.as_bytes()).into_records() {
                 let record = record.map_err(|error| error.to_string())?;
                 // The reader skips empty lines, but messages must count them.
@@ -92,6 +95,7 @@ impl Grid {
                 line += text[counted..start].matches('\n').count();
                 counted = start;
                 let row = line.max(cells.rows.len());
+                starts.insert(row, start);
                 for (column, cell) in record.iter().enumerate() {
                     // An apostrophe keeps a spreadsheet from taking text for a formula.
                     let is_guarded =
@@ -101,7 +105,7 @@ impl Grid {
                 }
             }
             if let Some(grid) = Self::new(cells) {
-                return Ok(Some(Self { has_semicolons: separator == b';', ..grid }));
+                return Ok(Some(Self { separator, starts, ..grid }));
             }
         }
         Ok(None)

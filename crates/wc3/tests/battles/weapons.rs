@@ -193,9 +193,14 @@ fn w65_openrealm_measures_to_the_edge_and_falls_back_on_the_weapons_targets() {
         );
         assert_eq!(fire(&lab, 1).advance(2.0).harm_by(0)[1], (2, share));
     }
-    for (profile, hits) in [(Retail, 0), (OpenRealm, 1)] {
-        let lab =
-            enemies(shooter(profile, "artillery", json!({ "splash_targets": [] })), &[[0.0, 0.0]]);
+    for (profile, hits) in [(Retail, 2), (OpenRealm, 1)] {
+        let weapon = json!({ "targets": "ground", "splash_targets": [] });
+        let flyer = dummy(json!({ "flies": true, "counts_as": "air" }));
+        let lab = enemies(shooter(profile, "artillery", weapon), &[[0.0, 0.0]]).put(
+            1,
+            flyer,
+            [0.0, 20.0],
+        );
         assert_eq!(fire(&lab, 1).advance(2.0).hits_by(0).len(), hits);
     }
 }

@@ -184,15 +184,22 @@ impl<'a> Fields<'a> {
         if let Some(sum) = cell.as_number() {
             return Targets::from_bits_truncate(sum as u64) & Targets::CATEGORIES;
         }
-        let target = |word: &str| match word {
-            "terrain" => Targets::empty(),
-            "nonself" => Targets::NOTSELF,
-            _ => Targets::from_word(word).unwrap_or_else(|| {
+        let known = |word| {
+            target(word).unwrap_or_else(|| {
                 self.note(Oddity::UnknownWord, word);
                 Targets::empty()
-            }),
+            })
         };
-        cell.items().map(target).collect()
+        cell.items().map(known).collect()
+    }
+}
+
+/// `None` for an unknown word.
+pub fn target(word: &str) -> Option<Targets> {
+    match word {
+        "terrain" => Some(Targets::empty()),
+        "nonself" => Some(Targets::NOTSELF),
+        _ => Targets::from_word(word),
     }
 }
 

@@ -37,17 +37,17 @@ impl TechTree {
         let offers = lists.into_iter().flat_map(|field| fields.list(field));
         self.offers.insert(fields.object.id.into(), offers.collect());
         let suffix = displayed(fields.object.get(SUFFIX).as_text());
-        self.suffixes.extend((!suffix.is_empty()).then(|| (fields.object.id.into(), suffix)));
+        if !suffix.is_empty() && !fields.object.has_own(NAME) {
+            self.suffixes.insert(fields.object.id.into(), suffix);
+        }
     }
 
-    /// Tells a unit's other forms and levels from the one that the bare name means.
-    pub fn add_suffixes(&self, units: &mut [Entry<Unit>]) {
-        let is_stock = |unit: &&Entry<Unit>| unit.origin == Origin::Stock;
-        let taken: FxHashSet<_> =
-            units.iter().filter(is_stock).map(|unit| unit.name.clone()).collect();
-        for unit in units.iter_mut().filter(|unit| unit.origin == Origin::Other) {
-            if let Some(suffix) = self.suffixes.get(&unit.id).filter(|_| taken.contains(&unit.name))
-            {
+    /// Tells a unit's other forms and levels from the one that the bare name means, which is among the `meant`.
+    pub fn add_suffixes(&self, units: &mut [Entry<Unit>], meant: &[usize]) {
+        let taken: FxHashMap<_, _> = meant.iter().map(|&it| (units[it].name.clone(), it)).collect();
+        for (position, unit) in units.iter_mut().enumerate() {
+            let is_taken = taken.get(&unit.name).is_some_and(|&by| by != position);
+            if let Some(suffix) = self.suffixes.get(&unit.id).filter(|_| is_taken) {
                 unit.name = format!("{} {suffix}", unit.name);
             }
         }
@@ -110,8 +110,8 @@ fn spread<'a, I: Iterator<Item = &'a str>>(ids: &mut Vec<&'a str>, next: impl Fn
     }
 }
 
-/// Of the `open` entries that share a name, the first becomes what the name means.
-pub fn promote<T>(entries: &mut [Entry<T>], open: &[String]) {
+/// Of the `open` entries that share a name, the first becomes what the name means. Returns their positions.
+pub fn promote<T>(entries: &mut [Entry<T>], open: &[String]) -> Vec<usize> {
     let positions: FxHashMap<_, _> =
         entries.iter().enumerate().map(|(position, entry)| (entry.id.as_str(), position)).collect();
     let mut names = FxHashSet::default();
@@ -119,15 +119,17 @@ pub fn promote<T>(entries: &mut [Entry<T>], open: &[String]) {
         .filter_map(|id| positions.get(id.as_str()).copied())
         .filter(|&position| names.insert(&entries[position].name))
         .collect();
-    for position in chosen {
+    for &position in &chosen {
         entries[position].origin = entries[position].origin.min(Origin::Stock);
     }
+    chosen
 }
 
-pub fn promote_destructables(entries: &mut [Entry<Unit>]) {
-    for entry in entries.iter_mut().filter(|entry| entry.origin == Origin::Other) {
-        if let Some(&(_, name)) = COMMON_DESTRUCTABLES.iter().find(|(id, _)| *id == entry.id) {
-            (entry.name, entry.origin) = (name.into(), Origin::Stock);
+pub fn promoted_destructable(fields: &Fields, entry: Entry<Unit>) -> Entry<Unit> {
+    match COMMON_DESTRUCTABLES.iter().find(|(id, _)| *id == entry.id) {
+        Some(&(_, name)) if !fields.object.has_own(OBSTACLE_NAME) => {
+            Entry { name: name.into(), origin: entry.origin.min(Origin::Stock), ..entry }
         }
+        _ => entry,
     }
 }

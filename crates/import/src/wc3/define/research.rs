@@ -3,6 +3,7 @@
 use warmath_wc3::definition::{Improvement, Improves, Upgrade};
 
 use super::fields::{Fields, enumerated};
+use crate::wc3::catalog::Object;
 use crate::wc3::field::*;
 
 /// Effects on harvesting, sight and what may be trained.
@@ -15,18 +16,24 @@ pub fn upgrade(fields: &Fields) -> Upgrade {
         let cell = |field: Field| fields.object.get(field.of(slot));
         let Some(code) = cell(EFFECT).items().next() else { continue };
         let (base, step) = (cell(EFFECT_BASE), cell(EFFECT_STEP));
-        match enumerated(code) {
-            // The game's own tables have a weapon switch with an id for its figure, which does nothing.
-            Some(Improves::Weapons) if base.as_number().is_none() => {}
+        match improves(&fields.object, slot) {
             Some(improves) => upgrade.effects.push(Improvement {
                 improves,
                 base: fields.number_in(base, EFFECT_BASE.of(slot)),
                 step: fields.number_in(step, EFFECT_STEP.of(slot)),
                 ability: fields.text(cell(EFFECT_ABILITY)),
             }),
-            None if NO_BEARING.contains(&code) => {}
+            None if NO_BEARING.contains(&code) || enumerated::<Improves>(code).is_some() => {}
             None => upgrade.unsimulated.push(code.chars().take(4).collect()),
         }
     }
     upgrade
+}
+
+/// What the effect in a slot changes, if it is simulated.
+pub fn improves(upgrade: &Object, slot: usize) -> Option<Improves> {
+    let improves = enumerated(upgrade.get(EFFECT.of(slot)).items().next()?)?;
+    // The game's own tables have a weapon switch with an id for its figure, which does nothing.
+    let has_figure = upgrade.get(EFFECT_BASE.of(slot)).as_number().is_some();
+    (improves != Improves::Weapons || has_figure).then_some(improves)
 }

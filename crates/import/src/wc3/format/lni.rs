@@ -1,5 +1,6 @@
 //! The `.ini` files of a w3x2lni project: `[section]`s of `key = value`, with Lua's values and comments.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The most keys and list items in one file.
@@ -56,7 +57,6 @@ pub fn parse(text: &[u8]) -> Result<Vec<Section>, String> {
 }
 
 /// A text as the format writes it.
-#[cfg(test)]
 pub fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|letter| match letter {
         '"' | '\\' => format!("\\{letter}"),
@@ -64,6 +64,65 @@ pub fn quoted(text: &str) -> String {
         _ => letter.into(),
     });
     format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// The text with `key` of section `name` set to the `written` value, at a `level` if it has levels.
+/// A new section starts with the lines `opening`.
+pub fn set(
+    text: &[u8],
+    [name, opening]: [&str; 2],
+    key: &str,
+    level: Option<u32>,
+    written: &str,
+) -> Result<Vec<u8>, String> {
+    let newline = super::newline_of(text);
+    let splice =
+        |span: Range<usize>, new: &[u8]| [&text[..span.start], new, &text[span.end..]].concat();
+    let sections = parse(text)?;
+    let named = || sections.iter().rev().filter(|section| section.name == name);
+    let entry = named().find_map(|section| section.entry(key));
+    let items = entry.map_or(&[][..], |entry| &entry.items);
+    let value = match (level, items.iter().rfind(|item| Some(item.level) == level)) {
+        (_, Some(item)) => return Ok(splice(item.span.clone(), written.as_bytes())),
+        (Some(level), _) if level > 1 || !items.is_empty() => {
+            let mut levels: BTreeMap<_, _> =
+                items.iter().map(|item| (item.level, &text[item.span.clone()])).collect();
+            levels.insert(level, written.as_bytes());
+            list(&levels)
+        }
+        _ => written.into(),
+    };
+    let line = [format!("{newline}{key} = ").as_bytes(), &value].concat();
+    Ok(match (entry, named().next()) {
+        (Some(entry), _) => splice(entry.span.clone(), &value),
+        (_, Some(section)) => splice(section.end..section.end, &line),
+        _ => {
+            let is_bare = name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+            let heading = if is_bare { name.into() } else { quoted(name) };
+            let gap = if text.is_empty() { "" } else { newline };
+            [
+                text,
+                format!("{gap}[{heading}]{newline}{opening}").as_bytes(),
+                &line,
+                newline.as_bytes(),
+            ]
+            .concat()
+        }
+    })
+}
+
+/// As the tool writes one: in order up to nine levels, and each with its level from ten.
+fn list(levels: &BTreeMap<u32, &[u8]>) -> Vec<u8> {
+    let items: Vec<Vec<u8>> = match levels.keys().last().copied().unwrap_or_default() {
+        last @ ..10 => (1..=last)
+            .map(|level| levels.get(&level).map_or(b"nil".into(), |it| it.to_vec()))
+            .collect(),
+        _ => levels
+            .iter()
+            .map(|(level, it)| [format!("{level} = ").as_bytes(), it].concat())
+            .collect(),
+    };
+    [b"{", &items.join(&b", "[..])[..], b"}"].concat()
 }
 
 struct Parser<'a> {

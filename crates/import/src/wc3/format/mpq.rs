@@ -6,9 +6,13 @@
 //! The `war3-mpq` crate (0.10) is no substitute: it loads an archive whole, and it panics on an imploded
 //! member that is damaged.
 
+mod patch;
+
 use std::io::{Read, Seek, SeekFrom};
 
 use rustc_hash::FxHashSet;
+
+pub use self::patch::patched;
 
 pub const MAGIC: &[u8; 4] = b"MPQ\x1a";
 /// The most entries read from either table of the directory.
@@ -30,6 +34,9 @@ pub const ADJUSTED_KEY: u32 = 0x2_0000;
 pub const SINGLE_UNIT: u32 = 0x100_0000;
 const CHECKSUMS: u32 = 0x400_0000;
 pub const EXISTS: u32 = 0x8000_0000;
+
+const ZLIB: u8 = 0x02;
+const PKWARE: u8 = 0x08;
 
 pub struct Archive<R> {
     file: R,
@@ -177,34 +184,42 @@ impl<R: Read + Seek> Archive<R> {
         Ok(bytes)
     }
 
-    /// `None` only if the member is surely absent: a damaged directory is an error.
-    fn find(&self, name: &str) -> Result<Option<Block>, String> {
+    /// The slot at which the search for a name starts.
+    fn home(&self, name: &str) -> usize {
+        (hash(name, Purpose::Slot) & self.declared_slots.wrapping_sub(1)) as usize
+            % self.slots.len()
+    }
+
+    /// The member's slot. `None` only if it is surely absent: a damaged directory is an error.
+    fn find(&self, name: &str) -> Result<Option<usize>, String> {
         let wanted = [hash(name, Purpose::NameA), hash(name, Purpose::NameB)];
-        let home = (hash(name, Purpose::Slot) & self.declared_slots.wrapping_sub(1)) as usize;
-        let (before, after) = self.slots.split_at(home % self.slots.len());
+        let home = self.home(name);
         // With any other count, where a search starts and stops is anyone's guess.
         let is_regular = self.declared_slots.is_power_of_two()
             && self.declared_slots as usize == self.slots.len();
-        let searched =
-            after.iter().chain(before).take_while(|slot| slot.block != FREE || !is_regular);
+        let order =
+            (home..self.slots.len()).chain(0..home).map(|index| (index, &self.slots[index]));
+        let searched = order.take_while(|(_, slot)| slot.block != FREE || !is_regular);
         // The cipher spreads damage to higher bits only, so a garbled name keeps its low ones.
-        let is_like = |slot: &&Slot| {
+        let is_like = |slot: &Slot| {
             (0..2).all(|half| (slot.name[half] ^ wanted[half]).trailing_zeros() >= 12)
         };
-        let alike: Vec<_> = searched.filter(|slot| slot.is_used()).filter(is_like).collect();
+        let alike: Vec<_> = searched.filter(|(_, slot)| slot.is_used() && is_like(slot)).collect();
         // Of several copies, the game takes the last one that is for no particular language.
-        let found = (alike.iter().filter(|slot| slot.name == wanted))
-            .filter_map(|slot| Some((slot.locale == 0, self.block_of(slot)?)))
-            .max_by_key(|&(is_neutral, _)| is_neutral);
+        let found = (alike.iter())
+            .filter(|(_, slot)| slot.name == wanted && self.block_of(slot).is_some())
+            .max_by_key(|(_, slot)| slot.locale == 0);
         match found {
             None if !alike.is_empty() => Err(DAMAGED.into()),
-            _ => Ok(found.map(|(_, block)| block)),
+            _ => Ok(found.map(|&(index, _)| index)),
         }
     }
 
     /// The member called `name`, which may be at most `limit` bytes long.
     pub fn read(&mut self, name: &str, limit: usize) -> Result<Option<Vec<u8>>, String> {
-        let Some(block) = self.find(name)? else { return Ok(None) };
+        let Some(block) = self.find(name)?.and_then(|slot| self.block_of(&self.slots[slot])) else {
+            return Ok(None);
+        };
         let size = block.real_size as usize;
         if size > limit {
             return Err(format!("it is {size} bytes long, and the limit is {limit}"));
@@ -276,8 +291,6 @@ impl<R: Read + Seek> Archive<R> {
 
 /// Fills `sector` exactly.
 fn unpack(stored: &[u8], sector: &mut [u8], flags: u32) -> Result<(), &'static str> {
-    const ZLIB: u8 = 0x02;
-    const PKWARE: u8 = 0x08;
     let explode = |packed: &[u8], sector: &mut [u8]| {
         let mut reader = explode::ExplodeReader::new(packed);
         reader.read_exact(sector).is_ok() && matches!(reader.read(&mut [0]), Ok(0))

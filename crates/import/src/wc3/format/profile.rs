@@ -82,6 +82,42 @@ impl<'a> Section<'a> {
     }
 }
 
+/// The text with a new `value` for the first `key` of a section. A comment after the old value stays.
+pub fn set(text: &[u8], section: &str, key: &str, value: &str) -> Vec<u8> {
+    let (newline, heading) = (super::newline_of(text), format!("[{section}]"));
+    let splice = |start, end, new: &str| [&text[..start], new.as_bytes(), &text[end..]].concat();
+    let (mut start, mut is_inside, mut last_end) = (0, false, None);
+    for line in text.split(|byte| b"\r\n".contains(byte)) {
+        let bare = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+        if bare.starts_with(b"[") {
+            is_inside = bare
+                .get(..heading.len())
+                .is_some_and(|it| it.eq_ignore_ascii_case(heading.as_bytes()));
+        } else if let Some(equals) = memchr::memchr(b'=', line)
+            && is_inside
+            && line[..equals].trim_ascii().eq_ignore_ascii_case(key.as_bytes())
+        {
+            let old =
+                line[equals + 1..].split(|byte| b"/;#".contains(byte)).next().unwrap_or_default();
+            let from = start + equals + 1 + old.len() - old.trim_ascii_start().len();
+            return splice(from, from + old.trim_ascii().len(), value);
+        }
+        last_end = (is_inside && !bare.is_empty()).then_some(start + line.len()).or(last_end);
+        start += line.len() + 1;
+    }
+    match last_end {
+        Some(end) => splice(end, end, &format!("{newline}{key}={value}")),
+        None => {
+            let gap = if text.is_empty() { "" } else { newline };
+            splice(
+                text.len(),
+                text.len(),
+                &format!("{gap}{heading}{newline}{key}={value}{newline}"),
+            )
+        }
+    }
+}
+
 /// An order that ignores letter case. Lengths come first, since they mostly settle it.
 fn compare_keys(a: &str, b: &str) -> Ordering {
     let lower = |byte: u8| byte.to_ascii_lowercase();

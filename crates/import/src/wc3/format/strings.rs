@@ -33,8 +33,11 @@ impl<'a> Strings<'a> {
 
     /// The block that `text` refers to, or else `text` itself.
     pub fn resolve(&self, text: &'a str) -> &'a str {
-        let number = text.strip_prefix("TRIGSTR_").and_then(|number| number.parse().ok());
-        number.and_then(|number| self.0.get(&number).copied()).unwrap_or(text)
+        self.get(text).unwrap_or(text)
+    }
+
+    pub fn get(&self, reference: &str) -> Option<&'a str> {
+        self.0.get(&reference.strip_prefix("TRIGSTR_")?.parse().ok()?).copied()
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use warmath_core::Problem;
 
 use super::{OBJECT_EXTENSIONS, OVERLAYS};
-use crate::files::{Files, file_name};
+use crate::files::{Files, file_name, folder_of};
 
 /// Paths by the game's name for them, in lower case with forward slashes.
 #[derive(Default)]
@@ -79,7 +79,7 @@ impl Listing {
 
     /// The object file at `path`, and the files beside it whose names start with the same `stem`.
     pub fn companions(path: &Path, stem: &str, files: &dyn Files) -> Result<Self, Problem> {
-        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         let mut beside =
             if files.is_folder(folder) { Self::of(folder, files)? } else { Self::default() };
         beside.0.insert(file_name(path), vec![path.into()]);

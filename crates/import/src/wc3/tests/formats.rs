@@ -10,8 +10,9 @@ use super::seeded;
 use crate::wc3::catalog::displayed;
 use crate::wc3::format::info::Info;
 use crate::wc3::format::mpq::{self, Archive};
-use crate::wc3::format::objects::{self, Change, Edit, ObjectFile, Value};
+use crate::wc3::format::objects::{Change, Edit, ObjectFile, Value};
 use crate::wc3::format::profile::{self, Profile};
+use crate::wc3::format::records::{Bundle, Records};
 use crate::wc3::format::slk::Table;
 use crate::wc3::format::strings::Strings;
 
@@ -197,13 +198,43 @@ proptest! {
         let cut = cut.index(bytes.len());
         prop_assert_eq!(ObjectFile::parse(&bytes[..cut], extension).is_ok(), cut == 8);
         bytes[cut] = noise;
-        drop((ObjectFile::parse(&bytes, extension), objects::unbundle(&bytes), Info::parse(&bytes)));
+        if let Ok(records) = Records::parse(&bytes, extension) {
+            prop_assert_eq!(&records.to_bytes(), &bytes);
+        }
+        drop((ObjectFile::parse(&bytes, extension), Bundle::parse(&bytes), Info::parse(&bytes)));
     }
 
     #[test]
     fn cut_map_info_is_refused(version in 25..40, cut in any::<prop::sample::Index>()) {
         let bytes = samples::info(version, 0, 1);
         prop_assert!(Info::parse(&bytes[..cut.index(bytes.len())]).is_err());
+    }
+
+    #[test]
+    fn a_patched_archive_has_the_new_members_and_the_others(
+        old in btree_map("[a-f]{1,2}", vec(0..3u8, 0..900), 1..=samples::SLOTS),
+        new in btree_map("[a-g]{1,2}", vec(any::<u8>(), 1..900), 1..20),
+    ) {
+        let flags = mpq::COMPRESSED | mpq::ENCRYPTED | mpq::ADJUSTED_KEY;
+        let files = Vec::from_iter(old);
+        let bytes = samples::archive(&files, flags);
+        let patched = mpq::patched(bytes.clone(), &Vec::from_iter(new.clone())).unwrap();
+        prop_assert_eq!(&patched[544..bytes.len()], &bytes[544..]);
+        let mut archive = Archive::open(Cursor::new(patched)).unwrap();
+        for (name, contents) in std::collections::BTreeMap::from_iter(files.into_iter().chain(new)) {
+            prop_assert_eq!(archive.read(&name, 9999), Ok(Some(contents)));
+        }
+        prop_assert_eq!(archive.read("absent", 9999), Ok(None));
+    }
+
+    #[test]
+    fn a_profile_key_that_is_set_reads_back(text in "((\\[(Misc|misc|a)\\]|Key ?= ?1( //x)?|Other=2|//Key=3|)(\r\n|\n)){0,6}") {
+        let new = String::from_utf8(profile::set(text.as_bytes(), "Misc", "key", "7")).unwrap();
+        let mut sections = Profile::default();
+        let lower = new.to_lowercase();
+        sections.add(&lower).unwrap();
+        prop_assert_eq!(sections.section("Misc").unwrap().get("Key"), Some("7"));
+        prop_assert_eq!(new.matches("//").count(), text.matches("//").count());
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The forms in which authors keep their maps: projects, campaigns and protected archives.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use proptest::prelude::*;
@@ -134,11 +135,11 @@ fn the_game_data_version_picks_the_tables() {
 
 /// StormLib made the first, and reads the same members from each of the others.
 pub const PROTECTED: [&[u8]; 5] = [
-    include_bytes!("protected/unprotected.w3x"),
-    include_bytes!("protected/decoy-header.w3x"),
-    include_bytes!("protected/junk-slots-no-listfile.w3x"),
-    include_bytes!("protected/slot-flags-byte.w3x"),
-    include_bytes!("protected/stray-single-unit-flag.w3x"),
+    include_bytes!("archives/unprotected.w3x"),
+    include_bytes!("archives/decoy-header.w3x"),
+    include_bytes!("archives/junk-slots-no-listfile.w3x"),
+    include_bytes!("archives/slot-flags-byte.w3x"),
+    include_bytes!("archives/stray-single-unit-flag.w3x"),
 ];
 
 #[test]
@@ -179,6 +180,22 @@ proptest! {
         let item = &section.entry("b").unwrap().items[0];
         prop_assert_eq!((item.level, &item.value), (2, &Literal::Number(number)));
         prop_assert_eq!(&file[item.span.clone()], number.to_string());
+    }
+
+    #[test]
+    fn a_projects_levels_are_set_one_by_one(sets in prop::collection::vec(("[ab]", 1..14u32, 0..99u8), 1..8)) {
+        let (mut text, mut truth) = (b"-- kept\n[a] -- kept\nCool = 5 -- kept".to_vec(), BTreeMap::new());
+        truth.insert(("a".to_owned(), 1), Literal::Number(5.0));
+        for (name, level, value) in sets {
+            text = lni::set(&text, [&name, "-- new"], "cool", Some(level), &value.to_string()).unwrap();
+            truth.insert((name, level), Literal::Number(value.into()));
+        }
+        let sections = lni::parse(&text).unwrap();
+        let read = sections.iter().flat_map(|section| {
+            section.entries[0].items.iter().map(|it| ((section.name.clone(), it.level), it.value.clone()))
+        });
+        prop_assert_eq!(read.collect::<BTreeMap<_, _>>(), truth);
+        prop_assert_eq!(memchr::memmem::find_iter(&text, "-- kept").count(), 3);
     }
 
     #[test]
