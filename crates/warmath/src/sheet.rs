@@ -234,7 +234,7 @@ fn print(name: String, grid: &Grid) -> (Arc<Source>, Vec<Vec<Range<usize>>>) {
         spans
     };
     let spans = grid.cells.rows.iter().map(&mut print_row).collect();
-    (Source::new(name, text), spans)
+    (Source::of_sheet(name, text), spans)
 }
 
 /// Removes the tables, among those at `keys`, that say only what the stock already says.

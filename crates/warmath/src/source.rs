@@ -12,17 +12,32 @@ pub(crate) struct Source {
     /// A file, or an option such as `--set`.
     pub name: String,
     pub text: String,
+    /// The help for an unknown key that is near no known one.
+    key_help: Option<&'static str>,
     /// Found once, since a long file can have thousands of warnings.
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            key_help: None,
+            line_starts: OnceLock::new(),
+        })
+    }
+
+    pub fn of_sheet(name: String, text: String) -> Arc<Self> {
+        let key_help = Some("start the title with # if the column is not for warmath");
+        Arc::new(Self { name, text, key_help, line_starts: OnceLock::new() })
     }
 
     /// A problem with the bytes `span` of the text.
-    pub fn fault(&self, problem: Problem, span: Range<usize>) -> Fault {
+    pub fn fault(&self, mut problem: Problem, span: Range<usize>) -> Fault {
+        if problem.is_unknown_key && problem.help.is_none() {
+            problem.help = self.key_help.map(String::from);
+        }
         let (text, start) = (&self.text, self.text.floor_char_boundary(span.start));
         let line_starts = self.line_starts.get_or_init(|| {
             [0].into_iter()

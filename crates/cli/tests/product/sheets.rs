@@ -156,6 +156,8 @@ fn a_sheets_mistakes_are_shown_at_their_cell() {
         assert_eq!((place.line, &*place.text), (line, text), "{sheet}");
     }
     assert_eq!(units_in("id,hpp\nknight,3\nogre,4", "a.csv").unwrap_err().0.len(), 1);
+    let foreign = Folder::with(&[("a.csv", "id,hp,Who said\nhfoo,1,me")]).refusal("units a.csv");
+    assert!(foreign.contains("start the title with #"), "{foreign}");
     assert!(units_in("hp,armor\n1,2", "a.csv").unwrap_err().to_string().contains("no header row"));
     let broken = units_in(b"\xef\xbb\xbfid,hp\n\xe9p\xe9e,2", "a.csv").unwrap_err().to_string();
     assert!(broken.contains("line 2") && broken.contains("not UTF-8"), "{broken}");

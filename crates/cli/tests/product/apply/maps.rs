@@ -262,9 +262,7 @@ fn every_real_map_takes_changes_that_other_readers_find() {
             for level in 1..=abilities.fields(ability)["levels"].as_u64().unwrap() {
                 expected[format!("{ability} Ocr1 {level}")] = json!(33.0);
             }
-            expected
-                [if map.starts_with("legion") { "war3mapmisc.txt" } else { "war3mapMisc.txt" }] =
-                json!("changed");
+            expected["war3mapmisc.txt"] = json!("changed");
         }
         assert_eq!(read_back(&folder, &source, &out), expected, "{map}");
 

@@ -19,7 +19,7 @@ MEMBERS = [f"war3map{part}.{kind}" for part in ("", "Skin") for kind in KINDS]
 def members(path: Path) -> dict[str, bytes]:
     if path.is_dir():
         found = (file for file in path.rglob("*") if file.is_file())
-        return {file.relative_to(path).as_posix(): file.read_bytes() for file in found}
+        return {file.relative_to(path).as_posix().lower(): file.read_bytes() for file in found}
     if path.suffix not in (".w3x", ".w3m"):
         return {f"war3map{path.suffix}": path.read_bytes()}
     with tempfile.TemporaryDirectory() as folder:
@@ -28,7 +28,7 @@ def members(path: Path) -> dict[str, bytes]:
             subprocess.run(command, cwd=folder, capture_output=True, check=False)
         found = members(Path(folder))
     # StormLib makes up names, from their places, for members that it has none for.
-    return {name: data for name, data in found.items() if not name.startswith("File0")}
+    return {name: data for name, data in found.items() if not name.startswith("file0")}
 
 
 def records(name: str, data: bytes) -> dict[str, object]:

@@ -33,7 +33,7 @@ impl Writer<'_> {
                 word.get(..1).unwrap_or_default().to_uppercase() + word.get(1..).unwrap_or_default()
             };
             let key: String = words.iter().flat_map(|it| it.split('_')).map(capital).collect();
-            let is_in_game = catalog.constant(&key).is_some() && self.stem == "war3map";
+            let is_in_game = catalog.constant(&key).next().is_some() && self.stem == "war3map";
             if !is_in_game || path.get(words.len()).is_some_and(|last| !columns.contains(&&**last))
             {
                 let problem = Problem::new(format!("a map has no constant for `{asked}`"));
