@@ -35,7 +35,9 @@ pub fn digests() -> String {
     let real_time_examples = examples!("wc3": "mirror", "combined-arms", "heroes", "waves");
     for (rules, profile) in [("wc3", Profile::Retail), ("openrealm", Profile::OpenRealm)] {
         let ruleset = Wc3::new(Stock::builtin(Patch::default()), profile);
-        for (name, document) in real_time_examples.iter().chain(&[("crowd", crowd())]) {
+        for (name, document) in
+            real_time_examples.iter().chain(&[("crowd", crowd()), ("skill", skill())])
+        {
             add(rules, name, real_time(&ruleset, document));
         }
     }
@@ -64,6 +66,17 @@ fn crowd() -> Value {
     json!({
         "field": { "rank": 10, "gap": 1200, "terrain": "1/.\n.#.\n.#.\n..." },
         "sides": [{ "army": "50 footmen, 20 riflemen" }, { "army": "40 grunts, 20 headhunters" }],
+    })
+}
+
+/// The two players that give orders, with nukes to combine and shells to dodge.
+fn skill() -> Value {
+    json!({
+        "settings": { "playouts": 10, "time_limit": 20 },
+        "sides": [
+            { "army": "1 level 3 mountain king, 2 riflemen, 1 mortar team", "tactics": "search" },
+            { "army": "1 level 3 death knight, 1 level 1 lich, 3 ghouls", "tactics": "micro" },
+        ],
     })
 }
 

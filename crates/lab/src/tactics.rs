@@ -8,12 +8,16 @@ use crate::sim::Odds;
 use crate::sweep::combinations;
 use crate::{Estimate, Lab};
 
-const MOST_PAIRINGS: f64 = 4096.0;
+const MOST_PAIRINGS: f64 = 20_000.0;
+/// The tactic of this name plays ahead, so one of its pairings would take longer than all the others.
+const SEARCH: &str = "search";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Crossed {
     pub sides: Vec<String>,
     pub tactics: Vec<String>,
+    /// The tactics that are too slow to be tried with the rest.
+    pub left_out: Vec<String>,
     /// The last side's tactics change fastest.
     pub pairings: Vec<Pairing>,
     /// Whether different pairings have different clear winners.
@@ -37,7 +41,9 @@ pub struct Pairing {
 }
 
 pub fn cross(model: &Model, lab: &Lab) -> Result<Crossed, Problems> {
-    let (cast, words) = (model.scenario()?.cast().clone(), model.ruleset().tactics());
+    let cast = model.scenario()?.cast().clone();
+    let (left_out, words): (Vec<&str>, Vec<&str>) =
+        model.ruleset().tactics().iter().partition(|&&word| word == SEARCH);
     if words.len() < 2 {
         return Err(Problem::new("these rules have no choice of tactics").into());
     }
@@ -47,7 +53,7 @@ pub fn cross(model: &Model, lab: &Lab) -> Result<Crossed, Problems> {
         ))
         .into());
     }
-    let choices = combinations(cast.sides.iter().map(|_| words));
+    let choices = combinations(cast.sides.iter().map(|_| &words[..]));
     let prepare = |index: usize| {
         let path = |side| Path::from("sides").join(side).join("tactics");
         let changes =
@@ -76,7 +82,8 @@ pub fn cross(model: &Model, lab: &Lab) -> Result<Crossed, Problems> {
     let winners = || pairings.iter().filter_map(|pairing| pairing.winner);
     Ok(Crossed {
         sides: cast.sides.into_iter().map(|side| side.name).collect(),
-        tactics: owned(words),
+        tactics: owned(&words),
+        left_out: owned(&left_out),
         winner_depends: winners().min() != winners().max(),
         unplayed: choices.len() - pairings.len(),
         battles: pairings.iter().map(|pairing| pairing.battles).sum(),

@@ -15,4 +15,5 @@ mod strike;
 mod wound;
 
 pub(crate) use acquire::SECOND_THOUGHT;
+pub(crate) use spread::band;
 pub(crate) use wound::Damage;

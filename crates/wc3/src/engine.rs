@@ -4,6 +4,7 @@
 
 mod commands;
 mod decide;
+mod direct;
 mod muster;
 mod observer;
 
@@ -142,6 +143,8 @@ impl<'a, W: Observer> Engine<'a, W> {
             Plan::Dismissal(unit) => self.kill(unit, None),
             Plan::Wasting(unit) => self.waste_away(unit),
             Plan::ScriptEntry => self.follow_script(),
+            Plan::Micro => self.direct_armies(),
+            Plan::Search => self.search_for_styles(),
             Plan::DawnOrDusk => self.pass_dawn_or_dusk(),
             Plan::StalemateCheck => self.check_stalemate(),
             Plan::Travel(travel) => self.travel_on(travel),

@@ -1,7 +1,11 @@
 //! What an army chooses. A player sees the state, cannot change it, and answers with a target, a walk or a spell.
 
 mod casting;
+mod micro;
+mod search;
 mod tactics;
 
 pub(crate) use casting::{calls_off_cast, choose_spell, leaves_channel, next_spell_at};
+pub(crate) use micro::{direct, headway};
+pub(crate) use search::{Styles, search};
 pub(crate) use tactics::{Walk, cancels_backswing, escort, focus, is_watchful, retreat};

@@ -71,7 +71,7 @@ impl Ruleset for Wc3 {
     }
 
     fn tactics(&self) -> &'static [&'static str] {
-        &["attack-move", "focus-fire", "kite", "hold"]
+        &["attack-move", "focus-fire", "kite", "hold", "micro", "search"]
     }
 
     fn data(&self) -> String {

@@ -155,6 +155,10 @@ pub enum Tactics {
     FocusFire,
     /// The same, but ranged units run from shorter-ranged attackers between shots.
     Kite,
+    /// A skilled player: focus without overkill, pull hurt units back, kite, spread against splash, and combine nukes.
+    Micro,
+    /// `micro`, choosing how to handle each kind of unit by playing ahead. It is slow: see `settings.playouts`.
+    Search,
     /// Never move.
     Hold,
     /// Stand until an enemy comes in sight or hurts a neighbour, as idle units do.

@@ -121,11 +121,14 @@ impl WeaponStats {
         }
     }
 
-    pub fn damage_per_second(&self) -> f64 {
+    pub fn mean_damage(&self) -> f64 {
         let (low, high) = self.shown_range();
+        ((low + high) / 2.0 + self.bonus).greater(0.0)
+    }
+
+    pub fn damage_per_second(&self) -> f64 {
         if self.is_on() {
-            ((low + high) / 2.0 + self.bonus).greater(0.0) * f64::from(SECOND)
-                / f64::from(self.interval)
+            self.mean_damage() * f64::from(SECOND) / f64::from(self.interval)
         } else {
             0.0
         }

@@ -321,6 +321,8 @@ export type Clock = "seconds" | "rounds";
 export type Crossed = {
   sides: string[];
   tactics: string[];
+  /** The tactics that are too slow to be tried with the rest. */
+  left_out: string[];
   /** The last side's tactics change fastest. */
   pairings: Pairing[];
   /** Whether different pairings have different clear winners. */

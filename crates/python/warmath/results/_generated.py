@@ -86,6 +86,8 @@ class Checked(Record):
 class Crossed(Record):
     sides: list[str]
     tactics: list[str]
+    left_out: list[str]
+    """The tactics that are too slow to be tried with the rest."""
     pairings: list[Pairing]
     """The last side's tactics change fastest."""
     winner_depends: bool

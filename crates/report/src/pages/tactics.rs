@@ -46,6 +46,9 @@ pub(super) fn page(crossed: &Crossed) -> Page {
         Table::new("Pairings", header.chain(["Draws".into(), "Winner".into()]), rows),
         64,
     );
+    for tactic in &crossed.left_out {
+        page.note(format!("Not tried, because it is slow: {tactic}. Play it with --tactics {tactic} and a small -n."));
+    }
 
     let title = format!("{} win rate", sides[0]);
     page.chart(match &sides[..] {

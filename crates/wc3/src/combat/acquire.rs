@@ -48,6 +48,7 @@ impl<W: Observer> Engine<'_, W> {
     /// Repeating the current order changes nothing (W53).
     pub fn order(&mut self, id: UnitId, order: Order, target: Option<UnitId>) {
         self.stop_channelling(id);
+        self.world.records[id].is_directed = false;
         if self.unit(id).order == order && (target.is_none() || self.unit(id).target() == target) {
             return;
         }

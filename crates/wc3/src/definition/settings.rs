@@ -79,6 +79,8 @@ settings! {
         casting: bool = true,
         /// Whether a battle in which nobody can hit anyone is drawn before the time limit.
         ends_stalemates: bool = true,
+        /// How many times the tactic `search` may play ahead for each choice. Its cost is in proportion.
+        playouts: u32 = 32,
         /// Whether the whole field is blighted.
         blight: bool = false,
         /// The type matrix, as in `damage_bonus.pierce.large = 0.9`.
@@ -303,6 +305,7 @@ impl Settings {
 
     pub fn check(&self, path: &Path, checker: &mut Checker) {
         self.check_numbers(path, checker);
+        checker.within(path, "playouts", self.playouts, 1..=1000);
         checker.within(path, "max_hero_level", self.max_hero_level, 1..=100_000);
         for (attack, row) in &self.damage_bonus {
             for (defense, &cell) in row {

@@ -233,7 +233,7 @@ impl<W: Observer> Engine<'_, W> {
 
     /// An entry that its actor cannot take just then is passed over.
     pub(super) fn follow_script(&mut self) {
-        let entry = &self.setup.script[self.world.course.script_done];
+        let Some(entry) = self.setup.script.get(self.world.course.script_done) else { return };
         self.world.course.script_done += 1;
         self.plan_script();
         for &actor in &entry.actors {

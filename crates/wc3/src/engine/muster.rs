@@ -84,6 +84,7 @@ impl<W: Observer> Engine<'_, W> {
         present.into_iter().for_each(|id| self.set_off_at_start(id));
         self.plan_stalemate_check();
         self.plan_script();
+        self.plan_players();
         if self
             .setup
             .kinds

@@ -55,6 +55,10 @@ pub(crate) enum Plan {
     /// A unit that loses life by itself may have run out.
     Wasting(UnitId),
     ScriptEntry,
+    /// The `micro` and `search` players give their orders.
+    Micro,
+    /// The `search` players choose their styles.
+    Search,
     /// Dawn or dusk.
     DawnOrDusk,
     /// Looks for a stalemate.

@@ -9,7 +9,7 @@ use crate::geometry::Point;
 use crate::id::{AbilityId, BehaviourId, BuffId, ItemId, KindId, Table, UnitId, UpgradeId};
 use crate::setup::{Kind, Setup};
 use crate::spellbook::{Buff, Spellbook, Status};
-use crate::state::Order;
+use crate::state::{Order, Style};
 use crate::time::{NEVER, Time};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +52,11 @@ pub(crate) struct Record {
     pub is_blown_apart: bool,
     /// What it goes back to after a spell that it chose itself.
     pub order_before_cast: Option<Order>,
+    /// Its last order came from its side's player, who may therefore change it.
+    #[serde(default)]
+    pub is_directed: bool,
+    #[serde(default)]
+    pub style: Style,
     /// Its last spell, if it chose that itself.
     pub chosen: Option<BehaviourId>,
     /// The latest spell that someone meant for it.
@@ -92,7 +97,7 @@ impl Clone for Record {
             skills items buffs spells summons held;
             first_kind first_side level experience tomes mana mana_at summoner is_copy is_fighter home
             waypoint vanished_at is_blown_apart order_before_cast chosen claim decays_at is_returning
-            is_illusion surplus is_leashed retreat
+            is_illusion surplus is_leashed retreat is_directed style
         }
     }
 }

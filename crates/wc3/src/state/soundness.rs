@@ -92,9 +92,9 @@ impl World {
             Field(_, "life_at" | "mana_at" | "swung_at" | "hurt_at" | "last_hurt" | "launched") => {
                 number <= now
             }
-            Field("Leg", "start") | Field("Record", "retreat") | Field(_, "last_change") => {
-                number <= now
-            }
+            Field("Leg", "start")
+            | Field("Record", "retreat")
+            | Field(_, "last_change" | "gained_at") => number <= now,
             Field("Unit", "ready_at" | "busy_until" | "next_scan")
             | Field("Facing", "since")
             | Field("Detour" | "Beat" | "Fade", _) => number < LATEST,

@@ -247,12 +247,17 @@ impl Unit {
         Self { group, stats, timer, ..self }
     }
 
-    /// Gives it its streams, its rank and the phase of its scans (W45).
-    #[inline]
-    pub fn deal(&mut self, battle: BattleId, owner: u64) {
+    #[inline(always)]
+    pub fn deal_streams(&mut self, battle: BattleId, owner: u64) {
         let stream = |purpose: Purpose| Stream::new(battle, owner, purpose as u32);
         (self.dice, self.procs, self.choices) =
             (stream(Purpose::Dice), stream(Purpose::Procs), stream(Purpose::Choices));
+    }
+
+    /// Gives it its streams, its rank and the phase of its scans (W45).
+    #[inline]
+    pub fn deal(&mut self, battle: BattleId, owner: u64) {
+        self.deal_streams(battle, owner);
         self.rank = self.choices.roll(u16::MAX.into()) as u16;
         let arrival = if self.is_present() { 0 } else { self.timer };
         self.next_scan =

@@ -8,7 +8,7 @@ use warmath_core::{BattleId, Ending, Losses, Real};
 use super::agenda::Agenda;
 use super::bodies::Bodies;
 use super::timers::Timers;
-use super::{Phase, Record, Set, Turn, Unit};
+use super::{Headway, Phase, Record, Set, Turn, Unit};
 use crate::definition::Targets;
 use crate::geometry::Leg;
 use crate::id::{KindId, StatsId, Table, UnitId, UpgradeId};
@@ -71,6 +71,8 @@ pub(crate) struct SideState {
     pub fighters: u32,
     pub leaks: u32,
     pub summoned: u32,
+    #[serde(default)]
+    pub headway: Headway,
 }
 
 impl Clone for SideState {
@@ -80,8 +82,8 @@ impl Clone for SideState {
 
     fn clone_from(&mut self, source: &Self) {
         self.research.clone_from(&source.research);
-        (self.fighters, self.leaks, self.summoned) =
-            (source.fighters, source.leaks, source.summoned);
+        (self.fighters, self.leaks, self.summoned, self.headway) =
+            (source.fighters, source.leaks, source.summoned, source.headway);
     }
 }
 

@@ -10,6 +10,7 @@ mod lab;
 mod movement;
 mod random;
 mod recorded;
+mod skill;
 mod spells;
 mod vectors;
 mod weapons;

@@ -47,7 +47,17 @@ fn side() -> impl Strategy<Value = Value> {
         .map(|upgrade| (upgrade.id.clone(), upgrade.definition.levels))
         .collect();
     let tactics = select(
-        &["attack-move", "attack-move", "attack-move", "focus-fire", "kite", "hold", "guard"][..],
+        &[
+            "attack-move",
+            "attack-move",
+            "attack-move",
+            "focus-fire",
+            "kite",
+            "micro",
+            "search",
+            "hold",
+            "guard",
+        ][..],
     );
     (prop::collection::vec(entry(), 1..4), tactics, any::<bool>(), prop::bool::weighted(0.1)).prop_map(move |(army, tactics, is_researched, creeps)| {
         json!({ "army": army, "tactics": tactics, "creeps": creeps, "upgrades": if is_researched { upgrades.clone() } else { json!([]) } })
@@ -100,7 +110,7 @@ pub fn scenario() -> impl Strategy<Value = Value> {
     (sides, odd_unit(), field, prop::bool::weighted(0.8)).prop_map(|(sides, odd, (gap, spacing, rank, terrain, has_trees), collision)| {
         let obstacles = if has_trees { json!([{ "kind": "tree", "at": [[0, 300], [0, -150]] }]) } else { json!([]) };
         json!({
-            "settings": { "collision": collision, "time_limit": 150, "time_of_day": 17.5 },
+            "settings": { "collision": collision, "time_limit": 150, "playouts": 3, "time_of_day": 17.5 },
             "field": { "gap": gap, "spacing": spacing, "rank": rank, "terrain": terrain, "obstacles": obstacles },
             "units": { "odd": odd },
             "sides": sides,
