@@ -5,7 +5,9 @@ mod micro;
 mod search;
 mod tactics;
 
-pub(crate) use casting::{calls_off_cast, choose_spell, leaves_channel, next_spell_at};
+pub(crate) use casting::{
+    appraise_spells, calls_off_cast, choose_spell, leaves_channel, next_spell_at, resurvey,
+};
 pub(crate) use micro::{direct, headway};
 pub(crate) use search::{Styles, search};
 pub(crate) use tactics::{Walk, cancels_backswing, escort, focus, is_watchful, retreat};

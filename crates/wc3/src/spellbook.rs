@@ -40,7 +40,7 @@ pub(crate) struct Behaviour {
     pub cast: Option<Spell>,
     /// A unit that has the ability is this kind of unit from then on.
     pub becomes: Option<KindId>,
-    /// Of a unit's abilities, those with a higher priority are learnt and cast first.
+    /// Of a unit's abilities, those with a higher priority are learnt first.
     pub priority: f64,
 }
 
@@ -65,7 +65,7 @@ pub(crate) struct Ability {
     pub invokes: Vec<AbilityId>,
     /// A second cast on one unit would add nothing.
     pub is_exclusive: bool,
-    /// Its policy says that it stuns or snares.
+    /// It stuns, snares or disarms.
     pub disables: bool,
     pub missile_art: String,
     pub missile_arc: f64,
@@ -106,7 +106,7 @@ pub(crate) struct Spellbook {
 }
 
 impl Spellbook {
-    /// The greater is learnt and cast first: ultimates, then by priority.
+    /// The greater is learnt first: ultimates, then by priority.
     pub fn precedence(&self, ability: AbilityId) -> (u32, i64) {
         let ability = &self.abilities[ability];
         let priority = ability

@@ -6,12 +6,12 @@ use super::{Engine, Observer};
 use crate::command::Aimed;
 use crate::definition::Targets;
 use crate::geometry::Point;
-use crate::id::UnitId;
+use crate::id::{BehaviourId, UnitId};
 use crate::magic::CAST_PERIOD;
 use crate::movement::{LOOK_PERIOD, MARGIN};
 use crate::players::{self, Walk};
 use crate::spellbook::Status;
-use crate::state::{Order, SCAN_PERIOD};
+use crate::state::{Opinion, Order, SCAN_PERIOD};
 use crate::time::{NEVER, SECOND, Time, next_beat};
 
 impl<W: Observer> Engine<'_, W> {
@@ -65,9 +65,7 @@ impl<W: Observer> Engine<'_, W> {
         ) {
             return false;
         }
-        let Some((behaviour, at)) =
-            self.creep_spell(id).or_else(|| players::choose_spell(self, id))
-        else {
+        let Some((behaviour, at)) = self.creep_spell(id).or_else(|| self.choose_spell(id)) else {
             self.unit_mut(id).next_cast = players::next_spell_at(self, id).max(now + CAST_PERIOD);
             return false;
         };
@@ -82,6 +80,24 @@ impl<W: Observer> Engine<'_, W> {
         self.world.records[id].order_before_cast = Some(order);
         self.unit_mut(id).order = Order::Cast { behaviour, at };
         false
+    }
+
+    /// Asks the unit's player for a spell, and keeps what it learns for its next look.
+    fn choose_spell(&mut self, id: UnitId) -> Option<(BehaviourId, Aimed)> {
+        if players::next_spell_at(self, id) > self.now() {
+            return None;
+        }
+        if let Some(survey) = players::resurvey(self) {
+            self.world.survey = survey;
+        }
+        let appraisals = players::appraise_spells(self, id);
+        for appraisal in &appraisals {
+            self.world.records[id].spells[appraisal.slot].opinion = appraisal.opinion;
+        }
+        let (slot, at) = players::choose_spell(self, id, &appraisals)?;
+        let known = &mut self.world.records[id].spells[slot];
+        known.opinion = Opinion { promise: known.opinion.promise, ..Opinion::default() };
+        Some((known.behaviour, at))
     }
 
     /// The unit's player has the first say, and else the game chooses within `radius`.

@@ -7,7 +7,7 @@ use crate::engine::{Engine, Observer};
 use crate::geometry::Point;
 use crate::id::{EffectsId, UnitId};
 use crate::spellbook::{Area, Centre, Chain, Effect};
-use crate::state::{Cause, Plan, Travel};
+use crate::state::{Cause, Plan, State, Travel};
 use crate::time::ticks;
 
 /// The most steps of one wave, and the most units in one chain.
@@ -44,9 +44,34 @@ impl Area {
     }
 
     /// Its radius at the caster and at its far end.
-    fn radii(&self) -> [f32; 2] {
+    pub fn radii(&self) -> [f32; 2] {
         let radius = self.bands.iter().fold(self.radius, |widest, band| widest.greater(band.0));
         [radius as f32, self.end_radius.unwrap_or(radius) as f32]
+    }
+}
+
+impl State<'_> {
+    /// Those whom the area takes within a circle, with the distances of their centres.
+    pub fn covered(
+        &self,
+        area: &Area,
+        cause: Cause,
+        centre: Point,
+        radius: f32,
+    ) -> Vec<(UnitId, f32)> {
+        let targets = match area.hostile && !area.targets.contains(Targets::FRIEND) {
+            true => (area.targets - Targets::SELF) | Targets::ENEMY,
+            false => area.targets,
+        };
+        let mut found = Vec::new();
+        self.for_near(cause.caster, centre, radius, targets, |id, distance| {
+            if !(area.others && Some(id) == cause.target)
+                && area.only.as_ref().is_none_or(|only| self.holds(only, cause.viewpoint(), id))
+            {
+                found.push((id, distance));
+            }
+        });
+        found
     }
 }
 
@@ -75,23 +100,6 @@ impl<W: Observer> Engine<'_, W> {
             1.0
         };
         found.into_iter().for_each(|(id, _)| self.reach(area, cause, centre, id, share));
-    }
-
-    /// Those whom the area takes within a circle, with the distances of their centres.
-    fn covered(&self, area: &Area, cause: Cause, centre: Point, radius: f32) -> Vec<(UnitId, f32)> {
-        let targets = match area.hostile && !area.targets.contains(Targets::FRIEND) {
-            true => (area.targets - Targets::SELF) | Targets::ENEMY,
-            false => area.targets,
-        };
-        let mut found = Vec::new();
-        self.for_near(cause.caster, centre, radius, targets, |id, distance| {
-            if !(area.others && Some(id) == cause.target)
-                && area.only.as_ref().is_none_or(|only| self.holds(only, cause.viewpoint(), id))
-            {
-                found.push((id, distance));
-            }
-        });
-        found
     }
 
     /// Does the area's effects to one unit, by the band that its edge is in.

@@ -82,7 +82,7 @@ impl<'a> State<'a> {
         self.gets(id, self.setup.settings.illusions_get_autocast)
     }
 
-    fn cost(&self, spell: &Spell, target: Option<UnitId>) -> f64 {
+    pub fn cost(&self, spell: &Spell, target: Option<UnitId>) -> f64 {
         spell.cost + target.map_or(0.0, |target| spell.cost_per_life * self.world.life_of(target))
     }
 }

@@ -3,7 +3,7 @@
 use crate::definition::{DefenseType, Targets};
 use crate::geometry::Point;
 use crate::id::{AbilityId, UnitId};
-use crate::spellbook::{Condition, Ends, Pick};
+use crate::spellbook::{Condition, Dispel, Ends, Pick, Status};
 use crate::state::{ActiveBuff, Cause, Set, State};
 
 /// Who asks, and for which ability.
@@ -107,6 +107,19 @@ impl State<'_> {
         self.setup.book.buffs[active.buff].ends.contains(Ends::DISPEL)
             && !active.is_passive
             && self.are_enemies(caster, active.source)
+    }
+
+    /// Whether spell immunity keeps an enemy's spell off `target` (W33).
+    pub fn is_immune(&self, cause: Cause, target: UnitId) -> bool {
+        !cause.pierces_immunity
+            && self.stats(target).status.contains(Status::SPELL_IMMUNE)
+            && self.are_enemies(cause.caster, target)
+    }
+
+    pub fn is_dispelled(&self, dispel: &Dispel, caster: UnitId, active: &ActiveBuff) -> bool {
+        self.setup.book.buffs[active.buff].ends.contains(Ends::DISPEL)
+            && !active.is_passive
+            && (!dispel.only_hostile || self.are_enemies(caster, active.source))
     }
 
     pub fn wears(&self, id: UnitId, ability: AbilityId) -> bool {

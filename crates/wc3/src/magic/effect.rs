@@ -154,19 +154,14 @@ impl<W: Observer> Engine<'_, W> {
     }
 
     fn dispel(&mut self, dispel: &Dispel, cause: Cause, target: UnitId) {
-        let goes = |active: &&ActiveBuff| {
-            !dispel.only_hostile || self.is_hostile_magic(cause.caster, active)
-        };
+        let goes = |active: &&ActiveBuff| self.is_dispelled(dispel, cause.caster, active);
         let serials: Vec<_> = self.world.records[target]
             .buffs
             .iter()
             .filter(goes)
             .map(|active| active.serial)
             .collect();
-        if self.take_off(target, |active, buff| {
-            buff.ends.contains(Ends::DISPEL) && serials.contains(&active.serial)
-        }) > 0
-        {
+        if self.take_off(target, |active, _| serials.contains(&active.serial)) > 0 {
             self.run(dispel.effects, cause);
         }
         if self.stats(target).is(Targets::SUMMONED) && self.are_enemies(cause.caster, target) {
@@ -235,13 +230,6 @@ impl<W: Observer> Engine<'_, W> {
             self.run(strike.before, cause);
             self.run(strike.effects, cause);
         }
-    }
-
-    /// Whether spell immunity keeps an enemy's spell off `target` (W33).
-    pub(super) fn is_immune(&self, cause: Cause, target: UnitId) -> bool {
-        !cause.pierces_immunity
-            && self.stats(target).status.contains(Status::SPELL_IMMUNE)
-            && self.are_enemies(cause.caster, target)
     }
 
     fn harm(&mut self, harm: &Harm, cause: Cause, target: UnitId) {

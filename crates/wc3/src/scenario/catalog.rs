@@ -210,7 +210,7 @@ impl<'a> Catalog<'a> {
                             .filter(|_| spell.trigger.is_none());
                         let disables = spell.auto.as_ref().is_some_and(|policy| policy.disables);
                         let ability = &mut self.book.abilities[ability];
-                        ability.disables = disables;
+                        ability.disables |= disables;
                         ability.is_exclusive |= disables || spell.targets.contains(Targets::DEAD);
                     }
                 }

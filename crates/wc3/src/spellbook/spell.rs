@@ -70,7 +70,7 @@ pub(crate) enum Trigger {
     Spell,
 }
 
-/// When and on whom a unit casts unbidden. It passes over whoever wears, or is about to wear, the spell's buff.
+/// Lets a unit cast the spell unbidden, when that is worth its while and within these limits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Policy {
@@ -78,15 +78,17 @@ pub(crate) struct Policy {
     pub at_peace: bool,
     /// What must hold for the caster.
     pub caster: Option<Condition>,
-    /// Whom to cast on, or at. Unless this or the spell says otherwise, an enemy.
+    /// What must hold for the unit that it is cast on, or at.
     pub target: Condition,
-    /// Which of them, after `crowd`.
-    pub pick: Pick,
-    /// Aims where the spell reaches the most units.
+    /// Which of the aims that are worth anything. Unless given, the one worth the most.
+    pub pick: Option<Pick>,
+    /// Whom it must reach.
     pub crowd: Option<Crowd>,
     /// Passes over whoever is, or is about to be, stunned, held or disarmed.
     pub disables: bool,
-    /// Tried when this finds nobody.
+    /// It is cast whenever the limits allow, whatever it seems to be worth.
+    pub regardless: bool,
+    /// Other limits, tried when these leave nobody.
     pub or: Option<Box<Policy>>,
 }
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use warmath_core::{Path, Problem, Problems, read};
 
-use super::{Behaviour, Buff, Row, Spellbook, formula};
+use super::{Behaviour, Buff, Row, Spellbook, Status, formula};
 use crate::definition::{self, LARGEST, Targets};
 use crate::id::{AbilityId, BehaviourId, KindId};
 
@@ -208,6 +208,8 @@ impl Filler<'_> {
             }
             _ if BUFF_KEYS.contains(&key) => {
                 let buff = Buff { ability: self.ability, ..self.part(&value, path)? };
+                let disables = buff.status.intersects(Status::DISABLED);
+                self.names.book().abilities[self.ability].disables |= disables;
                 json!(self.names.book().buffs.push(buff))
             }
             _ if EFFECTS_KEYS.contains(&key) => {

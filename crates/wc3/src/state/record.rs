@@ -9,7 +9,7 @@ use crate::geometry::Point;
 use crate::id::{AbilityId, BehaviourId, BuffId, ItemId, KindId, Table, UnitId, UpgradeId};
 use crate::setup::{Kind, Setup};
 use crate::spellbook::{Buff, Spellbook, Status};
-use crate::state::{Order, Style};
+use crate::state::{Opinion, Order, Style};
 use crate::time::{NEVER, Time};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -177,6 +177,8 @@ pub(crate) struct KnownSpell {
     pub behaviour: BehaviourId,
     pub ready_at: Time,
     pub item: Option<ItemId>,
+    #[serde(default)]
+    pub opinion: Opinion,
 }
 
 impl Record {
@@ -264,6 +266,7 @@ impl Record {
                     behaviour: behaviour_id,
                     ready_at: old.map_or(0, |spell| spell.ready_at),
                     item,
+                    opinion: old.map(|spell| spell.opinion).unwrap_or_default(),
                 });
             }
         }

@@ -8,7 +8,7 @@ use warmath_core::{BattleId, Ending, Losses, Real};
 use super::agenda::Agenda;
 use super::bodies::Bodies;
 use super::timers::Timers;
-use super::{Headway, Phase, Record, Set, Turn, Unit};
+use super::{Headway, Phase, Record, Set, Survey, Turn, Unit};
 use crate::definition::Targets;
 use crate::geometry::Leg;
 use crate::id::{KindId, StatsId, Table, UnitId, UpgradeId};
@@ -31,6 +31,8 @@ pub(crate) struct World {
     pub agenda: Agenda,
     /// Whom each bouncing missile, chain or wave has reached so far.
     pub bounces: BTreeMap<u32, Vec<UnitId>>,
+    #[serde(default)]
+    pub survey: Survey,
     #[serde(skip)]
     pub(super) timers: Timers,
     #[serde(skip)]
@@ -100,6 +102,7 @@ impl World {
             losses,
             agenda,
             bounces,
+            survey,
             timers: _,
             bodies,
         } = start;
@@ -111,6 +114,8 @@ impl World {
         self.losses.clone_from(losses);
         self.agenda.reset_to(agenda);
         self.bounces.clone_from(bounces);
+        self.survey.until = survey.until;
+        self.survey.sides.clone_from(&survey.sides);
         self.bodies.reset_to(bodies);
     }
 
@@ -146,7 +151,7 @@ impl World {
         self.stats_for(self.units[id].kind, &self.records[id], setup)
     }
 
-    pub(super) fn stats_for(&self, kind: KindId, record: &Record, setup: &Setup) -> Stats {
+    pub fn stats_for(&self, kind: KindId, record: &Record, setup: &Setup) -> Stats {
         let kind = &setup.kinds[kind];
         let research = &self.sides[usize::from(record.first_side)].research;
         Sources { setup, kind, record, research, is_night: self.course.is_night }.stats()

@@ -5,6 +5,7 @@ mod deployment;
 mod determinism;
 mod endings;
 mod figures;
+mod gains;
 mod input;
 mod lab;
 mod movement;

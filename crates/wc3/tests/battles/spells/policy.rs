@@ -8,23 +8,192 @@ fn unbidden() -> Value {
     json!({ "settings": { "casting": true } })
 }
 
+/// The caster has this much mana, and gains none.
+fn with_mana(mana: u32) -> Value {
+    let caster = json!({ "mana_start": mana });
+    json!({ "settings": { "casting": true }, "units": { "caster": caster, "melee": caster } })
+}
+
+fn with_own(mana: u32, auto: Value, effects: Value) -> Value {
+    let mut changes = with_mana(mana);
+    changes["abilities"] = json!({ "own": {
+        "cost": 10, "cooldown": 1, "range": 600, "area": 150, "duration": 20, "targets": "ground",
+        "does": { "cast": { "auto": auto, "effects": effects } },
+    } });
+    changes
+}
+
+/// When the stock armies of the first battle cast this spell.
+fn cast_times(armies: [&str; 2], research: Value, spell: &str) -> Vec<f64> {
+    let sides = armies.map(|army| json!({ "army": army, "upgrades": research }));
+    let mut battle = crate::prepare(Profile::Retail, &json!({ "sides": sides })).battle(FIRST);
+    battle.record_events(true);
+    battle.advance(300.0);
+    let is_it =
+        |event: &Event| matches!(&event.what, What::Cast { ability, .. } if ability == spell);
+    battle.take_events().into_iter().filter(is_it).map(|event| event.time).collect()
+}
+
+#[test]
+fn a_heal_larger_than_any_friend_is_still_cast() {
+    let wins = |level| {
+        let armies = [format!("1 level {level} paladin, 6 footmen"), "7 grunts".into()];
+        let document = json!({ "sides": armies.map(|army| json!({ "army": army })) });
+        crate::win_rate(&crate::prepare(Profile::Retail, &document), 0, 60)
+    };
+    assert!(wins(5) >= wins(4) && wins(5) > 0.9, "{} at level 4, {} at 5", wins(4), wins(5));
+}
+
+#[test]
+fn a_heal_waits_for_a_wound_that_uses_it() {
+    for (life, casts) in [(0.995, 0), (0.98, 1)] {
+        let ours = format!("caster 0 0, dummy 100 0 {life}");
+        trial_with(with_mana(65), "AHhb", &ours, "dummy 3000 0", |t| {
+            assert_eq!(t.wait(5.0).casts("Holy Light").len(), casts)
+        });
+    }
+}
+
+#[test]
+fn a_nuke_takes_the_kill_that_it_does_not_overdo() {
+    let theirs = "brute 400 0 0.0005, brute 400 100 0.0095, brute 400 -100";
+    trial_with(with_mana(75), "AUdc", "caster 0 0", theirs, |t| {
+        assert_eq!(t.wait(2.0).casts("Death Coil")[0].1, Some(2))
+    });
+}
+
+#[test]
+fn a_coil_with_nobody_to_heal_is_spent_on_the_enemy() {
+    let coils =
+        cast_times(["1 level 3 death knight, 5 footmen", "6 grunts"], json!({}), "Death Coil");
+    assert!(coils.len() >= 4, "{coils:?}");
+}
+
+#[test]
+fn spirit_walkers_take_a_body_to_fight() {
+    let changes =
+        cast_times(["2 spirit walkers, 5 grunts", "8 footmen"], json!({}), "Corporeal Form");
+    assert!(changes.len() >= 2 && changes[1] < 5.0, "{changes:?}");
+}
+
+#[test]
+fn one_roar_serves_all() {
+    let ours = "melee 0 0, melee 0 50, melee 0 100, melee 0 -50";
+    let changes =
+        json!({ "settings": { "casting": true }, "units": { "melee": { "cast_point": 0.5 } } });
+    trial_with(changes, "Aroa", ours, "dummy 80 0", |t| {
+        assert_eq!(t.wait(10.0).casts("Roar").len(), 1)
+    });
+}
+
+#[test]
+fn one_trap_serves_one_spot() {
+    let (ours, theirs) =
+        ("caster 0 0, caster 0 50, caster 0 -50", "brute 400 0, brute 450 0, brute 400 50");
+    let changes =
+        json!({ "settings": { "casting": true }, "units": { "caster": { "cast_point": 0.5 } } });
+    trial_with(changes, "Asta", ours, theirs, |t| {
+        assert_eq!(t.wait(9.0).casts("Stasis Trap").len(), 1)
+    });
+}
+
+#[test]
+fn a_dispel_weighs_what_its_own_side_would_lose() {
+    for (blessed, casts) in [(&[][..], 1), (&[1, 2, 3][..], 0)] {
+        let ours = "caster 0 0, brute 300 0, brute 300 40, brute 300 -40";
+        trial_with(unbidden(), "Adis", ours, "dummy 350 0, wizard 5000 0", |t| {
+            let give = |ability: &str, unit| Command::Invoke {
+                ability: ability.into(),
+                level: 1,
+                at: on(unit),
+            };
+            blessed.iter().for_each(|&unit| _ = t.order(0, give("Ablo", unit)));
+            assert_eq!(t.order(4, give("Aslo", 1)).wait(4.0).casts("Dispel Magic").len(), casts);
+        });
+    }
+}
+
+#[test]
+fn no_buff_is_cast_for_a_thief_to_take() {
+    let lusts =
+        |enemy| cast_times(["2 shamans, 4 grunts", enemy], json!({ "Rost": 2 }), "Bloodlust");
+    assert!(
+        lusts("6 footmen")[0] < 5.0 && lusts("6 spell breakers").iter().all(|&time| time > 5.0)
+    );
+}
+
+#[test]
+fn a_users_spell_goes_where_its_effects_do_good() {
+    let (ours, theirs) = ("caster 0 0, brute 100 0 0.5", "brute 300 0 0.5");
+    for (effect, target) in [
+        (json!({ "heal": { "amount": 50 } }), 1),
+        (json!({ "damage": { "amount": 50 } }), 2),
+        (json!({ "apply": { "buff": { "attack_speed": 0.5 } } }), 1),
+        (json!({ "apply": { "buff": { "armor": -5 } } }), 2),
+    ] {
+        trial_with(with_own(10, json!({}), json!([effect])), "own", ours, theirs, |t| {
+            assert_eq!(
+                t.wait(3.0).casts("own").iter().map(|cast| cast.1).collect::<Vec<_>>(),
+                [Some(target)]
+            );
+        });
+    }
+}
+
+#[test]
+fn the_keys_of_auto_limit_a_cast() {
+    let theirs = "dummy 200 0, brute 400 300 0.5, dummy 500 -200, dummy 550 -200";
+    let low = json!({ "life_below": 0.1 });
+    for (auto, target) in [
+        (json!({}), Some(2)),
+        (json!({ "pick": "nearest" }), Some(1)),
+        (json!({ "target": { "not": { "armed": true } } }), Some(1)),
+        (json!({ "crowd": { "least": 2 } }), Some(3)),
+        (json!({ "crowd": { "least": 3 } }), None),
+        (json!({ "caster": low }), None),
+        (json!({ "target": low, "or": { "pick": "nearest" } }), Some(1)),
+        (json!({ "target": { "targets": "self" } }), None),
+        (json!({ "target": { "targets": "self" }, "regardless": true }), Some(0)),
+    ] {
+        let changes = with_own(10, auto.clone(), json!([{ "damage": { "amount": 50 } }]));
+        trial_with(changes, "own", "caster 0 0", theirs, |t| {
+            assert_eq!(t.wait(3.0).casts("own").first().and_then(|cast| cast.1), target, "{auto}");
+        });
+    }
+}
+
+#[test]
+fn a_spell_whose_worth_is_unknown_is_cast_within_its_limits() {
+    let (auto, effects) =
+        (json!({ "target": { "targets": "enemy" } }), json!([{ "blink": { "range": 100 } }]));
+    trial_with(with_own(10, auto, effects), "own", "caster 0 0", "dummy 500 0", |t| {
+        near(t.wait(3.0).get(0).position().x.into(), 100.0)
+    });
+}
+
 #[test]
 fn an_area_spell_finds_the_crowd_and_spares_friends() {
     let crowds = "dummy 500 0, dummy 550 0, dummy 500 50, dummy 550 50, dummy 0 600, dummy 50 600, dummy 0 650, dummy -500 0";
     trial_with(unbidden(), "AHbz", "caster 0 0", crowds, |t| {
         t.wait(1.6).lost(1, [30.0, 30.0, 30.0, 30.0, 0.0, 0.0, 0.0, 0.0])
     });
-    trial_with(unbidden(), "AHbz", "caster 0 0, dummy 520 100", crowds, |t| {
-        t.wait(1.6).lost(1, [0.0, 0.0, 0.0, 0.0, 0.0, 30.0, 30.0, 30.0, 0.0]);
+    trial_with(unbidden(), "AHbz", "caster 0 0, dummy 520 100, dummy 570 100", crowds, |t| {
+        t.wait(1.6).lost(2, [0.0, 0.0, 0.0, 0.0, 0.0, 30.0, 30.0, 30.0, 0.0]);
     });
 }
 
 #[test]
 fn a_crowd_spell_waits_for_a_crowd_unless_few_are_left() {
-    trial_with(unbidden(), "AHtc", "caster 0 0", "dummy 100 0, dummy 700 0, dummy 700 100", |t| {
-        t.wait(3.0).lost(1, [0.0]);
-        t.slay(2).slay(3).wait(1.0).lost(1, [60.0]);
-    });
+    trial_with(
+        with_mana(90),
+        "AHtc",
+        "caster 0 0",
+        "dummy 100 0, dummy 700 0, dummy 700 100",
+        |t| {
+            t.wait(3.0).lost(1, [0.0]);
+            t.slay(2).slay(3).wait(1.0).lost(1, [60.0]);
+        },
+    );
 }
 
 #[test]
@@ -39,9 +208,9 @@ fn a_channel_stops_when_its_crowd_is_gone() {
 
 #[test]
 fn two_casters_do_not_stun_one_unit() {
-    trial_with(unbidden(), "AHtb", "caster 0 0, caster 0 50", "dummy 500 0", |t| {
+    trial_with(with_mana(75), "AHtb", "caster 0 0, caster 0 50", "brute 500 0", |t| {
         let casts = t.wait(8.0).casts("Storm Bolt");
-        assert!(casts.len() == 2 && casts[1].0 >= 5.5, "{casts:?}");
+        assert!(casts.len() == 2 && casts[1].0 >= 3.0, "{casts:?}");
     });
 }
 

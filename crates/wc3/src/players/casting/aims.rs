@@ -1,0 +1,211 @@
+//! Finds the best aim for one spell.
+
+use warmath_core::Real;
+
+use super::body::Worth;
+use super::crowds::FAR_OFF;
+use super::effects::Appraiser;
+use super::limits::{LONGEST_REACH, allows_aim, rival_aims};
+use crate::command::Aimed;
+use crate::definition::Targets;
+use crate::geometry::Point;
+use crate::id::{BehaviourId, UnitId};
+use crate::magic::Viewpoint;
+use crate::spellbook::{Aim, Pick, Policy, Spell, Status};
+use crate::state::{Cause, State};
+use crate::time::SECOND;
+
+/// The most points that are tried for an area.
+const MOST_POINTS: usize = 24;
+
+/// The outcome of a search.
+#[derive(Default)]
+pub struct Prospect {
+    /// The best aim, and its worth after the caster's time.
+    pub best: Option<(Aimed, Worth)>,
+    /// The most that a cast is likely to be worth before long.
+    pub promise: f64,
+    /// A bit for the slot of each spell that the caster could no longer cast.
+    pub lost_spells: u64,
+}
+
+/// How far from its edge a unit looks for an aim. It walks to one within its acquisition range.
+pub fn reach(state: &State, id: UnitId, spell: &Spell) -> f32 {
+    let (stats, range) = (state.stats(id), spell.range as f32);
+    let is_stuck = state.holds_ground(id)
+        || stats.status.intersects(Status::PINNED)
+        || state.unit(id).detour.is_under_way();
+    match spell.aim {
+        Aim::Caster => 0.0,
+        _ if is_stuck => range.lesser(LONGEST_REACH),
+        _ => range.greater(stats.acquire).lesser(LONGEST_REACH),
+    }
+}
+
+struct Search<'s, 'a> {
+    appraiser: &'s mut Appraiser<'a>,
+    viewpoint: Viewpoint,
+    spell: &'a Spell,
+    policy: &'a Policy,
+    /// What the caster's weapon would do in a second.
+    attack: f64,
+    prospect: Prospect,
+    /// Of the best aim so far. The greater comes first.
+    merit: (f64, f32, u16),
+}
+
+pub fn search<'a>(
+    appraiser: &mut Appraiser<'a>,
+    behaviour: BehaviourId,
+    policy: &'a Policy,
+) -> Prospect {
+    let (state, id) = (appraiser.state, appraiser.caster);
+    let (spell, viewpoint) = (state.spell(behaviour), state.viewpoint(id, behaviour));
+    let is_busy = state.unit(id).target().is_some() && !spell.instant;
+    let attack = if is_busy { appraiser.body(id).attack() } else { 0.0 };
+    let (prospect, merit) = (Prospect::default(), (f64::MIN, 0.0, 0));
+    let mut search = Search { appraiser, viewpoint, spell, policy, attack, prospect, merit };
+    let here = state.position(id);
+    match spell.aim {
+        Aim::Unit => search.try_units(spell.targets),
+        Aim::Point if !policy.target.targets.is_empty() => search.try_units(policy.target.targets),
+        Aim::Point => search.try_points(behaviour),
+        Aim::Caster => {
+            search.try_aim(id, here);
+            if search.rivals(behaviour).into_iter().any(|rival| search.overlaps(rival, here)) {
+                return Prospect::default();
+            }
+        }
+    }
+    Prospect { lost_spells: search.appraiser.lost_spells, ..search.prospect }
+}
+
+impl Search<'_, '_> {
+    fn try_units(&mut self, targets: Targets) {
+        let (state, id) = (self.appraiser.state, self.viewpoint.caster);
+        let (here, reach) = self.appraiser.scope;
+        let mut is_anyone_near = false;
+        state.for_near(id, here, reach, targets, |other, _| {
+            is_anyone_near = true;
+            self.try_aim(other, state.position(other));
+        });
+        if is_anyone_near {
+            return;
+        }
+        // Mana is kept for the corpses that will fall, and for those who are still far off.
+        if targets.contains(Targets::DEAD) {
+            let cause = Cause::new(id, self.viewpoint.ability, None, here);
+            self.prospect.promise = self.appraiser.spell(self.spell, cause).now;
+        } else if let Some(far) =
+            state.pick_near(id, (here, reach + FAR_OFF), targets, Pick::Nearest, |_| true)
+        {
+            self.try_aim(far, state.position(far));
+            self.prospect.best = None;
+        }
+    }
+
+    /// Tries the places of those for whom the spell would be good, and the caster's own if it has no area.
+    fn try_points(&mut self, behaviour: BehaviourId) {
+        let (state, id, (here, reach)) =
+            (self.appraiser.state, self.viewpoint.caster, self.appraiser.scope);
+        self.appraiser.spell(self.spell, Cause::new(id, self.viewpoint.ability, None, here));
+        let Some(crowd) = self.appraiser.crowds.iter().find(|crowd| !crowd.members.is_empty())
+        else {
+            return self.try_aim(id, here);
+        };
+        self.prospect.promise = crowd.usual;
+        let is_wanted = |place: Point| (place - here).length_squared() <= reach * reach;
+        let good = crowd.members.iter().filter(|it| it.worth.full > 0.0 && is_wanted(it.place));
+        let mut points: Vec<_> = good.map(|member| (member.id, member.place)).collect();
+        if points.len() > MOST_POINTS {
+            points.sort_by_key(|&(id, _)| state.unit(id).rank);
+            points.truncate(MOST_POINTS);
+        }
+        let rivals = if points.is_empty() { Vec::new() } else { self.rivals(behaviour) };
+        for (unit, place) in points {
+            if !rivals.iter().any(|&rival| self.overlaps(rival, place)) {
+                self.try_aim(unit, place);
+            }
+        }
+    }
+
+    /// Where friends are casting it, if it has an area in which a second cast would add nothing.
+    fn rivals(&self, behaviour: BehaviourId) -> Vec<Point> {
+        let (state, id) = (self.appraiser.state, self.viewpoint.caster);
+        let ability = &state.setup.book.abilities[self.viewpoint.ability];
+        let crowd = self.appraiser.crowds.iter().find(|crowd| !crowd.members.is_empty());
+        match crowd.filter(|_| ability.is_exclusive || !ability.summons.is_empty()) {
+            Some(crowd) => {
+                rival_aims(state, id, behaviour, 2.0 * (crowd.radius + self.appraiser.scope.1))
+            }
+            None => Vec::new(),
+        }
+    }
+
+    fn overlaps(&self, one: Point, other: Point) -> bool {
+        self.appraiser.crowds.iter().any(|crowd| (one - other).length() < 2.0 * crowd.radius)
+    }
+
+    /// On `unit`, or at the `place` where it is expected.
+    fn try_aim(&mut self, unit: UnitId, place: Point) {
+        let (state, spell, Viewpoint { caster, ability }) =
+            (self.appraiser.state, self.spell, self.viewpoint);
+        let target = (spell.aim != Aim::Point).then_some(unit);
+        let gross = self.appraiser.spell(spell, Cause::new(caster, ability, target, place));
+        let is_blind = self.policy.regardless || self.appraiser.is_unpriced && gross.now >= 0.0;
+        if gross.now <= 0.0 && gross.full <= self.prospect.promise && !is_blind {
+            return;
+        }
+        let distance = (place - state.position(caster)).length();
+        let mut worth = gross + Worth::of(-self.time_cost(unit));
+        if is_blind {
+            let is_worn =
+                spell.toggle.is_none() && target.is_some_and(|it| state.wears(it, ability));
+            worth = Worth::of(if is_worn { 0.0 } else { worth.now.greater(f64::MIN_POSITIVE) });
+        }
+        let promise = match spell.aim {
+            Aim::Unit if worth.full > worth.now.greater(self.prospect.promise) => {
+                worth.full.lesser(worth.now + self.appraiser.body(unit).coming_damage())
+            }
+            Aim::Unit => worth.now,
+            _ => worth.full,
+        };
+        let merit = match self.policy.pick {
+            Some(pick) => state.appeal(pick, (unit, distance)),
+            None => {
+                let (_, nearness, rank) = state.appeal(Pick::Nearest, (unit, distance));
+                (worth.now - (worth.full - worth.now) / 2.0, nearness, rank)
+            }
+        };
+        let is_best = worth.now > 0.0 && merit > self.merit;
+        if (is_best || promise > self.prospect.promise)
+            && allows_aim(state, self.viewpoint, spell, self.policy, unit)
+        {
+            self.prospect.promise = self.prospect.promise.greater(promise);
+            self.appraiser.skips_unhurt = true;
+            if is_best {
+                let at = match spell.aim {
+                    Aim::Caster => Aimed::Caster,
+                    Aim::Point if place != state.position(unit) => Aimed::Point(place),
+                    _ => Aimed::Unit(unit),
+                };
+                (self.prospect.best, self.merit) = (Some((at, worth)), merit);
+            }
+        }
+    }
+
+    /// The damage that the caster forgoes while it walks there and back, and casts.
+    fn time_cost(&self, unit: UnitId) -> f64 {
+        let (state, spell, id) = (self.appraiser.state, self.spell, self.viewpoint.caster);
+        if self.attack == 0.0 {
+            return 0.0;
+        }
+        let (kind, speed) = (&state.setup.kinds[state.unit(id).kind].unit, state.stats(id).speed);
+        let to_go = (f64::from(state.gap(id, unit)) - spell.range).greater(0.0);
+        let walk = 2.0 * to_go / f64::from(speed * SECOND as f32).greater(1.0);
+        let animation = spell.cast_point.unwrap_or(kind.cast_point)
+            + spell.backswing.unwrap_or(kind.cast_backswing);
+        // Its weapon cools down meanwhile, which makes up for about half of a short pause.
+        self.attack * (walk + spell.cast_time + animation / 2.0)
+    }
+}

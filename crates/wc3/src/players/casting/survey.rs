@@ -1,0 +1,142 @@
+//! Sizes a battle up, once for all the casters in it.
+
+use warmath_core::Real;
+
+use super::body::{layer, mana_worth, reaches};
+use crate::damage::Protection;
+use crate::definition::{AttackType, DefenseType};
+use crate::id::{EffectsId, UnitId};
+use crate::spellbook::{Dispel, Effect};
+use crate::state::{Outlook, Phase, State, Survey};
+use crate::time::{SECOND, Time};
+
+const SURVEY_PERIOD: Time = 2 * SECOND;
+/// Armies deal less as they dwindle, so a battle lasts this much longer than its present rate says.
+pub const DWINDLING: f64 = 1.5;
+const HORIZONS: (f64, f64) = (2.0, 60.0);
+/// Seconds over which a caster is taken to spend its mana.
+pub const SPENDING_TIME: f64 = 30.0;
+
+/// Totals over some units. Pairs are for the ground and the air.
+#[derive(Clone, Copy, Default)]
+struct Force {
+    units: f64,
+    /// Armor included.
+    life: [f64; 2],
+    life_by_defense: [f64; DefenseType::ALL.len()],
+    damage: [f64; 2],
+    magic_damage: f64,
+    all_damage: f64,
+    mana_worth: f64,
+    casters: f64,
+    thieves: f64,
+}
+
+impl Force {
+    fn of(state: &State, id: UnitId) -> Self {
+        let (stats, mut force) = (state.stats(id), Self::default());
+        let is_present = state.unit(id).is_present();
+        let life = if is_present { state.world.life_of(id) } else { stats.max_life };
+        let life = life / stats.protection.armor_factor;
+        force.life[layer(stats)] = life;
+        force.life_by_defense[stats.protection.defense as usize] = life;
+        if !is_present {
+            return force;
+        }
+        for weapon in stats.weapons.iter().rev().filter(|weapon| weapon.is_on()) {
+            let damage = weapon.damage_per_second();
+            (0..2).filter(|&layer| reaches(weapon, layer)).for_each(|it| force.damage[it] = damage);
+            force.all_damage = damage;
+            force.magic_damage = if weapon.attack == AttackType::Magic { damage } else { 0.0 };
+        }
+        if stats.has_autocast && stats.max_mana > 0.0 {
+            let mana = state.world.mana_of(id);
+            let mut spells =
+                state.world.records[id].spells.iter().map(|it| state.spell(it.behaviour));
+            let is_thief = spells.any(|it| it.cost <= mana && feeds_on_buffs(state, it.effects));
+            (force.casters, force.thieves) = (1.0, is_thief.into());
+            force.mana_worth = mana * mana_worth(stats);
+        }
+        Self { units: 1.0, ..force }
+    }
+
+    fn add(&mut self, other: &Self) {
+        let add = |sums: &mut [f64], parts: &[f64]| {
+            sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part)
+        };
+        add(&mut self.life, &other.life);
+        add(&mut self.life_by_defense, &other.life_by_defense);
+        add(&mut self.damage, &other.damage);
+        self.units += other.units;
+        self.magic_damage += other.magic_damage;
+        self.all_damage += other.all_damage;
+        self.mana_worth += other.mana_worth;
+        self.casters += other.casters;
+        self.thieves += other.thieves;
+    }
+}
+
+/// Whether the effects gain by the buffs that they remove.
+fn feeds_on_buffs(state: &State, effects: Option<EffectsId>) -> bool {
+    let list = |effects: Option<EffectsId>| {
+        effects.into_iter().flat_map(|it| &state.setup.book.effect_lists[it])
+    };
+    let feeds = |effect: &Effect| {
+        matches!(effect, Effect::Steal { .. } | Effect::Dispel(Dispel { effects: Some(_), .. }))
+    };
+    list(effects).any(|effect| match effect {
+        Effect::Area(area) => list(area.effects).any(feeds),
+        effect => feeds(effect),
+    })
+}
+
+/// A new survey, if the last is out of date.
+pub fn resurvey(state: &State) -> Option<Survey> {
+    let (sides, last) = (state.setup.sides.len(), &state.world.survey);
+    if state.now() < last.until && last.sides.len() == sides + 1 {
+        return None;
+    }
+    let mut forces = vec![Force::default(); sides + 1];
+    for (id, unit) in state.world.units.iter() {
+        if !matches!(unit.phase, Phase::Dead | Phase::Gone) && state.world.records[id].is_fighter {
+            forces[usize::from(unit.side())].add(&Force::of(state, id));
+        }
+    }
+    let outlook_of = |side: usize| {
+        let mut enemy = Force::default();
+        (0..sides).filter(|&other| other != side).for_each(|other| enemy.add(&forces[other]));
+        outlook(state, &forces[side], &enemy)
+    };
+    Some(Survey {
+        until: state.now() + SURVEY_PERIOD,
+        sides: (0..=sides).map(outlook_of).collect(),
+    })
+}
+
+fn outlook(state: &State, own: &Force, enemy: &Force) -> Outlook {
+    let ratio = |part: f64, whole: f64| part / whole.greater(1e-6);
+    let enemy_life = enemy.life[0] + enemy.life[1];
+    let time_to_beat = |one: &Force, other: &Force| {
+        let layers = (0..2).map(|layer| ratio(other.life[layer], one.damage[layer]));
+        layers.fold(ratio(other.life[0] + other.life[1], one.all_damage), f64::greater)
+    };
+    let time_left = time_to_beat(own, enemy).lesser(time_to_beat(enemy, own));
+    let potency = |attack| {
+        let lives = DefenseType::ALL.iter().copied().zip(enemy.life_by_defense);
+        let dealt = lives.filter(|&(_, life)| life > 0.0).map(|(defense, life)| {
+            let unarmored = Protection { defense, armor: 0.0, armor_factor: 1.0 };
+            state.setup.arithmetic.factors(attack, &unarmored).apply(life, &mut ())
+        });
+        ratio(dealt.sum(), enemy_life)
+    };
+    let units = own.units.greater(1.0);
+    Outlook {
+        horizon: (DWINDLING * time_left).clamp(HORIZONS.0, HORIZONS.1),
+        pressure: enemy.damage.map(|damage| damage / units),
+        spell_pressure: enemy.mana_worth / SPENDING_TIME / units,
+        magic_share: ratio(enemy.magic_damage, enemy.all_damage),
+        thieves: enemy.thieves / own.casters.greater(1.0),
+        prey: enemy.life.map(|life| ratio(life, enemy_life)),
+        potency: std::array::from_fn(|attack| potency(AttackType::ALL[attack])),
+    }
+}
