@@ -9,7 +9,7 @@ use warmath::lab::sim::Sim;
 use warmath::{Apply, Ask, Error, Finding, HitOptions, Subject, printable, write_atomically};
 use warmath_report::Page;
 
-use crate::options::{Fighters, Output, Play};
+use crate::options::{Fighters, Filters, Output, Play};
 use crate::outputs::check_distinct;
 use crate::session::{Session, json};
 use crate::study::Study;
@@ -73,6 +73,14 @@ pub enum Command {
     /// List units, or show the definitions of those named.
     #[command(mut_arg("words", |words| words.value_name("NAME").help("Units by name or id, after a file if one defines them")))]
     Units {
+        /// A filter on any field, as in race=orc, gold=..200 or mobile=false.
+        #[arg(long, value_name = "FIELD=VALUE")]
+        only: Vec<String>,
+        #[command(flatten)]
+        filters: Filters,
+        /// List another kind of definition: abilities, items or upgrades, say.
+        #[arg(long, value_name = "KIND", conflicts_with_all = ["only", "race", "level", "changed"])]
+        list: Option<String>,
         #[command(flatten)]
         fighters: Fighters,
         #[command(flatten)]
@@ -170,8 +178,13 @@ impl Command {
                 hit.situation.extend(roll.map(|roll| ("roll".into(), roll.into())));
                 ask(fighters.into_subject()?, Ask::Hit(hit), Play::default(), output)
             }
-            Self::Units { fighters, output } => {
+            Self::Units { list: Some(section), fighters, output, .. } => {
                 let (subject, names) = fighters.split();
+                ask(subject, Ask::Definitions { section, names }, Play::default(), output)
+            }
+            Self::Units { only, filters, list: None, fighters, output } => {
+                let (subject, mut names) = fighters.split();
+                names.extend(only.into_iter().chain(filters.terms()));
                 if output.csv.is_some() || output.xlsx.is_some() {
                     session.export_units(&subject, &names, &output)?;
                 }

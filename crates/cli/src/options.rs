@@ -116,3 +116,28 @@ impl Output {
         self.destinations().try_for_each(|destination| destination.check())
     }
 }
+
+/// Short forms of the usual filters on units.
+#[derive(Debug, Args)]
+pub struct Filters {
+    /// Short for --only race=RACE.
+    #[arg(long)]
+    race: Option<String>,
+    /// Short for --only level=LEVELS.
+    #[arg(long, value_name = "LOW..HIGH")]
+    level: Option<String>,
+    /// Only the units that the map or scenario changes.
+    #[arg(long)]
+    changed: bool,
+}
+
+impl Filters {
+    pub fn terms(self) -> impl Iterator<Item = String> {
+        let filters = [
+            ("race", self.race),
+            ("level", self.level),
+            ("changed", self.changed.then(|| "true".into())),
+        ];
+        filters.into_iter().filter_map(|(field, wanted)| Some(format!("{field}={}", wanted?)))
+    }
+}

@@ -10,7 +10,7 @@ use warmath::lab::sweep::Sweep;
 use warmath::lab::weights::Weights;
 use warmath::{Ask, Error, Finding, Subject};
 
-use crate::options::{Fighters, Output, Play};
+use crate::options::{Fighters, Filters, Output, Play};
 use crate::outputs::Format;
 use crate::session::Session;
 use crate::{EXPECTATION_FAILED, SUCCESS};
@@ -22,15 +22,8 @@ pub enum Study {
     Matrix {
         #[command(flatten)]
         matrix: Matrix,
-        /// Short for --only race=RACE.
-        #[arg(long)]
-        race: Option<String>,
-        /// Short for --only level=LEVELS.
-        #[arg(long, value_name = "LOW..HIGH")]
-        level: Option<String>,
-        /// Rank only the units that the map or scenario changes.
-        #[arg(long)]
-        changed: bool,
+        #[command(flatten)]
+        filters: Filters,
         #[command(flatten)]
         shared: Shared,
     },
@@ -107,12 +100,9 @@ impl Study {
             session.ask(fighters.into_subject()?, ask, play, &output)
         };
         match self {
-            Self::Matrix { mut matrix, race, level, changed, shared } => {
+            Self::Matrix { mut matrix, filters, shared } => {
                 let (subject, names) = shared.fighters.split();
-                matrix.only.extend(names);
-                matrix.only.extend(race.map(|race| format!("race={race}")));
-                matrix.only.extend(level.map(|level| format!("level={level}")));
-                matrix.only.extend(changed.then(|| "changed=true".into()));
+                matrix.only.extend(names.into_iter().chain(filters.terms()));
                 session.ask(subject, Ask::Matrix(matrix), shared.play, &shared.output)
             }
             Self::Sweep { sweep, shared } => ask(Ask::Sweep(sweep), shared),

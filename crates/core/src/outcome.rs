@@ -75,6 +75,15 @@ pub struct Unsimulated {
     pub unit: String,
     pub id: String,
     pub name: String,
+    /// It is simulated as far as its figures go, but a map's triggers may do more with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_trigger: bool,
+}
+
+impl Unsimulated {
+    pub fn new(unit: &str, id: &str, name: &str) -> Self {
+        Self { unit: unit.into(), id: id.into(), name: name.into(), is_trigger: false }
+    }
 }
 
 /// How one battle went. Every number is finite.

@@ -40,7 +40,10 @@ impl Sheet {
 /// What a study needs to know of a unit, in the same terms under any rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Traits {
+    /// What a player pays to field it, which may be the price of another object.
     pub price: Price,
+    /// A map made it from another unit and gave it no price, so it merely keeps that one's.
+    pub inherits_price: bool,
     /// How far up its tech tree it stands, from 1, if that is known.
     pub tier: Option<u32>,
     /// The ids of the research that unlocks or trains its abilities and forms.
@@ -57,6 +60,7 @@ impl Default for Traits {
     fn default() -> Self {
         Self {
             price: Price::default(),
+            inherits_price: false,
             tier: None,
             research: Vec::new(),
             mobile: true,
@@ -71,7 +75,7 @@ impl Default for Traits {
 impl Traits {
     /// Whether it is what armies are made of.
     pub fn is_soldier(&self) -> bool {
-        self.mobile && self.armed && !self.hero
+        self.mobile && self.armed && !(self.hero || self.summoned || self.invulnerable)
     }
 }
 
@@ -81,4 +85,11 @@ pub struct Price {
     pub gold: f64,
     pub lumber: f64,
     pub food: f64,
+}
+
+impl Price {
+    /// In gold, if a unit of lumber is worth `lumber_rate` of that.
+    pub fn total(&self, lumber_rate: f64) -> f64 {
+        self.gold + self.lumber * lumber_rate
+    }
 }

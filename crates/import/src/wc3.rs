@@ -89,9 +89,15 @@ pub struct Loaded {
 pub fn load(request: &Request) -> Result<Loaded, Problem> {
     let layers = Layers::read(request)?;
     let catalog = Catalog::parse(&layers)?;
-    let (stock, oddities) = define::stock(&catalog, describe(request, &layers))?;
-    let triggers = layers.has_map.then(|| {
-        Problem::new("the map's triggers are not run: only its object data and constants count")
+    let (stock, oddities) = define::stock(
+        &catalog,
+        describe(request, &layers),
+        layers.mentions.clone().unwrap_or_default(),
+    )?;
+    let triggers = (layers.has_map && layers.mentions.is_none()).then(|| {
+        Problem::new(
+            "the map's triggers are not run, and it has no script to tell which units they touch",
+        )
     });
     let warnings = (layers.warnings.iter().chain(&catalog.warnings).cloned())
         .chain(oddities)

@@ -4,6 +4,7 @@
 //! It never sees how they are played, so the same study runs on [`Threads`], resumes from a
 //! [`Journal`], or spreads over a cluster.
 
+pub mod choice;
 pub mod diff;
 mod estimate;
 pub mod expect;

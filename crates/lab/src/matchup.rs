@@ -1,10 +1,7 @@
-//! Choosing units, and setting one kind against another.
+//! Setting one kind against another.
 
-use serde_json::{Value, json};
 use warmath_core::army::Force;
-use warmath_core::roster::Origin;
-use warmath_core::table::flatten;
-use warmath_core::{Model, Problem, Problems, Scenario, Sheet};
+use warmath_core::{Model, Problems, Scenario};
 
 use crate::knob::round_step;
 
@@ -62,71 +59,6 @@ pub(crate) fn prepare(
         }
         problems
     })
-}
-
-/// The units that `terms` choose. Each term is a name, or a filter such as `race=orc,undead` or `level=1..3`.
-///
-/// Heroes, buildings, the unarmed and creeps are left out unless a term asks for them.
-pub(crate) fn select(model: &Model, terms: &[String]) -> Result<Vec<Sheet>, Problems> {
-    let (filters, names): (Vec<_>, Vec<_>) =
-        terms.iter().cloned().partition(|term| term.contains('='));
-    let filters = filters.iter().filter_map(|term| term.split_once('='));
-    let filters: Vec<_> = filters.map(|(field, wanted)| (field.trim(), wanted)).collect();
-    let mut units = model.units(&names)?;
-    let facts: Vec<_> = (units.iter())
-        .map(|unit| {
-            let mut facts = flatten(&unit.derived);
-            facts.extend(flatten(&unit.fields));
-            facts.insert("origin".into(), json!(unit.origin));
-            facts.insert("changed".into(), json!(unit.origin <= Origin::Map));
-            facts
-        })
-        .collect();
-    for (field, _) in &filters {
-        if !facts.iter().any(|facts| facts.contains_key(*field)) {
-            let known = facts.iter().flat_map(|facts| facts.keys()).map(String::as_str);
-            let known: std::collections::BTreeSet<_> = known.collect();
-            return Err(Problem::unknown("field", field, known).into());
-        }
-    }
-    let is_asked = |fields: &[&str]| {
-        !names.is_empty() || filters.iter().any(|(field, _)| fields.contains(field))
-    };
-    let is_usual = |Sheet { traits, origin, .. }: &Sheet| {
-        (traits.mobile || is_asked(&["mobile"]))
-            && (traits.armed || is_asked(&["armed"]))
-            && (!traits.hero || is_asked(&["hero"]))
-            && (*origin <= Origin::Stock || is_asked(&["origin", "race"]))
-    };
-    let mut chosen = facts.iter().map(|facts| {
-        filters.iter().all(|(field, wanted)| {
-            facts.get(*field).is_some_and(|value| wanted.split(',').any(|it| matches(value, it)))
-        })
-    });
-    let mut seen = std::collections::BTreeSet::new();
-    units.retain(|unit| {
-        chosen.next() == Some(true) && is_usual(unit) && seen.insert(unit.id.clone())
-    });
-    Ok(units)
-}
-
-fn matches(value: &Value, wanted: &str) -> bool {
-    let plain = |word: &str| word.to_lowercase().replace([' ', '-', '_'], "");
-    match value {
-        Value::Array(items) => items.iter().any(|item| matches(item, wanted)),
-        Value::String(text) => plain(text) == plain(wanted),
-        Value::Number(number) => {
-            let (low, high) = wanted.split_once("..").unwrap_or((wanted, wanted));
-            let end = |word: &str, open: f64| {
-                if word.trim().is_empty() { Ok(open) } else { word.trim().parse() }
-            };
-            let number = number.as_f64().unwrap_or_default();
-            end(low, f64::MIN).is_ok_and(|low| low <= number)
-                && end(high, f64::MAX).is_ok_and(|high| number <= high)
-        }
-        Value::Bool(flag) => plain(wanted).parse() == Ok(*flag),
-        _ => false,
-    }
 }
 
 #[cfg(test)]

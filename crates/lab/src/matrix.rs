@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use warmath_core::roster::titles;
 use warmath_core::{Budget, Model, Problem, Problems, Sheet, Unsimulated};
 
+use crate::choice::{LeftOut, soldiers};
 use crate::estimate::Z95;
-use crate::matchup::{self, equal_counts, select, usual_budget};
+use crate::matchup::{self, equal_counts, usual_budget};
 use crate::measure::{Kind, Measure};
 use crate::sampling::Trial;
 use crate::{Estimate, Lab};
@@ -28,9 +29,12 @@ pub struct Matrix {
     /// Their opponents, chosen in the same way [default: each other].
     #[cfg_attr(feature = "clap", arg(long, value_name = "UNIT|FIELD=VALUE"))]
     pub against: Vec<String>,
-    /// Each army costs about this much gold [default: about eight of the middle unit].
+    /// Each army costs about this much, in gold and lumber [default: about eight of the middle unit].
     #[cfg_attr(feature = "clap", arg(long, conflicts_with_all = ["food", "count"]))]
     pub gold: Option<f64>,
+    /// The gold that one lumber counts as [default: 1].
+    #[cfg_attr(feature = "clap", arg(long, value_name = "RATE"))]
+    pub lumber: Option<f64>,
     /// Each army takes about this much food.
     #[cfg_attr(feature = "clap", arg(long, conflicts_with = "count"))]
     pub food: Option<f64>,
@@ -52,6 +56,8 @@ pub enum Equal {
 pub struct Ranking {
     pub equal: Equal,
     pub amount: f64,
+    /// The gold that one lumber counts as, if any of the units costs lumber.
+    pub lumber: Option<f64>,
     /// The strongest first.
     pub units: Vec<Ranked>,
     /// Their opponents' ids, those that are ranked in the same order.
@@ -62,6 +68,8 @@ pub struct Ranking {
     pub cells: Vec<Matchup>,
     /// The names of units left out because they cost nothing.
     pub unpriced: Vec<String>,
+    /// Those left out because armies are not made of their kind.
+    pub left_out: Vec<LeftOut>,
     /// Pairs left out because their prices are too far apart.
     pub unmatched: usize,
     /// Pairs that a stop or a shard left unplayed. No unit that was to meet one of them is flagged.
@@ -76,8 +84,12 @@ pub struct Ranking {
 pub struct Ranked {
     pub id: String,
     pub name: String,
-    /// In gold or food; 1 at equal counts.
+    /// In gold and lumber, or in food; 1 at equal counts.
     pub price: f64,
+    /// The map gave it no price, so it merely keeps that of the unit that it was made from.
+    pub inherits_price: bool,
+    /// The map's triggers, which are not run, may do more with it or its abilities.
+    pub scripted: bool,
     /// The mean of its matchups' scores.
     pub score: Estimate,
     pub flag: Option<Flag>,
@@ -109,9 +121,9 @@ pub struct Matchup {
 }
 
 impl Equal {
-    fn price(self, unit: &Sheet) -> f64 {
+    fn price(self, unit: &Sheet, lumber: f64) -> f64 {
         match self {
-            Self::Gold => unit.traits.price.gold,
+            Self::Gold => unit.traits.price.total(lumber),
             Self::Food => unit.traits.price.food,
             Self::Count => 1.0,
         }
@@ -120,14 +132,20 @@ impl Equal {
 
 impl Matrix {
     pub fn run(&self, model: &Model, lab: &Lab) -> Result<Ranking, Problems> {
-        let mut rows = select(model, &self.only)?;
+        let (mut rows, left_out) = soldiers(model, &self.only)?;
+        let lumber = self.lumber.unwrap_or(1.0);
+        if !(0.0..=1e6).contains(&lumber) {
+            return Err(Problem::new(format!("lumber cannot be worth {lumber}"))
+                .help("use a rate from 0 up")
+                .into());
+        }
         let mut columns =
-            if self.against.is_empty() { rows.clone() } else { select(model, &self.against)? };
+            if self.against.is_empty() { rows.clone() } else { soldiers(model, &self.against)?.0 };
         let (equal, amount) = self.terms(model, rows.iter().chain(&columns))?;
         let mut names = titles(rows.iter().chain(&columns).map(|it| (&*it.id, &*it.name)));
         let mut unpriced = BTreeMap::new();
         for units in [&mut rows, &mut columns] {
-            let free = units.extract_if(.., |unit| equal.price(unit) <= 0.0);
+            let free = units.extract_if(.., |unit| equal.price(unit, lumber) <= 0.0);
             unpriced.extend(free.filter_map(|unit| names.remove_entry(&unit.id)));
         }
         if rows.len().max(columns.len()) > MOST_UNITS {
@@ -145,7 +163,7 @@ impl Matrix {
         }
         let counts = |pair: [&Sheet; 2]| match equal {
             Equal::Count => Some([amount as u32; 2]),
-            _ => equal_counts(pair.map(|unit| equal.price(unit)), amount),
+            _ => equal_counts(pair.map(|unit| equal.price(unit, lumber)), amount),
         };
         let fights: Vec<_> =
             pairs.values().filter_map(|&pair| Some((pair, counts(pair)?))).collect();
@@ -192,10 +210,11 @@ impl Matrix {
             .filter_map(|unit| {
                 let cells = columns.iter().filter_map(|it| played.remove(&[&unit.id, &it.id]));
                 let cells: Vec<_> = cells.map(Matchup::mean).collect();
-                let has_gaps = !unit.unsimulated.is_empty()
-                    || unsimulated.iter().any(|it| it.unit == unit.name);
-                let mut ranked =
-                    (!cells.is_empty()).then(|| Ranked::new(unit, equal, &cells, has_gaps))?;
+                let in_fights = unsimulated.iter().filter(|it| it.unit == unit.name);
+                let has_gaps = unit.unsimulated.iter().chain(in_fights).any(|it| !it.is_trigger);
+                let mut ranked = (!cells.is_empty()).then(|| {
+                    Ranked::new(unit, equal, equal.price(unit, lumber), &cells, has_gaps)
+                })?;
                 ranked.name.clone_from(&names[&unit.id]);
                 ranked.flag.take_if(|_| unfinished.contains(&&unit.id));
                 Some((ranked, cells))
@@ -214,6 +233,11 @@ impl Matrix {
         Ok(Ranking {
             equal,
             amount,
+            lumber: Some(lumber).filter(|_| {
+                equal == Equal::Gold
+                    && rows.iter().chain(&columns).any(|it| it.traits.price.lumber > 0.0)
+            }),
+            left_out,
             units,
             opponents,
             names,
@@ -238,7 +262,11 @@ impl Matrix {
             (None, None, Some(count)) => (Equal::Count, count.into()),
             (None, None, None) => {
                 let Budget { gold, food, .. } = model.budget().unwrap_or_default();
-                let usual = || usual_budget(units.map(|unit| unit.traits.price.gold));
+                let usual = || {
+                    usual_budget(
+                        units.map(|unit| unit.traits.price.total(self.lumber.unwrap_or(1.0))),
+                    )
+                };
                 (gold.map(|gold| (Equal::Gold, gold)).or(food.map(|food| (Equal::Food, food))))
                     .or_else(|| usual().map(|gold| (Equal::Gold, gold)))
                     .unwrap_or((Equal::Count, 1.0))
@@ -282,7 +310,7 @@ impl Matchup {
 }
 
 impl Ranked {
-    fn new(unit: &Sheet, equal: Equal, cells: &[Matchup], has_gaps: bool) -> Self {
+    fn new(unit: &Sheet, equal: Equal, price: f64, cells: &[Matchup], has_gaps: bool) -> Self {
         let score = Estimate::mean_of(cells.iter().map(|cell| cell.score));
         let [low, high] = score.interval;
         let flag = match equal {
@@ -300,7 +328,9 @@ impl Ranked {
         Self {
             id: unit.id.clone(),
             name: unit.name.clone(),
-            price: equal.price(unit),
+            price,
+            inherits_price: unit.traits.inherits_price,
+            scripted: unit.unsimulated.iter().any(|it| it.is_trigger),
             score,
             flag,
             beats: won.map(|cell| cell.against.clone()).collect(),

@@ -13,6 +13,7 @@ from ._battle import Battle, Referee
 from ._commands import (
     apply,
     check,
+    definitions,
     diff,
     fight,
     hit,
@@ -37,6 +38,7 @@ __all__ = [
     "ScenarioWarning",
     "apply",
     "check",
+    "definitions",
     "diff",
     "fight",
     "hit",

@@ -65,9 +65,15 @@ def hit(
 
 
 def units(*names: Word, **options: Unpack[Scenario]) -> results.Units:
-    """The definitions of the units named, or of all. A file that defines units may come first."""
+    """The definitions of the units chosen by name or filter, or of all. A file may come first."""
     subject, rest = split(names, options, Scenario)
     return ask(results.Units, subject, {"units": {"names": rest}})
+
+
+def definitions(section: str, *names: Word, **options: Unpack[Scenario]) -> results.Definitions:
+    """Those named, or all, of a section such as `"abilities"`. A file may come first."""
+    subject, rest = split(names, options, Scenario)
+    return ask(results.Definitions, subject, {"definitions": {"section": section, "names": rest}})
 
 
 def check(*subject: Word, **options: Unpack[Scenario]) -> results.Check:
@@ -84,6 +90,7 @@ def matrix(
     *only: Word,
     against: Sequence[str] = (),
     gold: float | None = None,
+    lumber: float | None = None,
     food: float | None = None,
     count: int | None = None,
     **options: Unpack[Study],
@@ -93,7 +100,7 @@ def matrix(
     Units are chosen by name or by filter, as in `"race=orc"`, after a file if one defines them.
     """
     subject, rest = split(only, options, Study)
-    sizes = {"gold": gold, "food": food, "count": count}
+    sizes = {"gold": gold, "lumber": lumber, "food": food, "count": count}
     question = {"only": rest, "against": listed(against), **sizes}
     return ask(results.Matrix, subject, {"matrix": question})
 

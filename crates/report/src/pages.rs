@@ -13,13 +13,13 @@ pub(crate) mod test;
 mod units;
 mod weights;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use warmath::core::{Clock, Unsimulated};
 use warmath::{Answer, Finding};
 
 use crate::Page;
-use crate::page::counted;
+use crate::page::{counted, listed};
 
 impl Page {
     pub fn of(answer: &Answer) -> Self {
@@ -32,6 +32,7 @@ impl Page {
                 of_units = units.iter().flat_map(|unit| unit.unsimulated.clone()).collect();
                 (units::page(units), 0, &of_units)
             }
+            Finding::Definitions(it) => (units::definitions(it), 0, &[]),
             Finding::Tactics(it) => (tactics::page(it), it.battles, &it.unsimulated),
             Finding::Matrix(it) => (matrix::page(it), it.battles, &it.unsimulated),
             Finding::Sweep(it) => (sweep::page(it), it.battles, &it.unsimulated),
@@ -49,7 +50,13 @@ impl Page {
                 (units::checked(checked), 0, unsimulated.unwrap_or_default())
             }
         };
-        page.unsimulated = by_unit(unsimulated);
+        let (triggers, unsimulated): (Vec<_>, Vec<_>) =
+            unsimulated.iter().cloned().partition(|it| it.is_trigger);
+        page.unsimulated = by_unit(&unsimulated);
+        let scripted: BTreeSet<_> = triggers.iter().map(|it| &it.name).collect();
+        if !scripted.is_empty() {
+            page.unsimulated.insert(0, format!("The map's triggers on {}", listed(scripted, 12)));
+        }
         let mut basis = vec![format!("{} rules", answer.rules), answer.data.clone()];
         if battles > 0 {
             basis.extend([counted(battles, "battle"), format!("seed {}", answer.seed)]);

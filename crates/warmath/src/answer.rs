@@ -14,10 +14,10 @@ use warmath_lab::solve::Solution;
 use warmath_lab::sweep::Curve;
 use warmath_lab::tactics::{self, Crossed};
 use warmath_lab::weights::Worth;
-use warmath_lab::{Lab, Runner, Shard, Threads, Watch};
+use warmath_lab::{Lab, Runner, Shard, Threads, Watch, choice};
 
 use crate::document::Spot;
-use crate::{Applied, Ask, Error, Fault, HitOptions, Loaded, Request, Tested, Warmath};
+use crate::{Applied, Ask, Definitions, Error, Fault, HitOptions, Loaded, Request, Tested, Warmath};
 
 /// Holds no timings, so equal requests give equal bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -50,6 +50,7 @@ pub enum Finding {
     Units {
         units: Vec<Sheet>,
     },
+    Definitions(Definitions),
     Check(Checked),
     Tactics(Crossed),
     Matrix(Ranking),
@@ -132,7 +133,9 @@ impl Warmath {
                 let advice = loaded.model()?.contents().advice().into_iter();
                 warnings.extend(advice.map(|doubt| loaded.spots.place(doubt.into())));
             }
-            if loaded.has_sides() && !matches!(ask, Ask::Units { .. } | Ask::Matrix(_)) {
+            if loaded.has_sides()
+                && !matches!(ask, Ask::Units { .. } | Ask::Definitions { .. } | Ask::Matrix(_))
+            {
                 let doubts = loaded.prepare()?.warnings().into_iter();
                 warnings.extend(doubts.map(|doubt| loaded.spots.place(doubt.into())));
             } else if sources.len() > 1 {
@@ -184,7 +187,10 @@ fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, 
             let unsimulated = cast.unsimulated.iter().filter(|it| names.contains(&&it.unit));
             Finding::Hit { hit: scenario.hit(&query)?, unsimulated: unsimulated.cloned().collect() }
         }
-        Ask::Units { names } => Finding::Units { units: model.units(names)? },
+        Ask::Units { names } => Finding::Units { units: choice::filtered(model, names)? },
+        Ask::Definitions { section, names } => {
+            Finding::Definitions(Definitions::of(model, section, names)?)
+        }
         Ask::Check {} => {
             let scenario = model.has_sides().then(|| model.scenario()).transpose()?;
             Finding::Check(Checked {

@@ -8,6 +8,7 @@
 
 mod answer;
 mod apply;
+mod definitions;
 mod document;
 pub mod edit;
 mod error;
@@ -32,6 +33,7 @@ pub use warmath_wc3 as wc3;
 
 pub use answer::{Answer, Checked, Finding, Told};
 pub use apply::{Applied, Apply, Stored};
+pub use definitions::{Defined, Definitions};
 pub use error::{Error, Fault, Place, Severity, printable};
 pub use expect::{Expected, Tested};
 pub use files::{Files, exit_between_writes, extension, write_atomically};

@@ -39,8 +39,14 @@ pub enum Ask {
     },
     /// One attack, explained.
     Hit(HitOptions),
-    /// The definitions of the units named, or of all.
+    /// The definitions of the units chosen by name or by filter, as in `race=orc`, or of all.
     Units {
+        #[serde(default)]
+        names: Vec<String>,
+    },
+    /// The definitions in another section, such as `abilities`: those named, or all.
+    Definitions {
+        section: String,
         #[serde(default)]
         names: Vec<String>,
     },

@@ -33,7 +33,8 @@ impl Loaded {
     ///
     /// A cell is a number, text, or null where it is blank.
     pub fn unit_sheet(&self, names: &[String]) -> Result<(Vec<String>, Vec<Vec<Value>>), Error> {
-        let mut units = self.model()?.units(names).map_err(|problems| self.locate(problems))?;
+        let mut units = warmath_lab::choice::filtered(self.model()?, names)
+            .map_err(|problems| self.locate(problems))?;
         let mut seen = BTreeSet::new();
         units.retain(|unit| seen.insert(unit.id.clone()));
         let mut rows: Vec<_> = units.iter().map(|unit| flatten(&unit.fields)).collect();

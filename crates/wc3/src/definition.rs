@@ -11,6 +11,9 @@ mod unit;
 mod weapon;
 mod words;
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
 pub use ability::{Ability, Cell, Item, PerLevel};
 pub use builtin::Patch;
 pub(crate) use flags::word_flags;
@@ -40,4 +43,18 @@ pub struct Stock {
     pub items: Roster<Item>,
     /// The data's constants. Its switches are replaced by the profile's.
     pub settings: Settings,
+    pub facts: Arc<MapFacts>,
+}
+
+/// What the tables and a map say of their objects beyond the figures that fight. Each is named by id.
+#[derive(Clone, Debug, Default)]
+pub struct MapFacts {
+    /// The units that another builds, trains, sells or is upgraded to.
+    pub sold: BTreeSet<String>,
+    /// The unit that each is upgraded from, where a player pays for both. It never leads in a circle.
+    pub upgraded_from: BTreeMap<String, String>,
+    /// The units that the map made and gave no price of their own.
+    pub inheriting_price: BTreeSet<String>,
+    /// Whatever the map's script mentions.
+    pub scripted: BTreeSet<String>,
 }

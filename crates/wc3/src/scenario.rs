@@ -4,11 +4,14 @@ mod cast;
 mod catalog;
 mod deploy;
 mod file;
+mod gaps;
 mod opened;
 mod prepare;
+mod price;
 mod research;
 mod script;
 mod sheet;
+mod spell_book;
 mod users;
 
 use std::ops::Range;

@@ -346,6 +346,24 @@ export type Curve = {
   unsimulated: Unsimulated[];
 };
 
+export type Defined = Fields & {
+  id: string;
+  name: string;
+  /** Where it was first defined. */
+  origin: Origin;
+};
+
+export type Definitions = {
+  /** The key that they stand under, such as `abilities`. */
+  section: string;
+  definitions: Defined[];
+};
+
+/** The answer of `definitions`. */
+export type DefinitionsAnswer = Answer & Definitions & {
+  command: "definitions";
+};
+
 /** A hex that a unit can get to. */
 export type Destination = {
   to: Hex;
@@ -592,6 +610,13 @@ export type Knob = {
   now: number;
 };
 
+/** A unit that a study passed over although no filter excluded it. */
+export type LeftOut = {
+  id: string;
+  name: string;
+  reason: Reason;
+};
+
 /** What a unit may do in the movement phase. It may always hold. */
 export type LegalMoves = {
   /** If so, it reaches its `stops` by disengaging, and otherwise by marching. */
@@ -695,8 +720,10 @@ export type Matrix = {
   only?: string[];
   /** Their opponents, chosen in the same way [default: each other]. */
   against?: string[];
-  /** Each army costs about this much gold [default: about eight of the middle unit]. */
+  /** Each army costs about this much, in gold and lumber [default: about eight of the middle unit]. */
   gold?: number | null;
+  /** The gold that one lumber counts as [default: 1]. */
+  lumber?: number | null;
   /** Each army takes about this much food. */
   food?: number | null;
   /** Each army has this many units [default: 1, if no unit has a price]. */
@@ -1011,8 +1038,12 @@ export type Ranged = ({
 export type Ranked = {
   id: string;
   name: string;
-  /** In gold or food; 1 at equal counts. */
+  /** In gold and lumber, or in food; 1 at equal counts. */
   price: number;
+  /** The map gave it no price, so it merely keeps that of the unit that it was made from. */
+  inherits_price: boolean;
+  /** The map's triggers, which are not run, may do more with it or its abilities. */
+  scripted: boolean;
   /** The mean of its matchups' scores. */
   score: Estimate;
   flag: Flag | null;
@@ -1025,6 +1056,8 @@ export type Ranked = {
 export type Ranking = {
   equal: Equal;
   amount: number;
+  /** The gold that one lumber counts as, if any of the units costs lumber. */
+  lumber: number | null;
   /** The strongest first. */
   units: Ranked[];
   /** Their opponents' ids, those that are ranked in the same order. */
@@ -1035,6 +1068,8 @@ export type Ranking = {
   cells: Matchup[];
   /** The names of units left out because they cost nothing. */
   unpriced: string[];
+  /** Those left out because armies are not made of their kind. */
+  left_out: LeftOut[];
   /** Pairs left out because their prices are too far apart. */
   unmatched: number;
   /** Pairs that a stop or a shard left unplayed. No unit that was to meet one of them is flagged. */
@@ -1057,6 +1092,8 @@ export type RealTimeReplay = {
   missiles: Shot[];
   marks: Mark[];
 };
+
+export type Reason = "hero" | "summoned" | "invulnerable" | "unarmed" | "tower" | "creep";
 
 /** A unit's record sheet, with its totals as it stands and before any situation or order. */
 export type RecordSheet = {
@@ -1549,7 +1586,10 @@ export type Track = {
 
 /** What a study needs to know of a unit, in the same terms under any rules. */
 export type Traits = {
+  /** What a player pays to field it, which may be the price of another object. */
   price: Price;
+  /** A map made it from another unit and gave it no price, so it merely keeps that one's. */
+  inherits_price: boolean;
   /** How far up its tech tree it stands, from 1, if that is known. */
   tier: number | null;
   /** The ids of the research that unlocks or trains its abilities and forms. */
@@ -1663,6 +1703,8 @@ export type Unsimulated = {
   unit: string;
   id: string;
   name: string;
+  /** It is simulated as far as its figures go, but a map's triggers may do more with it. */
+  is_trigger?: boolean;
 };
 
 /** How long the commander decides for. It stops sooner for a die, or when the other side must decide. */

@@ -10,6 +10,7 @@ mod expectations;
 mod loading;
 mod mobs;
 mod outputs;
+mod rankings;
 mod resuming;
 mod runner;
 mod sheets;

@@ -270,6 +270,11 @@ impl<'a> Object<'a> {
         self.rows.len()
     }
 
+    /// Whether the map's object files give this field a value.
+    pub fn changes(&self, field: Field) -> bool {
+        !self.changes_of(field).is_empty()
+    }
+
     /// The value of a field. A list in profile text that is too short repeats its last item.
     pub fn get(&self, field: Field) -> Cell<'a> {
         let stock = |name: &str| match field.layout {

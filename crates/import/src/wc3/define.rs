@@ -5,6 +5,7 @@ mod constants;
 mod fields;
 mod origin;
 mod research;
+mod shops;
 mod unit;
 
 use std::cell::RefCell;
@@ -13,7 +14,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warmath_core::Problem;
 use warmath_core::roster::Entry;
-use warmath_wc3::definition::{Ability, Item, Stock, Unit};
+use warmath_wc3::definition::{Ability, Item, MapFacts, Stock, Unit};
 
 pub use self::fields::target;
 use self::fields::{Fields, Oddities, Oddity};
@@ -22,7 +23,11 @@ use super::catalog::{Catalog, Kind};
 use super::field::*;
 
 /// The definitions, and a warning for each kind of thing that had to be worked round.
-pub fn stock(catalog: &Catalog, description: String) -> Result<(Stock, Vec<Problem>), Problem> {
+pub fn stock(
+    catalog: &Catalog,
+    description: String,
+    scripted: BTreeSet<String>,
+) -> Result<(Stock, Vec<Problem>), Problem> {
     let oddities = Oddities::default();
     let all = |kind| {
         let fields = catalog.objects(kind).map(|object| Fields { object, oddities: &oddities });
@@ -42,9 +47,11 @@ pub fn stock(catalog: &Catalog, description: String) -> Result<(Stock, Vec<Probl
         upgrades: upgrade_ids,
         missing: RefCell::default(),
     };
+    let mut shops = shops::Shops::default();
     let mut tech_tree = origin::TechTree::default();
     let mut units: Vec<_> = all(Kind::Unit)
         .inspect(|fields| tech_tree.add(fields))
+        .inspect(|fields| shops.add(fields))
         .map(|fields| fields.entry(NAME, unit::unit(&fields, &known)))
         .collect();
     let mut items: Vec<_> = all(Kind::Item)
@@ -68,7 +75,10 @@ pub fn stock(catalog: &Catalog, description: String) -> Result<(Stock, Vec<Probl
     origin::promote(&mut upgrades, &open);
     origin::promote(&mut items, &open);
     tech_tree.add_suffixes(&mut units, &meant);
+    shops.set_tiers(&mut units);
+    let pays_for_each_step = catalog.constant("RelativeUpgradeCost").next() == Some("1");
     let stock = Stock {
+        facts: MapFacts { scripted, ..shops.facts(pays_for_each_step) }.into(),
         description,
         units: units.into_iter().collect(),
         destructables: destructables.into_iter().collect(),

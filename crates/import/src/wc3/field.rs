@@ -112,6 +112,7 @@ fields! {
         INT_PER_LEVEL     b"uinp" "INTplus"      Real  "hero.int_per_level" "Stats - Intelligence per Level"
         BUILDS            b"ubui" "Builds"       Text  ""                   "Techtree - Structures Built"
         TRAINS            b"utra" "Trains"       Text  ""                   "Techtree - Units Trained"
+        UNIT_REQUIRES     b"ureq" "Requires"     Text  ""                   "Techtree - Requirements"
         UPGRADES_TO       b"uupt" "Upgrade"      Text  ""                   "Techtree - Upgrades To"
         RESEARCHES        b"ures" "Researches"   Text  ""                   "Techtree - Researches Available"
         SELLS_UNITS       b"useu" "Sellunits"    Text  ""                   "Techtree - Units Sold"

@@ -9,6 +9,7 @@ pub mod mpq;
 pub mod objects;
 pub mod profile;
 pub mod records;
+pub mod script;
 pub mod slk;
 pub mod strings;
 

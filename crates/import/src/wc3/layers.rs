@@ -1,11 +1,13 @@
 //! Which file wins: the map's own, else the balance overlay's, else the game's.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use warmath_core::Problem;
 
 use super::catalog::Kind;
 use super::format::info::Info;
+use super::format::script;
 use super::format::strings::Strings;
 use super::source::{File, Form, Source, unreadable};
 use super::{DataSet, Request, project};
@@ -13,6 +15,8 @@ use super::{DataSet, Request, project};
 const RACES: [&str; 6] = ["Campaign", "Human", "Orc", "Undead", "NightElf", "Neutral"];
 const WHERE_TABLES_ARE: &str = "name the folder where the game is installed, or one with its extracted \
     `Units`, `UI` and `Custom_V1` (from Reforged, `units`, `_locales` and `_balance`)";
+
+const SCRIPTS: [&str; 4] = ["war3map.j", "scripts/war3map.j", "war3map.lua", "scripts/war3map.lua"];
 
 /// Every file that the definitions are made from.
 #[derive(Default)]
@@ -33,6 +37,8 @@ pub struct Layers {
     pub constants: Vec<File<String>>,
     pub editor_strings: Option<File<String>>,
     pub map_strings: String,
+    /// The codes that the map's script mentions. Missing if it has no script that can be read.
+    pub mentions: Option<BTreeSet<String>>,
     pub map_name: Option<String>,
     pub map_path: Option<PathBuf>,
     /// Known only of an install.
@@ -100,6 +106,9 @@ impl Layers {
         }
         self.objects = read_objects(map, "war3map")?;
         self.map_strings = read_strings(map, "war3map.wts")?;
+        // A protector may have spoilt the script, which is no reason to refuse the objects.
+        let script = SCRIPTS.into_iter().find_map(|name| map.read(name).ok()?);
+        self.mentions = script.map(|file| script::mentions(&file.contents));
         let mut info = read_info(map)?;
         if map.form == Form::Project {
             for kind in Kind::ALL {

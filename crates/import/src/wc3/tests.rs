@@ -8,6 +8,7 @@ mod installs;
 mod layers;
 mod roster;
 mod samples;
+mod shops;
 
 use std::path::PathBuf;
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use warmath_core::army::Force;
 use warmath_core::{Change, Model, Path, Problems, Scenario, Sheet};
 
-use crate::matchup::{self, equal_counts, select, usual_budget};
+use crate::choice;
+use crate::matchup::{self, equal_counts, usual_budget};
 
 /// How many opponents test each unit.
 const PANEL: usize = 8;
@@ -48,10 +49,14 @@ impl Matchup {
     }
 }
 
-/// What one unit of each force costs, with what it carries.
+/// What one unit of each force costs in gold and lumber, with what it carries.
 fn prices(version: &Model, forces: &[Force; 2]) -> Result<[f64; 2], Problems> {
     let scenario = matchup::prepare(version, forces.each_ref(), [1, 1], false)?;
-    Ok([0, 1].map(|side| scenario.cast().groups[side].gold))
+    let lumber = |side: usize| {
+        Ok::<_, Problems>(version.unit(&forces[side].army[0].unit)?.traits.price.lumber)
+    };
+    Ok([(0, lumber(0)?), (1, lumber(1)?)]
+        .map(|(side, lumber)| scenario.cast().groups[side].gold + lumber))
 }
 
 /// The sides in which a change would show: its unit, or those that use its ability, upgrade or item.
@@ -84,15 +89,18 @@ pub(super) fn plan(
             &after.section("units").and_then(|it| it.title(&unit.id)).unwrap_or_default(),
         )
     };
-    let pool = in_both(select(after, &[])?);
+    let pool = in_both(choice::soldiers(after, &[])?.0);
     let mut users: Vec<_> =
         changes.chunk_by(is_same_definition).flat_map(|it| users(after, &it[0])).collect();
     users.retain(|force| {
         earlier.get(&force.army[0].unit).is_some_and(|unit| !unit.traits.invulnerable)
     });
     let changed: BTreeSet<_> = users.iter().map(|force| force.army[0].unit.as_str()).collect();
-    let panel =
-        if against.is_empty() { panel(&pool, &changed) } else { in_both(select(after, against)?) };
+    let panel = if against.is_empty() {
+        panel(&pool, &changed)
+    } else {
+        in_both(choice::soldiers(after, against)?.0)
+    };
     let soldiers: Vec<_> = pool.iter().map(force).collect();
     let mut tested = soldiers.clone();
     for user in &users {
@@ -103,7 +111,7 @@ pub(super) fn plan(
     }
 
     let budget = after.budget().and_then(|it| it.gold);
-    let budget = budget.or_else(|| usual_budget(pool.iter().map(|it| it.traits.price.gold)));
+    let budget = budget.or_else(|| usual_budget(pool.iter().map(|it| it.traits.price.total(1.0))));
     let is_even = versions.iter().all(|it| it.contents().is_ground_even());
     let mut matchups = Vec::new();
     for (tested, enemy) in tested.iter().flat_map(|a| panel.iter().map(move |b| (a, force(b)))) {
@@ -138,13 +146,13 @@ fn is_same_definition(a: &Change, b: &Change) -> bool {
 fn panel<'a>(pool: &[&'a Sheet], changed: &BTreeSet<&str>) -> Vec<&'a Sheet> {
     let mut panel = pool.to_vec();
     let is_unchanged = |unit: &Sheet| !changed.contains(&*unit.id);
-    let is_priced = |unit: &Sheet| unit.traits.price.gold > 0.0;
+    let is_priced = |unit: &Sheet| unit.traits.price.total(1.0) > 0.0;
     for is_wanted in [&is_priced as &dyn Fn(&Sheet) -> bool, &is_unchanged] {
         if panel.iter().filter(|unit| is_wanted(unit)).count() >= 2 {
             panel.retain(|unit| is_wanted(unit));
         }
     }
-    panel.sort_by(|a, b| a.traits.price.gold.total_cmp(&b.traits.price.gold));
+    panel.sort_by(|a, b| a.traits.price.total(1.0).total_cmp(&b.traits.price.total(1.0)));
     let size = PANEL.min(panel.len());
     (0..size).map(|place| panel[(2 * place + 1) * panel.len() / (2 * size)]).collect()
 }

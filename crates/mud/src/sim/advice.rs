@@ -65,6 +65,7 @@ pub fn missing_loot(catalog: &Catalog, unit: &Entry<Unit>) -> Vec<Unsimulated> {
     let mut missing: Vec<_> = references
         .filter(|(reference, _)| matches!(catalog.loot(reference), Ok(None)))
         .map(|(reference, _)| Unsimulated {
+            is_trigger: false,
             unit: unit.name.clone(),
             id: reference.into(),
             name: format!("loot {}", reference.rsplit('/').next().unwrap_or(reference)),

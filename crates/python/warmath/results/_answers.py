@@ -67,6 +67,10 @@ class Hit(_generated.HitAnswer):
     _table = "steps"
 
 
+class Definitions(_generated.DefinitionsAnswer):
+    _table = "definitions"
+
+
 class Units(_generated.UnitsAnswer):
     """Reads as the list of its units."""
 

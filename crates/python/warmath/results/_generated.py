@@ -111,6 +111,19 @@ class Curve(Record):
     unsimulated: list[Unsimulated]
 
 
+class Defined(Fields):
+    id: str
+    name: str
+    origin: Origin
+    """Where it was first defined."""
+
+
+class Definitions(Record):
+    section: str
+    """The key that they stand under, such as `abilities`."""
+    definitions: list[Defined]
+
+
 class Difference(Record):
     changes: list[TriedChange]
     """Every parameter that differs, of units, abilities, upgrades, items and constants alike."""
@@ -209,6 +222,14 @@ class Group(Record):
     """0 for units that only join during a battle, which count as neither survivors nor losses."""
     gold: float
     """The price of one unit; 0 if it has none."""
+
+
+class LeftOut(Record):
+    """A unit that a study passed over although no filter excluded it."""
+
+    id: str
+    name: str
+    reason: Reason
 
 
 class Line(Record):
@@ -390,7 +411,11 @@ class Ranked(Record):
     id: str
     name: str
     price: float
-    """In gold or food; 1 at equal counts."""
+    """In gold and lumber, or in food; 1 at equal counts."""
+    inherits_price: bool
+    """The map gave it no price, so it merely keeps that of the unit that it was made from."""
+    scripted: bool
+    """The map's triggers, which are not run, may do more with it or its abilities."""
     score: Estimate
     """The mean of its matchups' scores."""
     flag: Flag | None
@@ -403,6 +428,8 @@ class Ranked(Record):
 class Ranking(Record):
     equal: Equal
     amount: float
+    lumber: float | None
+    """The gold that one lumber counts as, if any of the units costs lumber."""
     units: list[Ranked]
     """The strongest first."""
     opponents: list[str]
@@ -413,6 +440,8 @@ class Ranking(Record):
     """Each ranked unit against each opponent that it has played."""
     unpriced: list[str]
     """The names of units left out because they cost nothing."""
+    left_out: list[LeftOut]
+    """Those left out because armies are not made of their kind."""
     unmatched: int
     """Pairs left out because their prices are too far apart."""
     unplayed: int
@@ -570,6 +599,9 @@ class Traits(Record):
     """What a study needs to know of a unit, in the same terms under any rules."""
 
     price: Price
+    """What a player pays to field it, which may be the price of another object."""
+    inherits_price: bool
+    """A map made it from another unit and gave it no price, so it merely keeps that one's."""
     tier: int | None
     """How far up its tech tree it stands, from 1, if that is known."""
     research: list[str]
@@ -619,6 +651,8 @@ class Unsimulated(Record):
     """The name of the unit that has it."""
     id: str
     name: str
+    is_trigger: bool | None
+    """It is simulated as far as its figures go, but a map's triggers may do more with it."""
 
 
 class Weight(Record):
@@ -688,6 +722,12 @@ class CheckAnswer(Answer, Checked):
     command: Literal["check"]
 
 
+class DefinitionsAnswer(Answer, Definitions):
+    """The answer of `definitions`."""
+
+    command: Literal["definitions"]
+
+
 class DiffAnswer(Answer, Difference):
     """The answer of `diff`."""
 
@@ -754,6 +794,8 @@ Flag = Literal["strong", "weak", "unjudged"]
 
 Origin = Literal["scenario", "map", "stock", "other"]
 """Where a definition comes from. Where names repeat, the earliest of these wins."""
+
+Reason = Literal["hero", "summoned", "invulnerable", "unarmed", "tower", "creep"]
 
 Status = Literal["found", "jumps", "touches", "out_of_range", "unaffected", "stopped"]
 

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use warmath::lab::choice::{LeftOut, Reason};
 use warmath::lab::matrix::{Equal, Flag, Ranking};
 
 use crate::Style::{Percent, Points};
@@ -8,6 +9,9 @@ use crate::{Bar, Cell, Chart, Page, Plot, Table};
 
 pub(super) fn page(ranking: &Ranking) -> Page {
     let (terms, price) = match ranking.equal {
+        Equal::Gold if ranking.lumber.is_some_and(|rate| rate > 0.0) => {
+            (format!("{} gold and lumber", ranking.amount), "Price")
+        }
         Equal::Gold => (format!("{} gold", ranking.amount), "Gold"),
         Equal::Food => (format!("{} food", ranking.amount), "Food"),
         Equal::Count => (format!("{0} against {0}", ranking.amount), ""),
@@ -27,16 +31,36 @@ pub(super) fn page(ranking: &Ranking) -> Page {
                 Some(Flag::Unjudged) => "not all simulated",
                 None => "",
             }),
+            Cell::text(listed(
+                [(unit.inherits_price, "base's price"), (unit.scripted, "triggers")]
+                    .iter()
+                    .filter(|it| it.0)
+                    .map(|it| it.1),
+                2,
+            )),
             Cell::count(unit.beats.len() as u64),
             Cell::text(listed(unit.countered_by.iter().map(name), 3)),
         ]
     });
-    let header = ["Rank", "Unit", price, "Score", "For its price", "Beats", "Countered by"];
+    let header =
+        ["Rank", "Unit", price, "Score", "For its price", "Caveat", "Beats", "Countered by"];
     page.table(Table::new("Ranking", header, rows));
     page.note("A unit's score is its mean win rate over its opponents, with a draw as half a win.");
     if ranking.both_ways {
         page.note("The two sides' ground differs, so each pair fought from both, and its figures are the mean.");
     }
+    if let Some(rate) = ranking.lumber.filter(|&rate| rate != 1.0) {
+        page.note(format!("One lumber counts as {rate} gold."));
+    }
+    let inheriting: Vec<_> =
+        ranking.units.iter().filter(|it| it.inherits_price).map(|it| &it.name).collect();
+    if !inheriting.is_empty() && ranking.equal != Equal::Count {
+        page.note(format!(
+            "These merely keep the price of the unit that they were made from: {}. If a player buys another object to field them, give each a `priced_as`, or set `pricing.same_name` to true.",
+            listed(inheriting, 5)
+        ));
+    }
+    left_out(&ranking.left_out, &mut page);
     if !ranking.unpriced.is_empty() {
         page.note(format!("Unpriced, so left out: {}.", listed(&ranking.unpriced, 20)));
     }
@@ -60,6 +84,31 @@ pub(super) fn page(ranking: &Ranking) -> Page {
     page.details(Table::new("Matchups", header, rows));
     charts(ranking, &mut page);
     page
+}
+
+fn left_out(units: &[LeftOut], page: &mut Page) {
+    let words = |reason| match reason {
+        Reason::Tower => ("they cannot move", "mobile=false"),
+        Reason::Hero => ("they are heroes", "hero=true"),
+        Reason::Summoned => ("they are summoned", "summoned=true"),
+        Reason::Invulnerable => ("they are invulnerable", "invulnerable=true"),
+        Reason::Unarmed => ("they cannot attack", "armed=false"),
+        Reason::Creep => ("they are creeps or campaign units", "origin=other"),
+    };
+    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+    units.iter().for_each(|unit| by_reason.entry(unit.reason).or_default().push(&unit.name));
+    let rows = by_reason.into_iter().map(|(reason, names)| {
+        let (why, filter) = words(reason);
+        [
+            Cell::count(names.len() as u64),
+            Cell::text(why),
+            Cell::text(filter),
+            Cell::text(listed(names, 2)),
+        ]
+    });
+    page.table(Table::new("Left out", ["Left out", "Because", "Filter for them", "Such as"], rows));
+    let rows = units.iter().map(|it| [&it.id, &it.name, words(it.reason).0].map(Cell::text));
+    page.details(Table::new("Units left out", ["id", "Unit", "Because"], rows));
 }
 
 fn verdict(ranking: &Ranking, terms: &str) -> String {

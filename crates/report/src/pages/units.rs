@@ -1,8 +1,8 @@
 use serde_json::{Map, Value};
-use warmath::Checked;
 use warmath::core::Sheet;
 use warmath::core::roster::titles;
 use warmath::core::table::flatten;
+use warmath::{Checked, Definitions};
 
 use crate::page::counted;
 use crate::{Cell, Page, Style, Table};
@@ -53,6 +53,39 @@ pub(super) fn page(units: &[Sheet]) -> Page {
     let derived: Vec<_> = units.iter().map(|unit| flatten(&unit.derived)).collect();
     page.table(comparison("Field", units, &fields, Style::Given));
     page.table(comparison("Derived", units, &derived, Style::Rounded));
+    page
+}
+
+pub(super) fn definitions(Definitions { section, definitions }: &Definitions) -> Page {
+    /// Of their fields that differ, a list shows this many.
+    const COLUMNS: usize = 6;
+    let mut page =
+        Page::new(section, format!("{} in `{section}`.", counted(definitions.len(), "definition")));
+    let fields: Vec<_> = definitions.iter().map(|it| flatten(&it.fields)).collect();
+    if definitions.len() <= COMPARED {
+        let rows = keys(&fields)
+            .into_iter()
+            .map(|key| [Cell::text(key)].into_iter().chain(fields.iter().map(|it| cell(it, key))));
+        let header = definitions.iter().map(|it| format!("{} ({})", it.name, it.id));
+        page.table(Table::new("Fields", ["Field".into()].into_iter().chain(header), rows));
+        return page;
+    }
+    let is_telling = |key: &&String| {
+        fields.iter().any(|it| it.get(*key) != fields[0].get(*key))
+            && fields.iter().all(|it| cell(it, key).to_string().len() <= 40)
+    };
+    let shown: Vec<_> = keys(&fields).into_iter().filter(is_telling).take(COLUMNS).collect();
+    let rows = definitions.iter().zip(&fields).map(|(it, fields)| {
+        [Cell::text(&it.id), Cell::text(&it.name)]
+            .into_iter()
+            .chain(shown.iter().map(|key| cell(fields, key)))
+    });
+    page.table(Table::new(
+        section,
+        ["id", "name"].into_iter().chain(shown.iter().map(|it| it.as_str())),
+        rows,
+    ));
+    page.note("Name up to four to see all their fields.");
     page
 }
 

@@ -75,6 +75,7 @@ fn read(patch: Patch) -> Fallible<Stock> {
         upgrades: section(document["upgrades"].take())?,
         items: section(document["items"].take())?,
         settings: serde_json::from_value(document["settings"].take())?,
+        facts: Default::default(),
     })
 }
 

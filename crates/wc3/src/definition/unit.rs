@@ -16,6 +16,12 @@ pub struct Unit {
     pub gold: f64,
     pub lumber: f64,
     pub food: f64,
+    /// The id or name of the unit that a player really pays for, where buying one object fields another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub priced_as: Option<String>,
+    /// How far up its tech tree it stands, from 1. It changes no battle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tier: Option<u32>,
     pub hp: f64,
     /// Life a second.
     pub regen: f64,
@@ -78,6 +84,8 @@ impl Default for Unit {
             gold: 0.0,
             lumber: 0.0,
             food: 0.0,
+            priced_as: None,
+            tier: None,
             hp: 100.0,
             regen: 0.0,
             regen_when: RegenWhen::Always,
@@ -114,6 +122,10 @@ impl Default for Unit {
 impl Unit {
     pub fn weapons(&self) -> [Option<&Weapon>; 2] {
         [self.weapon.as_ref(), self.weapon2.as_ref()]
+    }
+
+    pub fn is_armed(&self) -> bool {
+        self.weapons().into_iter().flatten().any(|weapon| weapon.enabled)
     }
 }
 

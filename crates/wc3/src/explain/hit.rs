@@ -111,10 +111,7 @@ pub(crate) fn hit(scenario: &RealTime, query: &HitQuery) -> Result<Hit, Problems
             .cloned()
             .chain([Step { label: "damage".into(), value: *damage }])
             .collect();
-        hit.figures = cases[1..]
-            .iter()
-            .filter_map(|((_, other), chance)| rarer_case(steps, other, *chance))
-            .collect();
+        hit.figures = rarer_cases(steps, &cases[1..]);
     }
     let interval = seconds(weapon.interval);
     hit.damage_per_second = Some(hit.hit_chance * hit.damage.mean / interval);
@@ -140,6 +137,33 @@ fn harm_to(defender: UnitId, trace: &mut Trace) -> Option<(f64, Vec<Step>)> {
     hits.reduce(|(sum, earlier), (damage, steps)| {
         (sum + damage, earlier.into_iter().chain(steps).collect())
     })
+}
+
+/// Two abilities of one name, such as two critical strikes, are one case if they deal the same, and are
+/// told apart by their damage if not.
+fn rarer_cases(usual: &[Step], cases: &[((f64, Vec<Step>), f64)]) -> Vec<Figure> {
+    let mut merged: Vec<(Figure, f64)> = Vec::new();
+    for ((damage, steps), chance) in cases {
+        let Some(case) = rarer_case(usual, steps, *chance) else { continue };
+        match merged.iter_mut().find(|(known, dealt)| known.label == case.label && dealt == damage)
+        {
+            Some((known, _)) => known.value += case.value,
+            None => merged.push((case, *damage)),
+        }
+    }
+    let told_apart = |(case, damage): &(Figure, f64)| match merged
+        .iter()
+        .filter(|(it, _)| it.label == case.label)
+        .count()
+    {
+        1 => case.clone(),
+        _ => Figure {
+            key: format!("{}_{damage:.0}", case.key),
+            label: format!("{}, for {damage:.0} damage", case.label),
+            ..case.clone()
+        },
+    };
+    merged.iter().map(told_apart).collect()
 }
 
 /// Names a case by the steps that the usual one lacks.

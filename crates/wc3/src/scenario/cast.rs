@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use warmath_core::{Cast, Group, Metric, Unsimulated};
 
+use super::gaps;
 use super::prepare::{Preparation, side_name};
 use crate::command::Command;
 use crate::id::{AbilityId, KindId, UpgradeId};
@@ -87,9 +88,10 @@ impl Preparation<'_> {
             gold,
         };
         let price = |squad: &Squad| {
-            squad.items.iter().fold(kinds[squad.kind].unit.gold, |gold, &item| {
-                gold + self.catalog.items[item].gold
-            })
+            let unit = self.file.stock.units.get(&kinds[squad.kind].id);
+            let carried = squad.items.iter().map(|&item| self.catalog.items[item].gold);
+            carried
+                .fold(unit.map_or(0.0, |unit| self.file.price(unit).gold), |gold, more| gold + more)
         };
         let groups = self.armies().map(|squad| {
             group(squad.side.into(), squad.kind, squad.places.len() as u32, price(squad))
@@ -171,12 +173,8 @@ impl Preparation<'_> {
                         .is_none_or(|spell| spell.auto.is_some() || spell.trigger.is_some())
                 });
                 if is_used && ability.requires.iter().any(is_lacking) {
-                    let unit = self.catalog.kinds[squad.kind].name.clone();
-                    listed.insert(Unsimulated {
-                        unit,
-                        id: ability.id.clone(),
-                        name: ability.name.clone(),
-                    });
+                    let unit = &self.catalog.kinds[squad.kind].name;
+                    listed.insert(Unsimulated::new(unit, &ability.id, &ability.name));
                 }
             }
         }
@@ -189,33 +187,27 @@ impl Preparation<'_> {
         for side in 0..self.sides.len() {
             let is_researched = |upgrade, level| self.will_research(script, side, upgrade, level);
             for (kind, abilities, _) in self.reachable(side, is_researched) {
-                listed.extend(self.catalog.unsimulated(kind, abilities));
                 let kind = &self.catalog.kinds[kind];
+                listed.extend(self.catalog.unsimulated(&kind.name, &abilities));
+                let definitions = abilities.iter().filter_map(|&it| self.catalog.definition(it));
+                listed.extend(gaps::triggers(
+                    &self.file.stock,
+                    (&kind.id, &kind.name),
+                    definitions,
+                ));
                 let unknown = kind.upgrades.iter().filter(|&&upgrade| {
                     upgrades[upgrade].is_unsimulated && is_researched(upgrade, 1)
                 });
-                listed.extend(unknown.map(|&upgrade| Unsimulated {
-                    unit: kind.name.clone(),
-                    id: upgrades[upgrade].id.clone(),
-                    name: upgrades[upgrade].name.clone(),
-                }));
+                let unknown = unknown.map(|&upgrade| &upgrades[upgrade]);
+                listed.extend(unknown.map(|it| Unsimulated::new(&kind.name, &it.id, &it.name)));
             }
         }
         let given = self.catalog.items.iter().filter(|(_, item)| {
             script.iter().any(|entry| entry.command == Command::GiveItem(item.id.clone()))
         });
-        for (_, item) in given {
-            let abilities = item
-                .abilities
-                .iter()
-                .map(|&ability| &self.catalog.book.abilities[ability])
-                .filter(|ability| ability.is_unsimulated);
-            listed.extend(abilities.map(|ability| Unsimulated {
-                unit: item.name.clone(),
-                id: ability.id.clone(),
-                name: ability.name.clone(),
-            }));
-        }
+        listed.extend(
+            given.flat_map(|(_, item)| self.catalog.unsimulated(&item.name, &item.abilities)),
+        );
         listed.into_iter().collect()
     }
 }

@@ -5,6 +5,7 @@ use warmath_core::roster::{Entry, Origin};
 use warmath_core::{Checker, Path, Problem, Problems, Unsimulated};
 
 use super::opened::Opened;
+use super::{gaps, spell_book};
 use crate::definition::{Improves, Stock, Targets, Unit};
 use crate::id::{AbilityId, ItemId, KindId, Table, UpgradeId};
 use crate::setup::{Item, Kind, Upgrade};
@@ -59,10 +60,12 @@ impl<'a> Catalog<'a> {
         self.depth += 1;
         let upgrades =
             self.each(&unit.upgrades, &path.join("upgrades"), &mut checker, Self::upgrade);
-        let abilities =
-            self.each(&unit.abilities, &path.join("abilities"), &mut checker, |catalog, name| {
-                catalog.add_ability(name, &upgrades)
-            });
+        let abilities = self.each(
+            &spell_book::opened(stock, &unit.abilities),
+            &path.join("abilities"),
+            &mut checker,
+            |catalog, name| catalog.add_ability(name, &upgrades),
+        );
         let skills = unit.hero.as_ref().map_or(&[][..], |hero| &hero.skills);
         let skills =
             self.each(skills, &path.join("hero").join("skills"), &mut checker, Self::ability);
@@ -75,13 +78,13 @@ impl<'a> Catalog<'a> {
     /// Resolves a list of names. Problems without a place of their own are put at the name.
     pub fn each<T>(
         &mut self,
-        names: &[String],
+        names: &[impl AsRef<str>],
         path: &Path,
         checker: &mut Checker,
         mut resolve: impl FnMut(&mut Self, &str) -> Result<T, Problems>,
     ) -> Vec<T> {
         let resolved = names.iter().enumerate().map(|(index, name)| {
-            resolve(self, name).map_err(|problems| problems.or_at(&path.join(index)))
+            resolve(self, name.as_ref()).map_err(|problems| problems.or_at(&path.join(index)))
         });
         resolved.filter_map(|result| checker.keep(result)).collect()
     }
@@ -109,8 +112,12 @@ impl<'a> Catalog<'a> {
         }
         let path = Path::from("items").join(stock.items.key(&entry.id));
         let (item, mut checker) = (&entry.definition, Checker::default());
-        let abilities =
-            self.each(&item.abilities, &path.join("abilities"), &mut checker, Self::ability);
+        let abilities = self.each(
+            &spell_book::opened(stock, &item.abilities),
+            &path.join("abilities"),
+            &mut checker,
+            Self::ability,
+        );
         checker.verdict()?;
         Ok(self.items.push(Item {
             id: entry.id.clone(),
@@ -226,23 +233,14 @@ impl<'a> Catalog<'a> {
         Ok(ability)
     }
 
-    /// Those of `abilities` that could change a result and are not simulated.
-    pub fn unsimulated(
-        &self,
-        kind: KindId,
-        abilities: impl IntoIterator<Item = AbilityId>,
-    ) -> Vec<Unsimulated> {
-        let abilities = abilities
-            .into_iter()
-            .map(|ability| &self.book.abilities[ability])
-            .filter(|ability| ability.is_unsimulated);
-        abilities
-            .map(|ability| Unsimulated {
-                unit: self.kinds[kind].name.clone(),
-                id: ability.id.clone(),
-                name: ability.name.clone(),
-            })
-            .collect()
+    /// Those of the `abilities` of `owner` that could change a result and are not simulated.
+    pub fn unsimulated(&self, owner: &str, abilities: &[AbilityId]) -> Vec<Unsimulated> {
+        let missing = abilities.iter().filter(|&&it| self.book.abilities[it].is_unsimulated);
+        missing.filter_map(|&it| Some(gaps::unsimulated(owner, self.definition(it)?))).collect()
+    }
+
+    pub fn definition(&self, ability: AbilityId) -> Option<&Entry<crate::definition::Ability>> {
+        self.stock.abilities.get(&self.book.abilities[ability].id)
     }
 }
 

@@ -10,6 +10,7 @@ use warmath_core::army::Army;
 use warmath_core::roster::section_schema;
 use warmath_core::{Checker, Number, Path, Problem};
 
+use super::price::Pricing;
 use super::research::Scope;
 use crate::definition::{Ability, Item, Settings, Unit, Upgrade};
 use crate::geometry::Point;
@@ -23,6 +24,7 @@ pub(super) struct File {
     #[schemars(with = "Option<Settings>")]
     pub settings: Map<String, Value>,
     pub field: Field,
+    pub pricing: Pricing,
     /// The research of the sides that list no `upgrades`. Unless given, `none` for a fight and `abilities` for a
     /// study that judges units.
     pub research: Option<Scope>,

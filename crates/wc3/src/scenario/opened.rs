@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 use warmath_core::army::Force;
-use warmath_core::roster::{Origin, Section};
+use warmath_core::roster::{Origin, Roster, Section};
 use warmath_core::table::merge;
 use warmath_core::{
     Checker, Contents, Parameter, Path, Problems, Scenario, Sheet, ValueKind, read,
 };
 
 use super::file::{Field, File, ScriptEntry, Side};
+use super::price::Pricing;
 use super::research::Scope;
 use super::{RealTime, prepare, sheet, users};
-use crate::definition::{AttackType, Constants, DefenseType, Profile, Settings, Stock};
+use crate::definition::{AttackType, Constants, DefenseType, Profile, Settings, Stock, Unit};
 
 /// The fields of a unit that the game and its editor keep as whole numbers.
 const WHOLE_IN_THE_GAME: [&str; 12] = [
@@ -39,6 +40,9 @@ pub(super) struct Opened {
     pub settings_table: Arc<Value>,
     /// The settings before the file's.
     usual_settings: Arc<Settings>,
+    /// The units before the file's.
+    pub unchanged: Roster<Unit>,
+    pub pricing: Pricing,
     pub field: Arc<Field>,
     pub research: Option<Scope>,
     pub sides: Arc<Vec<Side>>,
@@ -48,10 +52,21 @@ pub(super) struct Opened {
 impl Opened {
     pub fn new(mut stock: Stock, profile: Profile) -> Self {
         stock.settings.set_profile(profile);
+        let (unchanged, pricing) = (stock.units.clone(), Pricing::default());
         let (field, research, sides, script) = Default::default();
         let (settings_table, usual_settings) =
             (json!(stock.settings).into(), stock.settings.clone().into());
-        Self { settings_table, usual_settings, stock, field, research, sides, script }
+        Self {
+            settings_table,
+            usual_settings,
+            stock,
+            unchanged,
+            pricing,
+            field,
+            research,
+            sides,
+            script,
+        }
     }
 
     pub fn with(&self, document: &Value) -> Result<Self, Problems> {
@@ -73,6 +88,10 @@ impl Opened {
         if is_given("field") {
             file.field.check(&mut checker);
             opened.field = file.field.into();
+        }
+        opened.check_prices(file.units.keys(), &mut checker);
+        if is_given("pricing") {
+            opened.pricing = file.pricing;
         }
         if is_given("research") {
             opened.research = file.research;
@@ -157,6 +176,7 @@ impl Contents for Opened {
         [
             Parameter::list("settings", settings, |it| settings.check(&"settings".into(), it)),
             Parameter::list("field", &self.field, |it| self.field.check(it)),
+            Parameter::list("pricing", &self.pricing, |_| ()),
             Parameter::list("research", &self.research, |_| ()),
             Parameter::list("sides", &sides, check_sides),
             Parameter::list("script", &self.script, |_| ()),
@@ -174,7 +194,7 @@ impl Contents for Opened {
     }
 
     fn units(&self, names: &[String]) -> Result<Vec<Sheet>, Problems> {
-        Ok(sheet::sheets(&self.stock, self.stock.units.select(names)?))
+        Ok(sheet::sheets(self, self.stock.units.select(names)?))
     }
 
     fn scenario(&self) -> Result<Box<dyn Scenario>, Problems> {

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::roster::Entry;
 
+use super::spell_book;
 use crate::definition::{Ability, Improves, Stock, Unit, Upgrade};
 
 /// The id of each upgrade, with a level.
@@ -59,7 +60,8 @@ pub(super) fn abilities_of<'a>(
     stock: &'a Stock,
     unit: &'a Unit,
 ) -> impl Iterator<Item = &'a Entry<Ability>> {
-    let names = unit.abilities.iter().chain(unit.hero.iter().flat_map(|hero| &hero.skills));
+    let skills = unit.hero.iter().flat_map(|hero| &hero.skills).map(String::as_str);
+    let names = spell_book::opened(stock, &unit.abilities).into_iter().chain(skills);
     names.filter_map(|name| stock.abilities.find(name).ok()).filter(|it| it.definition.enabled)
 }
 

@@ -1,13 +1,16 @@
 //! Units as `units` shows them.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use serde_json::json;
 use warmath_core::roster::Entry;
-use warmath_core::{Price, Sheet, Traits, Unsimulated, table};
+use warmath_core::{Sheet, Traits, table};
 
+use super::gaps;
+use super::opened::Opened;
 use super::research::{abilities_of, for_abilities};
-use crate::definition::{Stock, Targets, Unit};
+use crate::definition::{Targets, Unit};
 use crate::id::Table;
 use crate::setup::{Kind, Setup};
 use crate::spellbook::{Support, support};
@@ -18,16 +21,24 @@ use crate::time::{SECOND, seconds};
 /// The base codes of the abilities that put a unit beyond attack: Invulnerable and Locust.
 const BEYOND_ATTACK: [&str; 2] = ["Avul", "Aloc"];
 
-pub(super) fn sheets(stock: &Stock, units: Vec<&Entry<Unit>>) -> Vec<Sheet> {
-    let bare = Setup::bare(&stock.settings);
-    let brought: BTreeSet<_> =
-        stock.abilities.iter().flat_map(|it| it.definition.unit.all()).collect();
-    units.into_iter().map(|entry| sheet(stock, &bare, entry, brought.contains(&entry.id))).collect()
+pub(super) fn sheets(opened: &Opened, units: Vec<&Entry<Unit>>) -> Vec<Sheet> {
+    let (stock, bare) = (&opened.stock, Setup::bare(&opened.stock.settings));
+    let brought = LazyCell::new(|| {
+        stock.abilities.iter().flat_map(|it| it.definition.unit.all()).collect::<BTreeSet<_>>()
+    });
+    let with_summons = |mut sheet: Sheet| {
+        let Traits { price, inherits_price, summoned, .. } = &mut sheet.traits;
+        let is_unsold =
+            price.total(1.0) == 0.0 || *inherits_price && !stock.facts.sold.contains(&sheet.id);
+        *summoned |= is_unsold && brought.contains(&sheet.id);
+        sheet
+    };
+    units.into_iter().map(|entry| with_summons(sheet(opened, &bare, entry))).collect()
 }
 
 /// The derived figures are a level 1 unit's, without abilities or upgrades. `bare` is a setup with only the settings.
-fn sheet(stock: &Stock, bare: &Setup, entry: &Entry<Unit>, is_brought: bool) -> Sheet {
-    let unit = &entry.definition;
+fn sheet(opened: &Opened, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
+    let (stock, unit) = (&opened.stock, &entry.definition);
     let (kind, record) =
         (Kind { unit: unit.clone(), ..Kind::default() }, Record { level: 1, ..Record::default() });
     let stats = Sources {
@@ -54,23 +65,21 @@ fn sheet(stock: &Stock, bare: &Setup, entry: &Entry<Unit>, is_brought: bool) -> 
         "hero": stats.is(Targets::HERO),
     });
     let traits = Traits {
-        price: Price { gold: unit.gold, lumber: unit.lumber, food: unit.food },
-        tier: None,
+        price: opened.price(entry),
+        inherits_price: opened.inherits_price(entry),
+        tier: unit.tier,
         research: for_abilities(stock, entry).into_keys().collect(),
         mobile: stats.speed > 0.0,
         armed: stats.is_armed(),
         hero: stats.is(Targets::HERO),
-        summoned: stats.is(Targets::SUMMONED) || is_brought && unit.gold + unit.lumber == 0.0,
+        summoned: stats.is(Targets::SUMMONED),
         invulnerable: abilities_of(stock, unit)
             .any(|it| BEYOND_ATTACK.contains(&&*it.definition.code)),
     };
     let unsimulated = abilities_of(stock, unit)
         .filter(|ability| support(&ability.definition) == Support::Unsimulated)
-        .map(|ability| Unsimulated {
-            unit: entry.name.clone(),
-            id: ability.id.clone(),
-            name: ability.name.clone(),
-        })
+        .map(|ability| gaps::unsimulated(&entry.name, ability))
+        .chain(gaps::triggers(stock, (&entry.id, &entry.name), abilities_of(stock, unit)))
         .collect();
     Sheet { derived: table::written(&derived), traits, unsimulated, ..Sheet::of(entry) }
 }

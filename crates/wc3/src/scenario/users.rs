@@ -19,8 +19,7 @@ fn levels(last: u32) -> impl Iterator<Item = u32> {
 /// Those that a player is likeliest to field come first: the armed, and then the map's own.
 fn likeliest(stock: &Stock, is_user: impl Fn(&Unit) -> bool) -> Vec<&Entry<Unit>> {
     let mut users: Vec<_> = stock.units.iter().filter(|unit| is_user(&unit.definition)).collect();
-    let is_armed = |unit: &Unit| unit.weapons().into_iter().flatten().any(|weapon| weapon.enabled);
-    users.sort_by_key(|unit| (!is_armed(&unit.definition), unit.origin));
+    users.sort_by_key(|unit| (!unit.definition.is_armed(), unit.origin));
     users.truncate(MOST_USERS);
     users
 }

@@ -18,6 +18,13 @@ pub(crate) struct Row<'a> {
 
 impl Row<'_> {
     pub fn figure(&self, name: &str) -> Option<Value> {
+        // `data_a.2` is the second of the ids that a column lists.
+        if let Some((list, place)) = name.split_once('.') {
+            let (list, place) = (self.figure(list)?, place.parse::<usize>().ok()?.checked_sub(1)?);
+            return Some(json!(
+                list.as_str().and_then(|ids| ids.split(',').nth(place)).unwrap_or_default()
+            ));
+        }
         let Entry { id, definition: ability, .. } = self.ability;
         macro_rules! figures {
             (by level: $($leveled:ident)*; same: $($plain:ident)*) => {

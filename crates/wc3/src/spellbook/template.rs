@@ -24,6 +24,7 @@ static BEHAVIOURS: LazyLock<Map<String, Value>> = LazyLock::new(|| {
         include_str!("../../spellbook/night-elf.toml"),
         include_str!("../../spellbook/neutral.toml"),
         include_str!("../../spellbook/items.toml"),
+        include_str!("../../spellbook/rare.toml"),
     ];
     files.into_iter().flat_map(table).collect()
 });

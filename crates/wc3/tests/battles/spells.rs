@@ -9,6 +9,7 @@ mod orc;
 mod own;
 mod passives;
 mod policy;
+mod rare;
 mod undead;
 
 use std::ops::{Deref, DerefMut};

@@ -26,6 +26,8 @@ pub fn unit(fields: &Fields, known: &Known) -> Unit {
         gold: fields.amount(GOLD),
         lumber: fields.amount(LUMBER),
         food: fields.amount(FOOD),
+        priced_as: None,
+        tier: None,
         hp: fields.amount(HP).max(if is_hero { 0.0 } else { 1.0 }),
         regen: fields.number(REGEN),
         regen_when: fields.word(REGEN_WHEN).unwrap_or(RegenWhen::None),

@@ -39,7 +39,11 @@ fn unsimulated(stock: &Stock, ids: &[&String]) -> BTreeSet<String> {
             json!({ "units": { "polymath": { "abilities": ids } }, "sides": [side, side] });
         rules.scenario(&document).unwrap().cast().unsimulated.clone()
     });
-    listed.map(|listed| listed.id).filter(|id| ids.contains(&id)).collect()
+    listed
+        .filter(|listed| !listed.is_trigger)
+        .map(|listed| listed.id)
+        .filter(|id| ids.contains(&id))
+        .collect()
 }
 
 /// Adds a row for the chosen units, and returns the names of what they lack.
@@ -92,7 +96,9 @@ fn page() -> String {
             entry.origin == Origin::Map || path == tables_for(&path, &map)
         });
     }
-    for (who, names) in [("tavern heroes", tavern), ("creeps", creeps)] {
+    for (who, names) in
+        [("tavern heroes", tavern), ("creeps", creeps)].into_iter().filter(|it| !it.1.is_empty())
+    {
         writeln!(page, "\nThe {who} lack: {}.", Vec::from_iter(names).join("; ")).unwrap();
     }
 

@@ -39,7 +39,7 @@ impl Setup {
     }
 }
 
-fn with_map(map: Files) -> Loaded {
+pub fn with_map(map: Files) -> Loaded {
     Setup::new([game(), overlay()].concat(), map).load("game", "map", None).unwrap()
 }
 

@@ -134,6 +134,7 @@ fn select(stock: &Stock) -> Stock {
     };
     let destructables: Vec<_> = DESTRUCTABLES.split_whitespace().map(String::from).collect();
     Stock {
+        facts: Default::default(),
         description: String::new(),
         units: pick(&stock.units, &ids, trim),
         destructables: pick(&stock.destructables, &destructables, |_| {}),

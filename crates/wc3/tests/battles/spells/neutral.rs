@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn based(row: Value, ours: &str, theirs: &str, check: impl Fn(&mut Trial)) {
+pub fn based(row: Value, ours: &str, theirs: &str, check: impl Fn(&mut Trial)) {
     trial_with(json!({ "abilities": { "spell": row } }), "spell", ours, theirs, check);
 }
 

@@ -1,0 +1,131 @@
+//! Choosing units by name and by filter, and saying which were left out.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use warmath_core::roster::Origin;
+use warmath_core::table::{flatten, written};
+use warmath_core::{Model, Problem, Problems, Sheet};
+
+/// A unit that a study passed over although no filter excluded it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LeftOut {
+    pub id: String,
+    pub name: String,
+    pub reason: Reason,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// It is armed and cannot move.
+    Tower,
+    Hero,
+    Summoned,
+    Invulnerable,
+    Unarmed,
+    /// It is in the game's tables, but only met as a creep or in a campaign.
+    Creep,
+}
+
+/// The units that `terms` choose. Each term is a name, or a filter such as `race=orc,undead` or `level=1..3`.
+pub fn filtered(model: &Model, terms: &[String]) -> Result<Vec<Sheet>, Problems> {
+    let (names, filters) = split(terms);
+    let units = model.units(&names)?;
+    if filters.is_empty() {
+        return Ok(units);
+    }
+    let facts: Vec<_> = units.iter().map(facts).collect();
+    if let Some((field, _)) =
+        filters.iter().find(|(field, _)| !facts.iter().any(|it| it.contains_key(*field)))
+    {
+        let known: BTreeSet<_> = facts.iter().flat_map(Map::keys).map(String::as_str).collect();
+        return Err(Problem::unknown("field", field, known).into());
+    }
+    let is_wanted = |facts: &Map<String, Value>| {
+        filters.iter().all(|(field, wanted)| {
+            facts.get(*field).is_some_and(|value| wanted.split(',').any(|it| matches(value, it)))
+        })
+    };
+    Ok(units
+        .into_iter()
+        .zip(&facts)
+        .filter(|(_, facts)| is_wanted(facts))
+        .map(|(unit, _)| unit)
+        .collect())
+}
+
+/// As [`filtered`], but leaving out whatever armies are not made of, unless a term asks for it.
+pub(crate) fn soldiers(
+    model: &Model,
+    terms: &[String],
+) -> Result<(Vec<Sheet>, Vec<LeftOut>), Problems> {
+    let (names, filters) = split(terms);
+    let is_asked = |fields: &[&str]| {
+        !names.is_empty() || filters.iter().any(|(field, _)| fields.contains(field))
+    };
+    let reason = |Sheet { traits, origin, .. }: &Sheet| {
+        let reasons: [(_, _, &[_]); 6] = [
+            (Reason::Creep, *origin > Origin::Stock, &["origin", "race"]),
+            (Reason::Unarmed, !traits.armed, &["armed"]),
+            (Reason::Tower, !traits.mobile, &["mobile"]),
+            (Reason::Hero, traits.hero, &["hero"]),
+            (Reason::Invulnerable, traits.invulnerable, &["invulnerable"]),
+            (Reason::Summoned, traits.summoned, &["summoned"]),
+        ];
+        reasons
+            .into_iter()
+            .find(|(_, holds, fields)| *holds && !is_asked(fields))
+            .map(|(reason, ..)| reason)
+    };
+    let (mut seen, mut chosen, mut left_out) = (BTreeSet::new(), Vec::new(), Vec::new());
+    for unit in filtered(model, terms)?.into_iter().filter(|unit| seen.insert(unit.id.clone())) {
+        match reason(&unit) {
+            Some(reason) => left_out.push(LeftOut { id: unit.id, name: unit.name, reason }),
+            None => chosen.push(unit),
+        }
+    }
+    Ok((chosen, left_out))
+}
+
+/// The names, and each filter's field with what it wants.
+fn split(terms: &[String]) -> (Vec<String>, Vec<(&str, &str)>) {
+    let filters = terms.iter().filter_map(|term| term.split_once('='));
+    let names = terms.iter().filter(|term| !term.contains('=')).cloned();
+    (names.collect(), filters.map(|(field, wanted)| (field.trim(), wanted)).collect())
+}
+
+/// All that a filter can ask about.
+fn facts(unit: &Sheet) -> Map<String, Value> {
+    let mut facts: Map<_, _> = [&written(&unit.traits), &unit.derived, &unit.fields]
+        .into_iter()
+        .flat_map(flatten)
+        .collect();
+    facts.insert("origin".into(), json!(unit.origin));
+    facts.insert("changed".into(), json!(unit.origin <= Origin::Map));
+    facts.insert("scripted".into(), json!(unit.unsimulated.iter().any(|it| it.is_trigger)));
+    facts
+}
+
+fn matches(value: &Value, wanted: &str) -> bool {
+    let plain = |word: &str| word.to_lowercase().replace([' ', '-', '_'], "");
+    match value {
+        Value::Array(items) => items.iter().any(|item| matches(item, wanted)),
+        Value::String(text) => plain(text) == plain(wanted),
+        Value::Number(number) => {
+            let (low, high) = wanted.split_once("..").unwrap_or((wanted, wanted));
+            let end = |word: &str, open: f64| {
+                if word.trim().is_empty() { Ok(open) } else { word.trim().parse() }
+            };
+            let number = number.as_f64().unwrap_or_default();
+            end(low, f64::MIN).is_ok_and(|low| low <= number)
+                && end(high, f64::MAX).is_ok_and(|high| number <= high)
+        }
+        Value::Bool(flag) => plain(wanted).parse() == Ok(*flag),
+        _ => false,
+    }
+}
