@@ -311,7 +311,7 @@ impl Battle {
         observer.tell(self, Some(winner), "initiative", notes, || {
             let (won, lost, turn) = (totals[winner], totals[1 - winner], settings.winner_moves);
             let text = format!(
-                "{} wins initiative, {won} to {lost}, and moves {turn}",
+                "{} won initiative, {won} to {lost}, and will move {turn}",
                 sides[winner].name
             );
             (text, Event::default())

@@ -13,6 +13,13 @@ use warmath::{Warmath, mud, wc3};
 /// Figures that a fix to the rules has rightly changed: the place, and its value now as JSON.
 const CORRECTED: &[(&str, &str)] = &[];
 
+/// Wording of 0.1.0 that did not fit a side with a plural name, and what a replayed log says now.
+const REWORDED: [(&str, &str); 3] = [
+    (" wins initiative", " won initiative"),
+    (" moves first", " will move first"),
+    (" holds the field", " held the field"),
+];
+
 fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/samples/0.1.0", name].iter().collect()
 }
@@ -39,7 +46,9 @@ fn assert_shows(name: &str, now: &Value) {
             _ => {}
         }
     }
-    let then = serde_json::from_slice(&sample(&format!("{name}.json"))).unwrap();
+    let then = String::from_utf8(sample(&format!("{name}.json"))).unwrap();
+    let then = REWORDED.iter().fold(then, |text, (old, new)| text.replace(old, new));
+    let then = serde_json::from_str(&then).unwrap();
     let mut changes = Vec::new();
     compare(name.into(), &then, now, &mut changes);
     assert!(changes.is_empty(), "see docs/saves.md: {changes:#?}");

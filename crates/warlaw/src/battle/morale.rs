@@ -38,7 +38,7 @@ impl Battle {
         self.phase = self.ending().map_or(Phase::Initiative, Phase::Over);
         if let Phase::Over(ending) = self.phase {
             let (side, text) = match ending {
-                Ending::Victory(side) => (Some(side), "holds the field"),
+                Ending::Victory(side) => (Some(side), "held the field"),
                 Ending::Draw(Draw::AllFell) => (None, "neither side has a unit in the fight"),
                 Ending::Draw(draw) => (None, draw.reason()),
             };

@@ -72,7 +72,7 @@ impl Table {
                     return Err(Problem::new("units have already moved this round (L33)").into());
                 }
                 battle.start_movement(*side);
-                format!("{} moves first", battle.setup.cast.sides[*side].name)
+                format!("{} will move first", battle.setup.cast.sides[*side].name)
             }
             Action::Set { path, value } => {
                 let mut document = battle.setup.as_played();

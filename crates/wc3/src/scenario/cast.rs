@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use warmath_core::{Cast, Group, Metric, Unsimulated};
+use warmath_core::{Cast, Group, Metric, Problem, Unsimulated};
 
 use super::gaps;
 use super::prepare::{Preparation, side_name};
 use crate::command::Command;
+use crate::definition::Targets;
 use crate::id::{AbilityId, KindId, UpgradeId};
 use crate::setup::{Measure, ScriptEntry, Squad};
+use crate::spellbook::Spell;
 
 impl Preparation<'_> {
     fn armies(&self) -> impl Iterator<Item = &Squad> {
@@ -179,6 +181,33 @@ impl Preparation<'_> {
             }
         }
         listed.into_iter().collect()
+    }
+
+    /// A warning for each spell of the armies that is cast on trees alone, if the field has none.
+    pub fn wanting_trees(&self) -> Vec<Problem> {
+        let (book, kinds) = (&self.catalog.book, &self.catalog.kinds);
+        if self.squads.iter().any(|squad| kinds[squad.kind].unit.counts_as.contains(Targets::TREE))
+        {
+            return Vec::new();
+        }
+        let is_for_trees = |spell: &Spell| {
+            spell.auto.is_some()
+                && spell.targets.contains(Targets::TREE)
+                && !spell.targets.intersects(Targets::GROUND | Targets::AIR)
+        };
+        let abilities =
+            self.armies().flat_map(|squad| self.abilities_of(squad)).map(|it| &book.abilities[it]);
+        let wanting = abilities.filter(|it| {
+            it.behaviours
+                .iter()
+                .any(|&it| book.behaviours[it].cast.as_ref().is_some_and(is_for_trees))
+        });
+        let warning = |name| {
+            Problem::new(format!("{name} needs a tree, and the field has none")).help(
+                "add some, as in `field.obstacles = [{ kind = \"tree\", at = [[-600, 300]] }]`",
+            )
+        };
+        wanting.map(|it| &it.name).collect::<BTreeSet<_>>().into_iter().map(warning).collect()
     }
 
     pub fn unsimulated(&self, script: &[ScriptEntry]) -> Vec<Unsimulated> {

@@ -67,6 +67,7 @@ pub(super) fn prepare(file: &Opened) -> Result<RealTime, Problems> {
     let (mut cast, measures) = work.cast();
     cast.unsimulated = work.unsimulated(&script);
     cast.strata = deployment.as_ref().map_or(Vec::new(), Deployment::cases);
+    work.warnings.extend(work.wanting_trees());
     let locked = work.locked(&script);
     let Catalog { book, kinds, upgrades, items, .. } = work.catalog;
     let setup = Setup {

@@ -96,3 +96,15 @@ fn research_unlocks_what_is_named_as_locked() {
         [2.0, 8.0, 2.0]
     );
 }
+
+#[test]
+fn a_spell_that_has_no_tree_to_cast_on_is_named() {
+    let warnings = |field: Value| {
+        fight(["keeper of the grove", "grunt"], json!({ "field": field })).warnings()
+    };
+    assert_eq!(
+        warnings(json!({}))[0].message,
+        "Force of Nature needs a tree, and the field has none"
+    );
+    assert_eq!(warnings(json!({ "obstacles": [{ "kind": "tree", "at": [-600, 300] }] })), []);
+}

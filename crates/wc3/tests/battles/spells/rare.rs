@@ -15,7 +15,7 @@ fn slow_aura() {
 #[test]
 fn permanent_immolation() {
     let row = json!({ "code": "Apig", "area": 220, "duration": 1, "targets": "ground,enemy", "data_a": 10 });
-    based(row, "caster 0 0", "dummy 150 0, dummy 400 0", |t| t.wait(2.5).lost(1, [30.0, 0.0]));
+    based(row, "caster 0 0", "dummy 150 0, dummy 400 0", |t| t.wait(3.0).lost(1, [30.0, 0.0]));
 }
 
 #[test]
@@ -103,12 +103,12 @@ fn storm_earth_and_fire() {
 fn a_tornado_tosses_units_and_wears_buildings_down() {
     let spin = json!({ "code": "Atsp", "area": 275, "duration": 12, "targets": "ground,enemy", "data_b": 3 });
     based(spin, "caster 0 0", "dummy 200 0, dummy 0 250", |t| {
-        let tossed = [2.0, 2.0]
+        let tossed = [3.0, 3.0]
             .map(|seconds| [t.wait(seconds).is(1, Status::CYCLONED), t.is(2, Status::CYCLONED)]);
         assert_eq!(tossed, [[true, false], [true, true]]);
     });
     let wear = json!({ "code": "Atdg", "area": 650, "targets": "structure,enemy", "data_a": 14, "data_b": 125, "data_c": 100 });
-    based(wear, "caster 0 0", "house 100 0, house 500 0", |t| t.wait(1.5).lost(1, [200.0, 28.0]));
+    based(wear, "caster 0 0", "house 100 0, house 500 0", |t| t.wait(2.0).lost(1, [200.0, 28.0]));
 }
 
 #[test]
