@@ -9,7 +9,7 @@ use warmath::core::{Checker, Path, Problem, Problems, read};
 use warmath::mud::book::{ItemId, KindId};
 use warmath::mud::definition::{HIGHEST_LEVEL, Role};
 use warmath::mud::{Axis, Book, Catalog, Mud};
-use warmath::{Error, Fault, Subject, Warmath};
+use warmath::{Error, PlacedProblem, Subject, Warmath};
 
 const MOST_ROOMS: usize = 10_000;
 const MOST_MOBS: u64 = 10_000;
@@ -25,7 +25,7 @@ pub struct Atlas {
     pub(crate) allows_duels: bool,
     pub(crate) welcome: String,
     /// What the world's author wrote that has no effect.
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<PlacedProblem>,
 }
 
 pub(crate) struct Place {

@@ -20,8 +20,8 @@ use warmath::core::ledger::Ledger;
 use warmath::core::roster::{Definition, Entry, Origin, Roster, Section, section_schema};
 use warmath::core::save::Format;
 use warmath::core::{
-    BattleId, Cast, Checker, Clock, Contents, Draw, Ending, Fight, Group, Hit, HitQuery, Line,
-    Outcome, Parameter, Path, Problem, Problems, Ruleset, Scenario, Sheet, Side, read,
+    BattleId, Checker, Clock, Contents, Draw, Ending, Fight, Group, Hit, HitQuery, Line, Outcome,
+    Parameter, Participants, Path, Problem, Problems, Ruleset, Scenario, Sheet, Side, read,
 };
 
 fn main() -> ExitCode {
@@ -144,7 +144,8 @@ impl Contents for Opened {
     fn scenario(&self) -> Result<Box<dyn Scenario>, Problems> {
         let mut checker = Checker::default();
         checker.within(&Path::default(), "sides", self.sides.len(), 2..=2);
-        let (mut cast, mut units) = (Cast { clock: Clock::Rounds, ..Cast::default() }, Vec::new());
+        let (mut cast, mut units) =
+            (Participants { clock: Clock::Rounds, ..Participants::default() }, Vec::new());
         for (side, FileSide { name, army }) in self.sides.iter().enumerate() {
             let name = name.clone().unwrap_or(format!("Side {}", side + 1));
             cast.sides.push(Side { name, ..Side::default() });
@@ -193,7 +194,7 @@ impl Ruleset for Skirmish {
 
 #[derive(Serialize, Deserialize)]
 struct Battle {
-    cast: Cast,
+    cast: Participants,
     /// One for each group of the cast.
     units: Vec<Unit>,
 }
@@ -273,7 +274,7 @@ impl Battle {
 }
 
 impl Scenario for Battle {
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         &self.cast
     }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use warmath::core::Problem;
 use warmath::lab::Watch;
-use warmath::{Error, Fault, Severity};
+use warmath::{Error, PlacedProblem, Severity};
 
 use crate::INTERRUPTED;
 
@@ -34,7 +34,7 @@ pub fn complain(error: &Error) {
     remark(&error.render(true));
 }
 
-pub fn warn(warnings: &[Fault]) {
+pub fn warn(warnings: &[PlacedProblem]) {
     const SHOWN: usize = 10;
     for warning in warnings.iter().take(SHOWN) {
         remark(&(warning.render(Severity::Warning, true) + "\n"));

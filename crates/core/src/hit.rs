@@ -9,9 +9,9 @@ use crate::ledger::Step;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HitQuery {
-    /// Index into [`Cast::groups`](crate::Cast::groups).
+    /// Index into [`Participants::groups`](crate::Participants::groups).
     pub attacker: usize,
-    /// Index into [`Cast::groups`](crate::Cast::groups).
+    /// Index into [`Participants::groups`](crate::Participants::groups).
     pub defender: usize,
     /// The ruleset's own options, such as the arc or a real roll. Problems with them start at `situation`.
     pub situation: Map<String, Value>,

@@ -33,7 +33,7 @@ pub use fingerprint::Fingerprint;
 pub use hit::{Figure, Hit, HitQuery};
 pub use model::{Change, Model};
 pub use outcome::{
-    BattleId, Cast, Clock, Draw, Ending, Group, Losses, Metric, Outcome, Side, Unsimulated,
+    BattleId, Clock, Draw, Ending, Group, Losses, Metric, Outcome, Participants, Side, Unsimulated,
 };
 pub use parameter::{Parameter, ValueKind};
 pub use problem::{Path, Problem, Problems, nearest};

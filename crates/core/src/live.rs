@@ -2,16 +2,16 @@
 
 use serde_json::Value;
 
-use crate::{Cast, Outcome, Problem, Problems};
+use crate::{Outcome, Participants, Problem, Problems};
 
 /// A battle that takes orders and advances on request. Left alone, it is the battle that `sim` counts.
 ///
 /// Only numbers, bytes and JSON cross it, so a host in any language needs no code for any one ruleset.
 /// Bad input is refused with the reason, and changes nothing.
 pub trait Live: Send + Sync {
-    fn cast(&self) -> &Cast;
+    fn cast(&self) -> &Participants;
 
-    /// On the [`Cast::clock`].
+    /// On the [`Participants::clock`].
     fn time(&self) -> f64;
 
     /// `None` until the battle is over.
@@ -23,7 +23,7 @@ pub trait Live: Send + Sync {
     /// Orders the unit at this position of [`Live::units`].
     fn order(&mut self, unit: usize, order: &Value) -> Result<(), Problems>;
 
-    /// Plays on for a time on the [`Cast::clock`], or until the battle ends.
+    /// Plays on for a time on the [`Participants::clock`], or until the battle ends.
     fn step(&mut self, length: StepLength) -> Result<(), Problems>;
 
     /// What has happened since the last call, oldest first. Each has a `time` and a `kind`.

@@ -12,7 +12,7 @@ pub struct BattleId {
 
 /// Names everything that an [`Outcome`] counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Cast {
+pub struct Participants {
     pub sides: Vec<Side>,
     /// Each side's army entries in the scenario's order, then any kinds of unit that join later.
     pub groups: Vec<Group>,
@@ -23,7 +23,7 @@ pub struct Cast {
     pub unsimulated: Vec<Unsimulated>,
 }
 
-impl Cast {
+impl Participants {
     /// Whether every side that it names is one of its own, as that of a forged save need not be.
     pub fn is_sound(&self) -> bool {
         let of_metrics = self.metrics.iter().filter_map(|metric| metric.side);
@@ -91,17 +91,17 @@ impl Unsimulated {
 pub struct Outcome {
     pub ending: Ending,
     pub duration: f64,
-    /// One for each of [`Cast::groups`].
+    /// One for each of [`Participants::groups`].
     pub groups: Vec<Losses>,
-    /// One for each of [`Cast::metrics`]; `None` where this battle does not define it.
+    /// One for each of [`Participants::metrics`]; `None` where this battle does not define it.
     pub metrics: Vec<Option<f64>>,
-    /// Index into [`Cast::strata`], if there are any.
+    /// Index into [`Participants::strata`], if there are any.
     pub stratum: usize,
 }
 
 impl Outcome {
     /// The right shape for `cast`, with nothing counted yet.
-    pub fn blank(cast: &Cast) -> Self {
+    pub fn blank(cast: &Participants) -> Self {
         Self {
             ending: Ending::Draw(Draw::TimeLimit),
             duration: 0.0,

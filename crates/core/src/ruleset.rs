@@ -11,7 +11,8 @@ use crate::army::Force;
 use crate::live::Live;
 use crate::roster::{Origin, Section};
 use crate::{
-    BattleId, Cast, Fight, Hit, HitQuery, Outcome, Parameter, Problem, Problems, Sheet, Unsimulated,
+    BattleId, Fight, Hit, HitQuery, Outcome, Parameter, Participants, Problem, Problems, Sheet,
+    Unsimulated,
 };
 
 /// A rule system with its stock of definitions.
@@ -89,7 +90,7 @@ pub trait Contents: Any + Send + Sync {
 
 /// A checked scenario, ready to play on any thread.
 pub trait Scenario: Any + Send + Sync {
-    fn cast(&self) -> &Cast;
+    fn cast(&self) -> &Participants;
 
     /// Plays the battles in order, handing each one's index and outcome to `record`.
     fn play(&self, seed: u64, indices: Range<u64>, record: &mut dyn FnMut(u64, &Outcome));

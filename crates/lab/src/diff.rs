@@ -4,7 +4,7 @@ mod fights;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::{Cast, Change, Model, Path, Problem, Problems, Scenario, Unsimulated};
+use warmath_core::{Change, Model, Participants, Path, Problem, Problems, Scenario, Unsimulated};
 
 use self::fights::Matchup;
 use crate::estimate::{Z95, z_for_all};
@@ -145,7 +145,7 @@ impl Diff {
 
 fn own_fight(versions: [&Model; 2]) -> Result<Comparison, Problems> {
     let scenarios = [versions[0].scenario()?, versions[1].scenario()?];
-    let cast: &Cast = scenarios[1].cast();
+    let cast: &Participants = scenarios[1].cast();
     if scenarios[0].cast().sides.len() != cast.sides.len() {
         return Err(Problem::new("the two versions have different numbers of sides").into());
     }

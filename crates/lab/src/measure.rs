@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::{Cast, Clock, Problem};
+use warmath_core::{Clock, Participants, Problem};
 
 use crate::estimate::Z95;
 use crate::sampling::{Goal, Trial};
@@ -65,7 +65,7 @@ pub(crate) struct Measure {
 }
 
 impl Aim {
-    pub(crate) fn find_side(&self, cast: &Cast) -> Result<usize, Problem> {
+    pub(crate) fn find_side(&self, cast: &Participants) -> Result<usize, Problem> {
         let Some(name) = &self.side else { return Ok(0) };
         let names = || cast.sides.iter().map(|side| side.name.as_str());
         (names().position(|side| side.to_lowercase() == name.trim().to_lowercase()))
@@ -73,7 +73,7 @@ impl Aim {
             .ok_or_else(|| Problem::unknown("side", name, names()).at("side"))
     }
 
-    pub(crate) fn find(&self, cast: &Cast) -> Result<Measure, Problem> {
+    pub(crate) fn find(&self, cast: &Participants) -> Result<Measure, Problem> {
         let side = self.find_side(cast)?;
         let key = self.metric.as_deref().unwrap_or("win_rate");
         let key = key.trim().to_lowercase().replace(['-', ' '], "_");
@@ -98,7 +98,7 @@ impl Aim {
 }
 
 impl Measure {
-    pub fn new(kind: Kind, side: usize, cast: &Cast) -> Self {
+    pub fn new(kind: Kind, side: usize, cast: &Participants) -> Self {
         use Kind::*;
         let (_, key, label) = KINDS[kind as usize];
         let side = Some(side).filter(|_| !matches!(kind, DrawRate | Duration));
@@ -111,7 +111,7 @@ impl Measure {
         Self { kind, named: Measured { metric: key.into(), side, label, is_rate } }
     }
 
-    pub fn own(metric: &warmath_core::Metric, cast: &Cast) -> Self {
+    pub fn own(metric: &warmath_core::Metric, cast: &Participants) -> Self {
         let (side, is_rate) = (metric.side, metric.is_rate);
         let label = match side.map(|side| &cast.sides[side].name) {
             Some(name) if !metric.label.contains(name) => format!("{name} {}", metric.label),
@@ -139,7 +139,7 @@ impl Measure {
     }
 
     /// With an interval `z` standard errors wide. Missing if no battle defined it.
-    pub fn in_tally(&self, cast: &Cast, tally: &Tally, z: f64) -> Option<Estimate> {
+    pub fn in_tally(&self, cast: &Participants, tally: &Tally, z: f64) -> Option<Estimate> {
         let side = &tally.sides[self.side()];
         let moments = match self.kind {
             Kind::WinRate | Kind::LossRate | Kind::DrawRate => {

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{
-    BattleId, Cast, Clock, Draw, Exact, Metric, Model, Problem, Problems, Scenario, Unsimulated,
+    BattleId, Clock, Draw, Exact, Metric, Model, Participants, Problem, Problems, Scenario,
+    Unsimulated,
 };
 
 use crate::estimate::{Moments, Z95, z_for_all};
@@ -159,7 +160,7 @@ impl Odds {
         Self { drawn: trial.scenario.drawn(), locked: trial.scenario.locked(), ..odds }
     }
 
-    pub fn from_tally(cast: &Cast, tally: &Tally) -> Self {
+    pub fn from_tally(cast: &Participants, tally: &Tally) -> Self {
         let rate = |hits| Estimate::rate(hits, tally.battles, Z95);
         let mut odds = Self::blank(cast, |group| {
             let sums = &tally.groups[group];
@@ -216,7 +217,7 @@ impl Odds {
         }
     }
 
-    pub fn from_exact(cast: &Cast, exact: &Exact) -> Self {
+    pub fn from_exact(cast: &Participants, exact: &Exact) -> Self {
         let exactly = Estimate::exactly;
         let mut odds = Self::blank(cast, |group| {
             (exactly(exact.survivors[group]), exactly(exact.damage_dealt[group]), None)
@@ -247,7 +248,7 @@ impl Odds {
 
     /// Names the sides and their units. `figures` gives a group's survivors, damage and kills.
     fn blank(
-        cast: &Cast,
+        cast: &Participants,
         figures: impl Fn(usize) -> (Estimate, Estimate, Option<Estimate>),
     ) -> Self {
         let named = |side: &warmath_core::Side| SideOdds {
@@ -288,7 +289,7 @@ pub(crate) fn exact_digest(exact: &Exact) -> String {
     format!("{:016x}", warmath_core::save::hash(exact))
 }
 
-pub(crate) fn exact_totals(cast: &Cast, exact: &Exact) -> Vec<Totals> {
+pub(crate) fn exact_totals(cast: &Participants, exact: &Exact) -> Vec<Totals> {
     let mut totals = vec![Totals::default(); cast.sides.len()];
     let groups = (0..cast.groups.len())
         .map(|group| [exact.survivors[group], exact.health[group], exact.damage_dealt[group]]);
@@ -296,7 +297,7 @@ pub(crate) fn exact_totals(cast: &Cast, exact: &Exact) -> Vec<Totals> {
     totals
 }
 
-fn metrics(cast: &Cast, sums: &[Moments]) -> Vec<MetricOdds> {
+fn metrics(cast: &Participants, sums: &[Moments]) -> Vec<MetricOdds> {
     let defined = cast.metrics.iter().zip(sums).filter(|(_, sums)| sums.count > 0);
     defined
         .map(|(metric, sums)| MetricOdds {

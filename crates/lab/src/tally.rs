@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use warmath_core::dice::mix;
 use warmath_core::save::Place::Field;
 use warmath_core::save::{NamedFormat, SaveError, all_numbers, sound};
-use warmath_core::{Cast, Draw, Ending, Outcome};
+use warmath_core::{Draw, Ending, Outcome, Participants};
 
 use crate::estimate::Moments;
 
@@ -71,7 +71,7 @@ pub(crate) struct Totals {
 impl Totals {
     /// Fills `sides` from each group's `[survivors, health, damage]`.
     #[inline]
-    pub fn gather(sides: &mut [Self], cast: &Cast, groups: impl Iterator<Item = [f64; 3]>) {
+    pub fn gather(sides: &mut [Self], cast: &Participants, groups: impl Iterator<Item = [f64; 3]>) {
         sides.fill(Self::default());
         for (group, [survivors, health, damage]) in cast.groups.iter().zip(groups) {
             let side = &mut sides[group.side];
@@ -123,7 +123,7 @@ impl Tally {
     };
 
     /// No battles yet.
-    pub fn new(cast: &Cast) -> Self {
+    pub fn new(cast: &Participants) -> Self {
         let metrics = vec![Moments::default(); cast.metrics.len()];
         let stratum = StratumSums {
             wins: vec![0; cast.sides.len()],
@@ -153,7 +153,7 @@ impl Tally {
     }
 
     /// A function that counts battles of `cast`, given each one's index and outcome.
-    pub fn recorder<'a>(&'a mut self, cast: &'a Cast) -> impl FnMut(u64, &Outcome) + 'a {
+    pub fn recorder<'a>(&'a mut self, cast: &'a Participants) -> impl FnMut(u64, &Outcome) + 'a {
         let mut totals = vec![Totals::default(); cast.sides.len()];
         move |index, outcome| {
             let groups = outcome.groups.iter();

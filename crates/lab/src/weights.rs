@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use warmath_core::roster::titles;
-use warmath_core::{Cast, Group, Model, Path, Problem, Problems, Unsimulated};
+use warmath_core::{Group, Model, Participants, Path, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
 use crate::knob::{Knob, round_step, tidy};
@@ -131,7 +131,7 @@ impl Weights {
     fn stats<'a>(
         &self,
         model: &Model,
-        cast: &'a Cast,
+        cast: &'a Participants,
         side: usize,
     ) -> Result<Vec<Stat<'a>>, Problems> {
         let only = self.unit.as_ref().map(|name| model.unit(name)).transpose()?;

@@ -25,7 +25,7 @@ use warmath_core::live::Live;
 use warmath_core::roster::{Entry, Origin};
 use warmath_core::save::{SaveError, sound};
 use warmath_core::{
-    BattleId, Cast, Checker, Fight, Group, Hit, HitQuery, Outcome, Path, Problem, Problems,
+    BattleId, Checker, Fight, Group, Hit, HitQuery, Outcome, Participants, Path, Problem, Problems,
     Scenario, Side,
 };
 
@@ -52,7 +52,7 @@ pub struct Skirmish {
     strata: Strata,
     /// One for each of the cast's metrics.
     measures: Vec<(usize, MetricKind)>,
-    cast: Cast,
+    cast: Participants,
     warnings: Vec<Problem>,
 }
 
@@ -88,7 +88,7 @@ impl Skirmish {
         let mut book = catalog.book_of(fielded.iter().copied().chain(own), false)?;
         book.settings.instant_death = true;
 
-        let (mut teams, mut squads, mut cast) = (Vec::new(), Vec::new(), Cast::default());
+        let (mut teams, mut squads, mut cast) = (Vec::new(), Vec::new(), Participants::default());
         let mut units = fielded.iter();
         for (side, written) in sides.iter().enumerate() {
             let first = squads.len();
@@ -115,7 +115,7 @@ impl Skirmish {
             series,
             strata: Strata::default(),
             measures: Vec::new(),
-            cast: Cast { unsimulated, ..cast },
+            cast: Participants { unsimulated, ..cast },
             warnings,
         };
         (skirmish.strata, skirmish.cast.strata) = Strata::of(&skirmish);
@@ -131,7 +131,7 @@ impl Skirmish {
     pub fn between(state: &State, attacker: FighterId, defender: FighterId) -> Option<Self> {
         let mut book = state.book().clone();
         book.settings.instant_death = true;
-        let (mut teams, mut squads, mut cast) = (Vec::new(), Vec::new(), Cast::default());
+        let (mut teams, mut squads, mut cast) = (Vec::new(), Vec::new(), Participants::default());
         for (side, id) in [attacker, defender].into_iter().enumerate() {
             let model = state.copy_at_rest(id)?;
             let (name, kind) = (state.name(id).to_owned(), KindId(book.kinds.len() as u32));
@@ -222,7 +222,7 @@ fn muster<'a>(
 }
 
 impl Scenario for Skirmish {
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         &self.cast
     }
 

@@ -7,7 +7,8 @@ use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use warmath::core::{
-    BattleId, Cast, Ending, Fight, Hit, HitQuery, Losses, Outcome, Problem, Problems, Scenario,
+    BattleId, Ending, Fight, Hit, HitQuery, Losses, Outcome, Participants, Problem, Problems,
+    Scenario,
 };
 use warmath::lab::{Job, Runner, Tally, Threads, Watch};
 
@@ -17,7 +18,7 @@ use crate::request::{python_error, unpack};
 pub struct Recording {
     threads: Threads,
     stretches: Arc<Mutex<Vec<Stretch>>>,
-    cast: OnceLock<Cast>,
+    cast: OnceLock<Participants>,
     failure: OnceLock<Problem>,
 }
 
@@ -118,7 +119,7 @@ impl Scenario for Recorded {
         self.1.lock().expect("no battle panicked").push(stretch);
     }
 
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         self.0.cast()
     }
 

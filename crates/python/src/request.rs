@@ -7,7 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use warmath::core::{Path, Problem, Scenario};
-use warmath::{Fault, Severity, Warmath};
+use warmath::{PlacedProblem, Severity, Warmath};
 
 pyo3::create_exception!(warmath, Error, PyValueError, "Bad input. It names the place and cause.");
 
@@ -31,7 +31,7 @@ pub fn library() -> Arc<Warmath> {
     kept.get_or_insert_with(|| (game.clone(), open())).1.clone()
 }
 
-pub fn rendered(warnings: &[Fault]) -> Vec<String> {
+pub fn rendered(warnings: &[PlacedProblem]) -> Vec<String> {
     warnings.iter().map(|warning| warning.render(Severity::Warning, false)).collect()
 }
 

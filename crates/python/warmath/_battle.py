@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 from . import _native
 from ._asking import warn
 from ._subject import Scenario, Word, natural, subject_of, to_json
-from .results import Cast, Fields, Outcome
+from .results import Participants, Fields, Outcome
 
 
 class Battle:
@@ -72,8 +72,8 @@ class Battle:
         return None if outcome is None else Outcome(json.loads(outcome))
 
     @property
-    def cast(self) -> Cast:
-        return Cast(json.loads(self._live.cast()))
+    def cast(self) -> Participants:
+        return Participants(json.loads(self._live.cast()))
 
     @property
     def units(self) -> list[Fields]:

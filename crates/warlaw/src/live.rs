@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use warmath_core::live::{Live, Restore, StepLength};
-use warmath_core::{Cast, Outcome, Path, Problem, Problems, read};
+use warmath_core::{Outcome, Participants, Path, Problem, Problems, read};
 
 use crate::referee::{Action, LegalMoves, LegalOrders, Referee, Until};
 use crate::stored::BATTLE;
@@ -65,7 +65,7 @@ impl Hosted {
 
 /// An order is `{"move": …}` or [`Orders`], and the natural step goes to the next decision.
 impl Live for Hosted {
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         self.referee.cast()
     }
 

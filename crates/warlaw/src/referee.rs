@@ -41,7 +41,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 pub use view::{RecordSheet, SideView, UnitView, View};
 use warmath_core::save::hash;
-use warmath_core::{BattleId, Cast, Outcome, Problem, Problems};
+use warmath_core::{BattleId, Outcome, Participants, Problem, Problems};
 
 use crate::battle::{Battle, BattleLog};
 pub use crate::live::{Options, Question};
@@ -86,7 +86,7 @@ impl Referee {
     }
 
     /// Names what [`Referee::outcome`] counts. It changes as units are added.
-    pub fn cast(&self) -> &Cast {
+    pub fn cast(&self) -> &Participants {
         &self.table.battle.setup.cast
     }
 

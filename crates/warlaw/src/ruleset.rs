@@ -7,8 +7,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use warmath_core::live::Live;
 use warmath_core::save::SaveError;
 use warmath_core::{
-    BattleId, Cast, Contents, Exact, Fight, Hit, HitQuery, Outcome, Problem, Problems, Ruleset,
-    Scenario,
+    BattleId, Contents, Exact, Fight, Hit, HitQuery, Outcome, Participants, Problem, Problems,
+    Ruleset, Scenario,
 };
 
 use crate::battle::{Battle, Phase};
@@ -68,7 +68,7 @@ pub(crate) fn unpack(packed: &[u8]) -> Result<Arc<Setup>, SaveError> {
 pub(crate) struct Prepared(pub Arc<Setup>);
 
 impl Scenario for Prepared {
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         &self.0.cast
     }
 

@@ -1,7 +1,7 @@
 //! A checked scenario: the rules, the map and who stands where.
 
 use serde_json::{Value, json};
-use warmath_core::{Cast, Checker, Clock, Group, Metric, Path, Problem, Problems, Side};
+use warmath_core::{Checker, Clock, Group, Metric, Participants, Path, Problem, Problems, Side};
 
 use crate::document::{ArmyEntry, fields};
 use crate::map::{Hex, Map, UnplacedUnit, deploy};
@@ -19,7 +19,7 @@ const METRICS: [(&str, &str); 2] = [("casualties", "casualties"), ("routed", "un
 pub struct Setup {
     /// The scenario as it was given.
     pub opened: Opened,
-    pub cast: Cast,
+    pub cast: Participants,
     pub rules: Rules,
     pub map: Map,
     pub is_duel: bool,
@@ -60,7 +60,7 @@ impl Setup {
         };
         let mut setup = Self {
             opened: opened.clone(),
-            cast: Cast { clock: Clock::Rounds, ..Cast::default() },
+            cast: Participants { clock: Clock::Rounds, ..Participants::default() },
             rules: opened.rules.clone(),
             map: Map::open(1, 2),
             is_duel: opened.field.duel,

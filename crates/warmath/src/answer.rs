@@ -6,7 +6,7 @@ use std::hash::Hash;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::roster::Origin;
-use warmath_core::{BattleId, Cast, Fight, Hit, Problem, Sheet, Unsimulated};
+use warmath_core::{BattleId, Fight, Hit, Participants, Problem, Sheet, Unsimulated};
 use warmath_lab::diff::{Diff, Difference};
 use warmath_lab::matrix::Ranking;
 use warmath_lab::sim::Odds;
@@ -17,7 +17,9 @@ use warmath_lab::weights::Worth;
 use warmath_lab::{Lab, Runner, Shard, Threads, Watch, choice};
 
 use crate::document::Spot;
-use crate::{Applied, Ask, Definitions, Error, Fault, HitOptions, Loaded, Request, Tested, Warmath};
+use crate::{
+    Applied, Ask, Definitions, Error, HitOptions, Loaded, PlacedProblem, Request, Tested, Warmath,
+};
 
 /// Holds no timings, so equal requests give equal bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,7 +35,7 @@ pub struct Answer {
     /// Set if it covers only this part of the study.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<PlacedProblem>,
 }
 
 /// One kind for each kind of [`Ask`].
@@ -41,7 +43,7 @@ pub struct Answer {
 #[serde(tag = "command", rename_all = "snake_case")]
 pub enum Finding {
     Sim(Odds),
-    Fight(Told),
+    Fight(FightReport),
     Hit {
         #[serde(flatten)]
         hit: Hit,
@@ -64,9 +66,9 @@ pub enum Finding {
 
 /// One battle, with the names of those who took part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Told {
+pub struct FightReport {
     pub battle: u64,
-    pub cast: Cast,
+    pub cast: Participants,
     /// The abilities that units have but cannot use, for want of research.
     pub locked: Vec<Unsimulated>,
     #[serde(flatten)]
@@ -77,7 +79,7 @@ pub struct Told {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Checked {
     /// Missing if it only defines units.
-    pub cast: Option<Cast>,
+    pub cast: Option<Participants>,
     /// How many units it defines or changes.
     pub own_units: usize,
     pub expectations: usize,
@@ -172,7 +174,7 @@ fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, 
         &Ask::Fight { battle } => {
             let scenario = model.scenario()?;
             let fight = scenario.fight(BattleId { seed, index: battle });
-            Finding::Fight(Told {
+            Finding::Fight(FightReport {
                 battle,
                 cast: scenario.cast().clone(),
                 locked: scenario.locked(),

@@ -18,7 +18,7 @@ pub use warmath_import::Stored;
 use warmath_import::wc3::is_map;
 
 use crate::files::{Draft, Watched, extension};
-use crate::{Answer, Error, Fault, Finding, Loaded, Subject, Warmath, sheet};
+use crate::{Answer, Error, Finding, Loaded, PlacedProblem, Subject, Warmath, sheet};
 
 /// Where the changed file goes. With neither `out` nor `in_place`, the changes are only listed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -65,7 +65,7 @@ struct Job<'a> {
     wanted: Loaded,
     draft: Draft,
     fields: Vec<Stored>,
-    warnings: Vec<Fault>,
+    warnings: Vec<PlacedProblem>,
 }
 
 impl Apply {
@@ -221,7 +221,7 @@ impl<'a> Job<'a> {
                 id_of(model, "units", name).into()
             })?;
             self.draft.insert(self.source.into(), sheet.bytes)?;
-            self.warnings.extend(sheet.warning.map(Fault::from));
+            self.warnings.extend(sheet.warning.map(PlacedProblem::from));
             self.list(&edits, changes)?;
         }
         self.verify()

@@ -11,7 +11,7 @@ use warmath_core::army::{self, Term};
 use warmath_core::{Path, Problem};
 
 use crate::source::Source;
-use crate::{Error, Fault};
+use crate::{Error, PlacedProblem};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spot {
@@ -27,9 +27,9 @@ impl Spot {
         Self { source, key: 0..text.len(), value: 0..text.len() }
     }
 
-    pub fn fault(&self, problem: Problem) -> Fault {
+    pub fn underline(&self, problem: Problem) -> PlacedProblem {
         let span = if problem.is_unknown_key { &self.key } else { &self.value };
-        self.source.fault(problem, span.clone())
+        self.source.underline(problem, span.clone())
     }
 }
 
@@ -61,23 +61,24 @@ impl Spots {
         nearest
     }
 
-    /// Places each fault. A slip in a sheet's header is one fault, however many rows share it.
+    /// Places each problem. A slip in a sheet's header is one problem, however many rows share it.
     pub fn locate(&self, error: impl Into<Error>) -> Error {
         let mut seen = HashSet::new();
-        let placed = error.into().0.into_iter().map(|fault| self.place(fault));
-        let is_new =
-            |it: &Fault| it.place.is_none() || seen.insert((it.message.clone(), it.place.clone()));
+        let placed = error.into().0.into_iter().map(|placed| self.place(placed));
+        let is_new = |it: &PlacedProblem| {
+            it.place.is_none() || seen.insert((it.message.clone(), it.place.clone()))
+        };
         Error(placed.filter(is_new).collect())
     }
 
-    pub fn place(&self, fault: Fault) -> Fault {
-        let path = Path::from(&*fault.path);
+    pub fn place(&self, placed: PlacedProblem) -> PlacedProblem {
+        let path = Path::from(&*placed.path);
         match self.nearest(&path) {
-            Some(spot) if fault.place.is_none() => {
-                let Fault { message, help, is_unknown_key, .. } = fault;
-                spot.fault(Problem { path, message, help, is_unknown_key })
+            Some(spot) if placed.place.is_none() => {
+                let PlacedProblem { message, help, is_unknown_key, .. } = placed;
+                spot.underline(Problem { path, message, help, is_unknown_key })
             }
-            _ => fault,
+            _ => placed,
         }
     }
 
@@ -113,20 +114,20 @@ impl Document {
         Self::from_value(serde_json::from_str(text).map_err(|error| {
             let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            Source::new(name, text).fault(Problem::new(error), at..at + 1)
+            Source::new(name, text).underline(Problem::new(error), at..at + 1)
         })?)
     }
 
     pub fn from_toml(name: &str, text: &str) -> Result<Self, Error> {
         let table = DeTable::parse(text).map_err(|error| {
             let span = error.span().unwrap_or_default();
-            Source::new(name, text).fault(Problem::new(error.message()), span)
+            Source::new(name, text).underline(Problem::new(error.message()), span)
         })?;
         let source = Source::new(name, text);
-        let mut reader = Reader { source, spots: Spots::default(), faults: Vec::new() };
+        let mut reader = Reader { source, spots: Spots::default(), problems: Vec::new() };
         let value = reader.table(table.get_ref(), &Path::default());
-        let Reader { spots, faults, .. } = reader;
-        if faults.is_empty() { Ok(Self { value, spots }) } else { Err(Error(faults)) }
+        let Reader { spots, problems, .. } = reader;
+        if problems.is_empty() { Ok(Self { value, spots }) } else { Err(Error(problems)) }
     }
 
     pub fn take(&mut self, key: &str) -> Option<Value> {
@@ -147,7 +148,7 @@ impl Document {
             self.spots.forget_below(&path);
         }
         warmath_core::table::set(&mut self.value, &path, value)
-            .map_err(|problem| spot.fault(problem))?;
+            .map_err(|problem| spot.underline(problem))?;
         for depth in 1..path.0.len() {
             let whole_key = Spot { value: spot.key.clone(), ..spot.clone() };
             self.spots.0.entry(Path(path.0[..depth].to_vec())).or_insert(whole_key);
@@ -185,13 +186,17 @@ pub(crate) fn assignment(option: &str, text: &str) -> Result<(Path, Value, Spot)
     let mut spot = Spot::option(option, text);
     let Some((key, value)) = text.split_once('=').filter(|(key, _)| !key.trim().is_empty()) else {
         let help = "write it as KEY=VALUE, with no spaces around the `=`";
-        return Err(spot.fault(Problem::new(format!("`{text}` gives no value")).help(help)).into());
+        return Err(spot
+            .underline(Problem::new(format!("`{text}` gives no value")).help(help))
+            .into());
     };
     (spot.key, spot.value) = (0..key.len(), key.len() + 1..text.len());
     let (path, value) = (Path::parse(key.trim()), value.trim());
     const DEEPEST: usize = 32;
     if !(1..=DEEPEST).contains(&path.0.len()) {
-        return Err(spot.fault(Problem::new(format!("a path has 1 to {DEEPEST} parts"))).into());
+        return Err(spot
+            .underline(Problem::new(format!("a path has 1 to {DEEPEST} parts")))
+            .into());
     }
     let Ok(parsed) = DeValue::parse(value) else {
         // TOML wants a digit on both sides of a point, and people do not.
@@ -199,10 +204,10 @@ pub(crate) fn assignment(option: &str, text: &str) -> Result<(Path, Value, Spot)
         return Ok((path, number.map_or_else(|| value.into(), Value::from), spot));
     };
     let mut reader =
-        Reader { source: spot.source.clone(), spots: Spots::default(), faults: Vec::new() };
+        Reader { source: spot.source.clone(), spots: Spots::default(), problems: Vec::new() };
     let value = reader.value(&parsed, &path);
-    match reader.faults.pop() {
-        Some(fault) => Err(spot.fault(Problem::new(fault.message).at(path)).into()),
+    match reader.problems.pop() {
+        Some(placed) => Err(spot.underline(Problem::new(placed.message).at(path)).into()),
         None => Ok((path, value, spot)),
     }
 }
@@ -210,7 +215,7 @@ pub(crate) fn assignment(option: &str, text: &str) -> Result<(Path, Value, Spot)
 struct Reader {
     source: Arc<Source>,
     spots: Spots,
-    faults: Vec<Fault>,
+    problems: Vec<PlacedProblem>,
 }
 
 impl Reader {
@@ -246,7 +251,7 @@ impl Reader {
         };
         read.unwrap_or_else(|message| {
             let problem = Problem::new(message).at(path.clone()).help("use an ordinary number");
-            self.faults.push(self.source.fault(problem, value.span()));
+            self.problems.push(self.source.underline(problem, value.span()));
             Value::Null
         })
     }

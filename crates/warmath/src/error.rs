@@ -9,11 +9,11 @@ use warmath_core::{Problem, Problems};
 
 /// Everything that is wrong with a request. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Error(pub Vec<Fault>);
+pub struct Error(pub Vec<PlacedProblem>);
 
 /// One error or warning.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-pub struct Fault {
+pub struct PlacedProblem {
     pub message: String,
     pub help: Option<String>,
     /// As in `sides.0.army`; empty if it is about no one value.
@@ -42,7 +42,7 @@ pub enum Severity {
     Warning,
 }
 
-impl Fault {
+impl PlacedProblem {
     /// The message over its underlined line, with a terminal's colour codes if `is_styled`.
     pub fn render(&self, severity: Severity, is_styled: bool) -> String {
         let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
@@ -84,7 +84,8 @@ pub fn printable(text: &str) -> String {
 impl Error {
     pub fn render(&self, is_styled: bool) -> String {
         const SHOWN: usize = 20;
-        let shown = self.0.iter().take(SHOWN).map(|fault| fault.render(Severity::Error, is_styled));
+        let shown =
+            self.0.iter().take(SHOWN).map(|placed| placed.render(Severity::Error, is_styled));
         let rest = (self.0.len() > SHOWN).then(|| format!("and {} more", self.0.len() - SHOWN));
         shown.chain(rest).collect::<Vec<_>>().join("\n\n")
     }
@@ -98,26 +99,26 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<Problem> for Fault {
+impl From<Problem> for PlacedProblem {
     fn from(Problem { path, message, help, is_unknown_key }: Problem) -> Self {
         Self { message, help, path: path.to_string(), place: None, is_unknown_key }
     }
 }
 
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        Self(vec![fault])
+impl From<PlacedProblem> for Error {
+    fn from(placed: PlacedProblem) -> Self {
+        Self(vec![placed])
     }
 }
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
-        Fault::from(problem).into()
+        PlacedProblem::from(problem).into()
     }
 }
 
 impl From<Problems> for Error {
     fn from(problems: Problems) -> Self {
-        Self(problems.0.into_iter().map(Fault::from).collect())
+        Self(problems.0.into_iter().map(PlacedProblem::from).collect())
     }
 }

@@ -80,7 +80,7 @@ impl Tested {
             lab.watch().begin(stage, stages);
             let began = lab.watch().elapsed();
             let Some(judgement) = expectation.judge(lab)? else { break };
-            let place = spot.and_then(|spot| spot.fault(Problem::new("")).place);
+            let place = spot.and_then(|spot| spot.underline(Problem::new("")).place);
             let (file, line) = place.map(|place| (place.source, place.line)).unzip();
             let name = name.unwrap_or_else(|| judgement.measured.label.clone());
             tests.push(Expected {
@@ -209,8 +209,8 @@ impl Loaded {
         let assignments = expect.set.iter().enumerate().map(|(index, text)| {
             let spot = spot("set", index, text);
             let (path, value, _) = assignment(&spot.source.name, text).map_err(|mut error| {
-                let fault = error.0.swap_remove(0);
-                spot.fault(Problem { help: fault.help, ..Problem::new(fault.message) })
+                let placed = error.0.swap_remove(0);
+                spot.underline(Problem { help: placed.help, ..Problem::new(placed.message) })
             })?;
             Ok((path, value, spot))
         });

@@ -31,10 +31,10 @@ pub use warmath_mud as mud;
 pub use warmath_warlaw as warlaw;
 pub use warmath_wc3 as wc3;
 
-pub use answer::{Answer, Checked, Finding, Told};
+pub use answer::{Answer, Checked, FightReport, Finding};
 pub use apply::{Applied, Apply, Stored};
 pub use definitions::{Defined, Definitions};
-pub use error::{Error, Fault, Place, Severity, printable};
+pub use error::{Error, Place, PlacedProblem, Severity, printable};
 pub use expect::{Expected, Tested};
 pub use files::{Files, exit_between_writes, extension, write_atomically};
 pub use load::Loaded;

@@ -13,7 +13,7 @@ use warmath_core::{Budget, Model, Path, Problem, Problems, Ruleset, Scenario, re
 use self::include::Includer;
 use crate::document::{Document, Spot, Spots, assignment};
 use crate::rulesets::Rules;
-use crate::{Error, Fault, Stock, Subject, Warmath};
+use crate::{Error, PlacedProblem, Stock, Subject, Warmath};
 
 /// The keys of a scenario file that belong to no ruleset.
 const SHARED_KEYS: [&str; 8] =
@@ -33,7 +33,7 @@ pub struct Loaded {
     /// Says which definitions are in use.
     pub data: String,
     /// About the files that were read.
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<PlacedProblem>,
     /// The scenario's `[[expect]]` tables.
     pub(crate) expect: Option<Value>,
     pub(crate) spots: Spots,
@@ -76,9 +76,9 @@ impl Loaded {
     pub fn locate(&self, problems: impl Into<Error>) -> Error {
         let mut error = self.spots.locate(problems);
         // A ruleset cannot suggest the shared keys, since it never sees them.
-        for fault in error.0.iter_mut().filter(|it| it.is_unknown_key && !it.path.contains('.')) {
-            if let [near, ..] = warmath_core::nearest(&fault.path, SHARED_KEYS)[..] {
-                fault.help = Some(format!("did you mean `{near}`?"));
+        for placed in error.0.iter_mut().filter(|it| it.is_unknown_key && !it.path.contains('.')) {
+            if let [near, ..] = warmath_core::nearest(&placed.path, SHARED_KEYS)[..] {
+                placed.help = Some(format!("did you mean `{near}`?"));
             }
         }
         error
@@ -178,7 +178,9 @@ impl Loaded {
                             || given_a_base.contains(name)
                             || self.is_fielded(name) => {}
                     Err(problem) => {
-                        return Err(Spot { value: spot.key.clone(), ..spot }.fault(problem).into());
+                        return Err(Spot { value: spot.key.clone(), ..spot }
+                            .underline(problem)
+                            .into());
                     }
                 }
             }

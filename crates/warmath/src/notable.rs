@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use warmath_core::{Cast, Ending, Outcome, Scenario};
+use warmath_core::{Ending, Outcome, Participants, Scenario};
 use warmath_lab::Watch;
 
 /// The battles most worth watching, by the numbers that `fight` takes.
@@ -28,7 +28,7 @@ struct Played {
 }
 
 impl Played {
-    fn new(battle: u64, cast: &Cast, outcome: &Outcome) -> Self {
+    fn new(battle: u64, cast: &Participants, outcome: &Outcome) -> Self {
         let mut sums = vec![(0.0, 0.0); cast.sides.len()];
         for (group, losses) in cast.groups.iter().zip(&outcome.groups) {
             sums[group.side].0 += losses.health;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use warmath_core::{Cast, HitQuery, Model, Path, Problem, Problems};
+use warmath_core::{HitQuery, Model, Participants, Path, Problem, Problems};
 use warmath_lab::Sampling;
 use warmath_lab::matrix::Matrix;
 use warmath_lab::sim::Sim;
@@ -113,7 +113,7 @@ impl HitOptions {
         Ok(())
     }
 
-    pub(crate) fn query(&self, model: &Model, cast: &Cast) -> Result<HitQuery, Problems> {
+    pub(crate) fn query(&self, model: &Model, cast: &Participants) -> Result<HitQuery, Problems> {
         let named = |name: &Option<String>| -> Result<Vec<usize>, Problems> {
             let all = 0..cast.groups.len();
             let Some(name) = name else { return Ok(all.collect()) };

@@ -12,7 +12,7 @@ use warmath_import::wc3::container;
 
 use crate::document::Spots;
 use crate::files::{Disk, Memory, Watched};
-use crate::{Error, Fault, Files};
+use crate::{Error, Files, PlacedProblem};
 
 /// The first is the default.
 fn built_in() -> Vec<Rules> {
@@ -63,7 +63,7 @@ impl Stock {
 /// What opening a ruleset learns of the files that it reads itself.
 #[derive(Clone, Default)]
 pub(crate) struct Notes {
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<PlacedProblem>,
     /// Where their definitions stand, under the paths that a scenario would give them.
     pub spots: Spots,
 }

@@ -20,7 +20,7 @@ pub(crate) use self::edit::edited;
 use self::grid::{Grid, KEY_COLUMNS, is_comment, title};
 use crate::document::{Document, Spot};
 use crate::source::Source;
-use crate::{Error, Fault, Files, Loaded, extension};
+use crate::{Error, Files, Loaded, PlacedProblem, extension};
 
 /// Columns that are text however they look.
 const TEXT_COLUMNS: [&str; 4] = ["id", "unit", "name", "base"];
@@ -97,12 +97,12 @@ fn note_losses(
 pub(crate) fn read(
     files: &dyn Files,
     file: &std::path::Path,
-    warnings: &mut Vec<Fault>,
+    warnings: &mut Vec<PlacedProblem>,
 ) -> Result<Document, Error> {
     let (name, (grids, left_out)) = (file.display(), grids(files, file)?);
     warnings.extend(left_out.iter().map(|why| {
         let problem = Problem::new(format!("in `{name}`, {why}, so it is not read"));
-        Fault::from(problem.help("start its name with # if that is what you mean"))
+        PlacedProblem::from(problem.help("start its name with # if that is what you mean"))
     }));
     let mut document = Document::default();
     document.value["units"] = json!({});
@@ -157,11 +157,11 @@ fn add_units(grid: &Grid, name: String, document: &mut Document) -> Result<(), E
     };
     if let Some(column) = (0..titles.len()).find(is_repeat) {
         let problem = Problem::new(format!("there are two `{}` columns", titles[column]));
-        return Err(spot(grid.header, column).fault(problem).into());
+        return Err(spot(grid.header, column).underline(problem).into());
     }
 
     let (marks, rows) = (marks(grid), grid.cells.rows.iter().enumerate().skip(grid.header + 1));
-    let (mut faults, mut first_rows) = (Vec::new(), BTreeMap::new());
+    let (mut problems, mut first_rows) = (Vec::new(), BTreeMap::new());
     for (row, cells) in rows {
         let filled = || cells.iter().enumerate().filter(|(_, cell)| !cell.is_null());
         let is_header_again = cells.iter().map(title).eq(titles.iter().cloned());
@@ -174,7 +174,7 @@ fn add_units(grid: &Grid, name: String, document: &mut Document) -> Result<(), E
         };
         let Some((key_column, key)) = KEY_COLUMNS.into_iter().find_map(under) else {
             let first = filled().next().map_or(0, |(column, _)| column);
-            faults.push(spot(row, first).fault(Problem::new("this row has no id or name")));
+            problems.push(spot(row, first).underline(Problem::new("this row has no id or name")));
             continue;
         };
         let key = cell::text(key);
@@ -183,11 +183,11 @@ fn add_units(grid: &Grid, name: String, document: &mut Document) -> Result<(), E
         }
         if let Some(first) = first_rows.insert(key.clone(), row) {
             let problem = Problem::new(format!("`{key}` is already defined in row {}", first + 1));
-            faults.push(spot(row, key_column).fault(problem));
+            problems.push(spot(row, key_column).underline(problem));
             continue;
         }
         if let Some(problem) = unreadable.get(&(row, key_column)) {
-            faults.push(spot(row, key_column).fault(problem.clone()));
+            problems.push(spot(row, key_column).underline(problem.clone()));
         }
         let unit = Path::from("units").join(&key);
         document.set(unit.clone(), json!({}), spot(row, key_column))?;
@@ -209,14 +209,14 @@ fn add_units(grid: &Grid, name: String, document: &mut Document) -> Result<(), E
                 Ok(value) if earlier.is_some_and(|earlier| *earlier != value) => {
                     let message = format!("`{key}` has already been given another `{title}`");
                     let problem = Problem::new(message).help("keep it in one worksheet and column");
-                    faults.push(spot(row, column).fault(problem));
+                    problems.push(spot(row, column).underline(problem));
                 }
                 Ok(value) => document.set(path, value, spot(row, column))?,
-                Err(problem) => faults.push(spot(row, column).fault(problem)),
+                Err(problem) => problems.push(spot(row, column).underline(problem)),
             }
         }
     }
-    if faults.is_empty() { Ok(()) } else { Err(Error(faults)) }
+    if problems.is_empty() { Ok(()) } else { Err(Error(problems)) }
 }
 
 /// The grid as text for messages to quote, a line for each row, with the span of each cell.

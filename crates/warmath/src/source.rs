@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use warmath_core::Problem;
 
-use crate::{Fault, Place};
+use crate::{Place, PlacedProblem};
 
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -34,7 +34,7 @@ impl Source {
     }
 
     /// A problem with the bytes `span` of the text.
-    pub fn fault(&self, mut problem: Problem, span: Range<usize>) -> Fault {
+    pub fn underline(&self, mut problem: Problem, span: Range<usize>) -> PlacedProblem {
         if problem.is_unknown_key && problem.help.is_none() {
             problem.help = self.key_help.map(String::from);
         }
@@ -54,6 +54,6 @@ impl Source {
             text: text[start..end].to_owned(),
             after: text[end..line_end].to_owned(),
         };
-        Fault { place: Some(Box::new(place)), ..problem.into() }
+        PlacedProblem { place: Some(Box::new(place)), ..problem.into() }
     }
 }

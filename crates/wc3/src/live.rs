@@ -8,7 +8,7 @@ use std::mem::take;
 pub use hosted::RESTORE;
 pub use view::UnitView;
 use warmath_core::save::SaveError;
-use warmath_core::{Cast, Ending, Outcome, Problem, Scenario};
+use warmath_core::{Ending, Outcome, Participants, Problem, Scenario};
 
 use crate::command::Command;
 use crate::engine::{Engine, Trace};
@@ -140,7 +140,7 @@ impl Battle {
         outcome
     }
 
-    pub fn cast(&self) -> &Cast {
+    pub fn cast(&self) -> &Participants {
         self.scenario.cast()
     }
 

@@ -1,11 +1,11 @@
 //! The ruleset: from a scenario file to battles.
 
-mod cast;
 mod catalog;
 mod deploy;
 mod file;
 mod gaps;
 mod opened;
+mod participants;
 mod prepare;
 mod price;
 mod research;
@@ -24,8 +24,8 @@ use serde_json::Value;
 use warmath_core::live::Live;
 use warmath_core::save::SaveError;
 use warmath_core::{
-    BattleId, Cast, Contents, Fight, Hit, HitQuery, Outcome, Problem, Problems, Ruleset, Scenario,
-    Unsimulated,
+    BattleId, Contents, Fight, Hit, HitQuery, Outcome, Participants, Problem, Problems, Ruleset,
+    Scenario, Unsimulated,
 };
 
 use crate::definition::{Profile, Stock};
@@ -151,7 +151,7 @@ impl RealTime {
 }
 
 impl Scenario for RealTime {
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         &self.setup.cast
     }
 

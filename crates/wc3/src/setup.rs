@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::{Cast, Real};
+use warmath_core::{Participants, Real};
 
 use crate::command::Command;
 use crate::damage::Arithmetic;
@@ -36,7 +36,7 @@ pub(crate) struct Setup {
     /// In order of time.
     pub script: Vec<ScriptEntry>,
     pub measures: Vec<Measure>,
-    pub cast: Cast,
+    pub cast: Participants,
     /// Whether there can be any wall or footprint to walk round.
     #[serde(skip)]
     pub has_obstacles: bool,
@@ -66,7 +66,7 @@ impl Setup {
             deployment: None,
             script: Vec::new(),
             measures: Vec::new(),
-            cast: Cast::default(),
+            cast: Participants::default(),
             has_obstacles: false,
             has_heroes: false,
             smallest_body: 0.0,

@@ -23,7 +23,7 @@ fn main() {
         let mut messages = BufReader::new(body).lines().map(|line| line.unwrap());
         let answer = messages.find(|line| !line.starts_with(r#"{"progress""#)).unwrap();
         let mut answer: Value = serde_json::from_str(&answer).unwrap();
-        assert!(answer.get("faults").is_none(), "{answer}");
+        assert!(answer.get("problems").is_none(), "{answer}");
         answer["result"].take()
     };
 

@@ -51,7 +51,7 @@ test("the forms and the text stay in step, comments and all", async ({ bench, pa
   await bench.press("Edit Footman");
   await expect(page.getByLabel("HP", { exact: true })).toHaveValue("420");
   await page.getByLabel("HP", { exact: true }).fill("-5");
-  await expect(page.locator(".field .fault")).toContainText("-5");
+  await expect(page.locator(".field .problem")).toContainText("-5");
   await page.getByLabel("HP", { exact: true }).fill("500");
   await expect(page.locator(".facts")).toContainText("Life500");
   await bench.expectText(/^# Who holds the bridge\?.*# the garrison.*\[units\.hfoo\]\nhp = 500\n/s);
@@ -64,7 +64,7 @@ test("the forms and the text stay in step, comments and all", async ({ bench, pa
   await bench.press("TOML");
   await page.getByLabel("Scenario in TOML").fill(DUEL.replace("grunts", "grnts"));
   await expect(page.locator(".editor mark")).toHaveText("2 grnts");
-  await expect(page.locator(".text-faults")).toContainText(/Line 10.*grunt/i);
+  await expect(page.locator(".text-problems")).toContainText(/Line 10.*grunt/i);
   await page.getByLabel("Scenario in TOML").fill(DUEL.replace("2 grunts", "5 raiders"));
   await bench.press("Forms");
   await expect(page.getByLabel("Count of Raider")).toHaveValue("5");
@@ -79,7 +79,7 @@ test("a MUD fighter's skills and weapon are edited by name", async ({ bench, pag
   await page.getByLabel("combat.melee", { exact: true }).fill("5");
   await page.getByLabel("Weapon", { exact: true }).fill("nothing like it");
   await page.keyboard.press("Enter");
-  await expect(page.locator(".field .fault")).toContainText("nothing like it");
+  await expect(page.locator(".field .problem")).toContainText("nothing like it");
   await bench.expectText(/units\.a = \{ skills = \{ "combat\.melee" = 5 \}, weapon = "nothing like it" \}/);
 });
 

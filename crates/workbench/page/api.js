@@ -1,18 +1,18 @@
 // Calls to the server. Each answers in lines of JSON: progress and interim results, then the result.
 
-/** @import { Calls, Fault, Progress } from "./shapes.js" */
+/** @import { Calls, PlacedProblem, Progress } from "./shapes.js" */
 
 export class Problems extends Error {
-  /** @param {(Partial<Fault> & { message: string })[]} faults */
-  constructor(faults) {
-    super(faults[0]?.message);
-    this.faults = faults.map((it) => ({ help: null, path: "", place: null, ...it }));
+  /** @param {(Partial<PlacedProblem> & { message: string })[]} problems */
+  constructor(problems) {
+    super(problems[0]?.message);
+    this.problems = problems.map((it) => ({ help: null, path: "", place: null, ...it }));
   }
 }
 
 /** Why a call failed; nothing if it was only abandoned. Any other error is a bug, and is thrown on. @param {unknown} error */
 export function problemsOf(error) {
-  if (error instanceof Problems) return error.faults;
+  if (error instanceof Problems) return error.problems;
   if (error instanceof DOMException && error.name === "AbortError") return [];
   throw error;
 }
@@ -36,7 +36,7 @@ export async function call(route, input, { signal, interim, progress } = {}) {
   const response = await fetch(`api/${route}`, request).catch(unreachable);
   if (!response.ok || !response.body) throw new Problems([{ message: await response.text() }]);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let [unfinished, last] = ["", /** @type {{ result?: T, faults?: Fault[] }} */ ({})];
+  let [unfinished, last] = ["", /** @type {{ result?: T, problems?: PlacedProblem[] }} */ ({})];
   for (;;) {
     const { done, value } = await reader.read().catch(unreachable);
     signal?.throwIfAborted();
@@ -51,7 +51,7 @@ export async function call(route, input, { signal, interim, progress } = {}) {
     }
   }
   if (last.result !== undefined) return last.result;
-  throw new Problems(last.faults ?? [{ message: "The server failed at this. Its terminal says why." }]);
+  throw new Problems(last.problems ?? [{ message: "The server failed at this. Its terminal says why." }]);
 }
 
 /**
@@ -60,7 +60,7 @@ export async function call(route, input, { signal, interim, progress } = {}) {
  */
 export class Task {
   /** @type {T | null} */ result = null;
-  /** @type {Fault[]} */ faults = [];
+  /** @type {PlacedProblem[]} */ problems = [];
   /** @type {Progress | null} */ progress = null;
   isRunning = false;
   /** Whether `result` belongs to an earlier call. */
@@ -87,7 +87,7 @@ export class Task {
       Object.assign(this, state);
       this.#changed();
     };
-    set({ isRunning: true, progress: null, faults: [] });
+    set({ isRunning: true, progress: null, problems: [] });
     try {
       /** @type {T} */
       const result = await call(route, input, {
@@ -98,7 +98,7 @@ export class Task {
       set({ result, isStale: false, isRunning: false });
       return result;
     } catch (error) {
-      set({ faults: problemsOf(error), result: null, isRunning: false });
+      set({ problems: problemsOf(error), result: null, isRunning: false });
       return null;
     }
   }

@@ -97,16 +97,16 @@ function controls() {
 }
 
 function draw() {
-  const faults = state.outline?.faults.length ? state.outline.faults : task.faults;
-  const report = isPlayable() || faults.length ? task.result : null;
-  const sideless = !isPlayable() && !faults.length && state.outline;
+  const problems = state.outline?.problems.length ? state.outline.problems : task.problems;
+  const report = isPlayable() || problems.length ? task.result : null;
+  const sideless = !isPlayable() && !problems.length && state.outline;
   for (const id of ["headline", "odds"]) {
     byId(id).classList.toggle("stale", task.isStale);
     byId(id).setAttribute("aria-busy", String(task.isRunning));
   }
   render(
     byId("headline"),
-    problemList(faults),
+    problemList(problems),
     sideless &&
       empty(
         "Nobody to fight yet",

@@ -79,7 +79,7 @@ export type Answer = {
   interrupted: boolean;
   /** Set if it covers only this part of the study. */
   shard?: Shard | null;
-  warnings: Fault[];
+  warnings: PlacedProblem[];
 };
 
 export type Applied = {
@@ -247,7 +247,7 @@ export type Calls = {
 };
 
 /** Names everything that an `Outcome` counts. */
-export type Cast = {
+export type Participants = {
   sides: Side[];
   /** Each side's army entries in the scenario's order, then any kinds of unit that join later. */
   groups: Group[];
@@ -309,7 +309,7 @@ export type CheckAnswer = Answer & Checked & {
 /** What a valid subject holds. */
 export type Checked = {
   /** Missing if it only defines units. */
-  cast: Cast | null;
+  cast: Participants | null;
   /** How many units it defines or changes. */
   own_units: number;
   expectations: number;
@@ -487,7 +487,7 @@ export type Expected = {
 };
 
 /** One error or warning. */
-export type Fault = {
+export type PlacedProblem = {
   message: string;
   help: string | null;
   /** As in `sides.0.army`; empty if it is about no one value. */
@@ -496,7 +496,7 @@ export type Fault = {
 };
 
 /** The answer of `fight`. */
-export type FightAnswer = Answer & Told & {
+export type FightAnswer = Answer & FightReport & {
   command: "fight";
 };
 
@@ -888,11 +888,11 @@ export type Origin = "scenario" | "map" | "stock" | "other";
 export type Outcome = {
   ending: Ending;
   duration: number;
-  /** One for each of `Cast::groups`. */
+  /** One for each of `Participants::groups`. */
   groups: Losses[];
-  /** One for each of `Cast::metrics`; `None` where this battle does not define it. */
+  /** One for each of `Participants::metrics`; `None` where this battle does not define it. */
   metrics: (number | null)[];
-  /** Index into `Cast::strata`, if there are any. */
+  /** Index into `Participants::strata`, if there are any. */
   stratum: number;
 };
 
@@ -901,12 +901,12 @@ export type Outline = {
   text: string;
   /** Missing if the text is not TOML. */
   document: Fields | null;
-  /** These three are missing if there are faults. */
+  /** These three are missing if there are problems. */
   rules: string | null;
   data: string | null;
-  cast: Cast | null;
-  faults: Fault[];
-  warnings: Fault[];
+  cast: Participants | null;
+  problems: PlacedProblem[];
+  warnings: PlacedProblem[];
 };
 
 export type Pairing = {
@@ -1542,9 +1542,9 @@ export type Tested = {
 };
 
 /** One battle, with the names of those who took part. */
-export type Told = {
+export type FightReport = {
   battle: number;
-  cast: Cast;
+  cast: Participants;
   /** The abilities that units have but cannot use, for want of research. */
   locked: Unsimulated[];
   outcome: Outcome;

@@ -279,7 +279,7 @@ export function drawStudies() {
         ),
       ),
     ),
-    problemList(study?.task.faults ?? []),
+    problemList(study?.task.problems ?? []),
     study &&
       report && [
         h("h2.verdict", { "aria-label": `${words(kind)} result` }, report.verdict),

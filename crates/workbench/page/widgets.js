@@ -1,6 +1,6 @@
 // Small parts that every screen uses.
 
-/** @import { Fault, Line, Progress, Step } from "./shapes.js" */
+/** @import { PlacedProblem, Line, Progress, Step } from "./shapes.js" */
 /** @import { Attributes, Child } from "./dom.js" */
 import { problemsOf } from "./api.js";
 import { byId, h, s } from "./dom.js";
@@ -101,9 +101,9 @@ export const team = (side) => (side === null ? "neutral" : `side-${side % 6}`);
 /** Backticks in a message mark code. @param {string} text */
 export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
 
-/** @param {Fault[]} faults @param {"error" | "warning"} severity */
-export function problemList(faults, severity = "error") {
-  const item = (/** @type {Fault} */ { message, help, place }) =>
+/** @param {PlacedProblem[]} problems @param {"error" | "warning"} severity */
+export function problemList(problems, severity = "error") {
+  const item = (/** @type {PlacedProblem} */ { message, help, place }) =>
     h(
       "li",
       {},
@@ -112,7 +112,7 @@ export function problemList(faults, severity = "error") {
       place && h("span.help", {}, `${place.source}, line ${place.line}`),
     );
   const role = severity === "error" ? "alert" : null;
-  return faults.length > 0 && h(`ul.faults.${severity}`, { role }, faults.slice(0, 20).map(item));
+  return problems.length > 0 && h(`ul.problems.${severity}`, { role }, problems.slice(0, 20).map(item));
 }
 
 /** @param {Step[]} steps */
@@ -163,8 +163,8 @@ export async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    const [fault] = problemsOf(error);
-    if (fault) toast([fault.message, fault.help].filter(Boolean).join(": "));
+    const [problem] = problemsOf(error);
+    if (problem) toast([problem.message, problem.help].filter(Boolean).join(": "));
   }
 }
 

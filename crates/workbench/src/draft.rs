@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath::core::army::{self, Term};
 use warmath::core::roster::Origin;
-use warmath::core::{Cast, Parameter, Sheet};
+use warmath::core::{Parameter, Participants, Sheet};
 use warmath::edit::{self, Edit};
-use warmath::{Ask, Error, Fault, Finding, Loaded, Request, Subject};
+use warmath::{Ask, Error, Finding, Loaded, PlacedProblem, Request, Subject};
 
 pub use self::opening::{open, start};
 use crate::Workbench;
@@ -66,12 +66,12 @@ pub struct Outline {
     /// Missing if the text is not TOML.
     #[schemars(with = "Option<Map<String, Value>>")]
     document: Option<Value>,
-    /// These three are missing if there are faults.
+    /// These three are missing if there are problems.
     rules: Option<String>,
     data: Option<String>,
-    cast: Option<Cast>,
-    faults: Vec<Fault>,
-    warnings: Vec<Fault>,
+    cast: Option<Participants>,
+    problems: Vec<PlacedProblem>,
+    warnings: Vec<PlacedProblem>,
 }
 
 /// Makes the edits, if any, and checks the result.
@@ -96,7 +96,7 @@ pub fn edit(bench: &Workbench, Edits { mut draft, mut edits }: Edits) -> Result<
                 outline.cast = checked.cast;
             }
         }
-        Err(Error(faults)) => outline.faults = bench.folder.shorten(faults),
+        Err(Error(problems)) => outline.problems = bench.folder.shorten(problems),
     }
     Ok(Outline { text: draft.text, ..outline })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use warmath::core::Problem;
 use warmath::files::Confined;
-use warmath::{Error, Fault, Files, Subject, write_atomically};
+use warmath::{Error, Files, PlacedProblem, Subject, write_atomically};
 
 use crate::Workbench;
 
@@ -61,16 +61,16 @@ impl Folder {
         }
     }
 
-    /// Names files in faults as the page does.
-    pub fn shorten(&self, mut faults: Vec<Fault>) -> Vec<Fault> {
+    /// Names files in problems as the page does.
+    pub fn shorten(&self, mut problems: Vec<PlacedProblem>) -> Vec<PlacedProblem> {
         let quoted_root = format!("`{}", self.root.join("").display());
-        for fault in &mut faults {
-            fault.message = fault.message.replace(&quoted_root, "`");
-            if let Some(place) = &mut fault.place {
+        for problem in &mut problems {
+            problem.message = problem.message.replace(&quoted_root, "`");
+            if let Some(place) = &mut problem.place {
                 place.source = self.name_of(place.source.as_ref());
             }
         }
-        faults
+        problems
     }
 
     /// Where a file of this `name` and `extension` may be written.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{Semaphore, mpsc};
 use tokio::time::timeout;
 use warmath::lab::Watch;
-use warmath::{Error, Fault};
+use warmath::{Error, PlacedProblem};
 
 use crate::Workbench;
 
@@ -57,7 +57,7 @@ enum Message<T> {
     Progress(Progress),
     Interim(T),
     Result(T),
-    Faults(Vec<Fault>),
+    Problems(Vec<PlacedProblem>),
 }
 
 /// How far a call has got.
@@ -130,7 +130,7 @@ pub async fn run<Out: Serialize>(
         let job = Job { watch, lines: sender };
         let message = match work(&bench, &job) {
             Ok(result) => Message::Result(result),
-            Err(Error(faults)) => Message::Faults(bench.folder.shorten(faults)),
+            Err(Error(problems)) => Message::Problems(bench.folder.shorten(problems)),
         };
         let line = message.line();
         drop(place);

@@ -1,6 +1,6 @@
 //! The page's files, and the calls that it makes.
 //!
-//! A call posts JSON and gets lines of JSON. The last is `{"result": …}` or `{"faults": […]}`.
+//! A call posts JSON and gets lines of JSON. The last is `{"result": …}` or `{"problems": […]}`.
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use warmath::core::Cast;
+use warmath::core::Participants;
 use warmath::lab::sim::Odds;
 use warmath::lab::{self, Runner, Tally, Threads, Watch};
 use warmath::{Answer, Ask, Error, Finding, Notable, Request, Subject};
@@ -48,7 +48,7 @@ pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Repo
     let mut answer = if let Ask::Sim(_) = request.ask {
         let loaded = warmath.load(&request.subject)?;
         let detail = Cell::new(Detail::Tables);
-        let tell = |cast: &Cast, tally: &Tally| {
+        let tell = |cast: &Participants, tally: &Tally| {
             let answer = Answer {
                 rules: loaded.rules.clone(),
                 data: loaded.data.clone(),
@@ -99,7 +99,7 @@ impl<Tell> InterimOdds<Tell> {
     }
 }
 
-impl<Tell: Fn(&Cast, &Tally)> Runner for InterimOdds<Tell> {
+impl<Tell: Fn(&Participants, &Tally)> Runner for InterimOdds<Tell> {
     fn run(&self, jobs: &[lab::Job], watch: &Watch) -> Vec<Tally> {
         let play = |job: &lab::Job| {
             let (cast, mut so_far) = (job.scenario.cast(), self.so_far.borrow_mut());

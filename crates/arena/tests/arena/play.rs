@@ -119,7 +119,7 @@ fn a_world_is_checked_at_its_places() {
         ("1 ogre", "99999 ogres", "10000 mobs"),
         ("no_combat", "nocombat", "unknown key `nocombat`"),
     ] {
-        let fault = load(&WORLD.replace(right, wrong), None).err().unwrap().0.remove(0);
-        assert!(fault.message.contains(message) && fault.place.is_some(), "{fault:?}");
+        let problem = load(&WORLD.replace(right, wrong), None).err().unwrap().0.remove(0);
+        assert!(problem.message.contains(message) && problem.place.is_some(), "{problem:?}");
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use warmath::files::{Confined, Memory};
-use warmath::{Fault, Subject};
+use warmath::{PlacedProblem, Subject};
 
 use crate::{Folder, ask, skirmish, try_ask};
 
@@ -14,14 +14,14 @@ fn knight(subject: Value) -> Value {
 }
 
 #[track_caller]
-fn fault(subject: Value) -> Fault {
+fn problem(subject: Value) -> PlacedProblem {
     try_ask(json!({ "subject": subject, "ask": { "check": {} } })).unwrap_err().0.remove(0)
 }
 
 /// The line and the underlined text.
 #[track_caller]
 fn underlined(subject: Value) -> (usize, String) {
-    let place = fault(subject).place.expect("the fault has a place");
+    let place = problem(subject).place.expect("the problem has a place");
     (place.line, place.text)
 }
 
@@ -71,9 +71,9 @@ fn a_circle_of_includes_is_refused_where_it_closes() {
         ("a.toml", "include = 'sub/b.toml'"),
         ("sub/b.toml", "\ninclude = ['../a.toml']"),
     ]);
-    let fault = fault(json!({ "file": folder.path("a.toml") }));
-    assert!(fault.message.starts_with("`include` goes in a circle"), "{}", fault.message);
-    let place = fault.place.unwrap();
+    let problem = problem(json!({ "file": folder.path("a.toml") }));
+    assert!(problem.message.starts_with("`include` goes in a circle"), "{}", problem.message);
+    let place = problem.place.unwrap();
     assert!(place.source.ends_with("b.toml") && place.line == 2 && place.text == "'../a.toml'");
 }
 
@@ -83,7 +83,7 @@ fn includes_that_multiply_are_refused() {
     (0..20).for_each(|it| {
         folder.write(&format!("{it}.toml"), format!("include = ['{0}.toml', '{0}.toml']", it + 1))
     });
-    assert!(fault(json!({ "file": folder.path("0.toml") })).message.contains("1000 includes"));
+    assert!(problem(json!({ "file": folder.path("0.toml") })).message.contains("1000 includes"));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn problems_are_underlined_at_their_place() {
     ] {
         assert_eq!(underlined(scenario(rest)), (line, text.into()), "{rest}");
     }
-    assert_eq!(fault(scenario("inclde = 'a.toml'")).help.unwrap(), "did you mean `include`?");
+    assert_eq!(problem(scenario("inclde = 'a.toml'")).help.unwrap(), "did you mean `include`?");
     assert_eq!(underlined(json!({ "armies": ["ogre", "knight, 3 peasnats"] })).1, "3 peasnats");
     assert_eq!(
         underlined(json!({ "armies": ["ogre", "knight"], "set": ["units.ogre.armor=99"] })).1,
@@ -115,8 +115,8 @@ fn set_reaches_into_an_army_string_but_defines_no_unit_by_accident() {
     let checked =
         ask(json!({ "subject": with(&["sides.0.army.1.count=9"]), "ask": { "check": {} } }));
     assert_eq!(checked["cast"]["groups"][1]["count"], 9);
-    assert_eq!(fault(with(&["units.knigt.hp=9"])).help.unwrap(), "did you mean `Knight`?");
-    assert_eq!(fault(with(&["sides.2.name=x"])).message, "`sides` has no entry `2`");
+    assert_eq!(problem(with(&["units.knigt.hp=9"])).help.unwrap(), "did you mean `Knight`?");
+    assert_eq!(problem(with(&["sides.2.name=x"])).message, "`sides` has no entry `2`");
     ask(
         json!({ "subject": with(&["units.lord.hp=99", "units.lord.base=knight"]), "ask": { "check": {} } }),
     );
@@ -131,7 +131,7 @@ fn a_budget_buys_what_it_can_afford() {
         checked["cast"]["groups"].as_array().unwrap().iter().map(|it| &it["count"]).collect();
     assert_eq!(counts, [7, 4, 3]);
     assert!(
-        fault(json!({ "armies": ["peasant", "knight"], "budget": 500 }))
+        problem(json!({ "armies": ["peasant", "knight"], "budget": 500 }))
             .message
             .contains("has no price")
     );

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use warmath::Subject;
 use warmath::core::{
-    BattleId, Cast, Fight, Fingerprint, Hit, HitQuery, Outcome, Problems, Scenario,
+    BattleId, Fight, Fingerprint, Hit, HitQuery, Outcome, Participants, Problems, Scenario,
 };
 use warmath::lab::{Job, Journal, Resuming, Runner, Threads, Watch};
 
@@ -54,7 +54,7 @@ fn runs_that_share_a_file_keep_each_others_tallies() {
 struct Rebuilt(&'static dyn Scenario, u64);
 
 impl Scenario for Rebuilt {
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         self.0.cast()
     }
 

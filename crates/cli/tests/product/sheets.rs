@@ -150,9 +150,9 @@ fn a_sheets_mistakes_are_shown_at_their_cell() {
         ("id,hp\nknight,3,5", "no title", 2, "5"),
         ("id,hp,armor\n,3,5", "no id or name", 2, "3"),
     ] {
-        let fault = units_in(sheet, "a.csv").unwrap_err().0.remove(0);
-        let place = fault.place.unwrap();
-        assert!(fault.message.contains(message), "{sheet}: {}", fault.message);
+        let problem = units_in(sheet, "a.csv").unwrap_err().0.remove(0);
+        let place = problem.place.unwrap();
+        assert!(problem.message.contains(message), "{sheet}: {}", problem.message);
         assert_eq!((place.line, &*place.text), (line, text), "{sheet}");
     }
     assert_eq!(units_in("id,hpp\nknight,3\nogre,4", "a.csv").unwrap_err().0.len(), 1);

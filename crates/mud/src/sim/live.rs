@@ -7,7 +7,7 @@ use std::sync::Arc;
 pub use hosted::RESTORE;
 use serde::{Deserialize, Serialize};
 use warmath_core::save::{self, SaveError, sound};
-use warmath_core::{BattleId, Cast, Line, Outcome};
+use warmath_core::{BattleId, Line, Outcome, Participants};
 
 use super::battle::Progress;
 use super::tally::Tally;
@@ -132,7 +132,7 @@ impl LiveBattle {
         &self.parts().0
     }
 
-    pub fn cast(&self) -> &Cast {
+    pub fn cast(&self) -> &Participants {
         &self.plan.cast
     }
 

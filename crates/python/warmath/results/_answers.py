@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .._native import Error
 from . import _generated
-from ._generated import Cast, Sheet
+from ._generated import Participants, Sheet
 
 if TYPE_CHECKING:
     import numpy as np
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Outcomes:
     """Row `k` of each array is battle `k`."""
 
-    cast: Cast
+    cast: Participants
     winner: "NDArray[np.int16]"
     """A side, or -1 for a draw."""
     duration: "NDArray[np.float64]"
@@ -51,7 +51,7 @@ class Sim(_generated.SimAnswer):
     def outcomes(self) -> Outcomes:
         if self._arrays is None:
             raise Error("error: the battles were not kept: call `sim` with `outcomes=True`")
-        return Outcomes(**{**self._arrays, "cast": Cast(json.loads(self._arrays["cast"]))})
+        return Outcomes(**{**self._arrays, "cast": Participants(json.loads(self._arrays["cast"]))})
 
 
 class Fight(_generated.FightAnswer):

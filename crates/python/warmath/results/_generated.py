@@ -22,7 +22,7 @@ class Answer(Result):
     """Whether it was stopped, and holds only what was known by then."""
     shard: Shard | None
     """Set if it covers only this part of the study."""
-    warnings: list[Fault]
+    warnings: list[PlacedProblem]
 
 
 class Applied(Record):
@@ -44,7 +44,7 @@ class Axis(Record):
     values: list[Any]
 
 
-class Cast(Record):
+class Participants(Record):
     """Names everything that an `Outcome` counts."""
 
     sides: list[Side]
@@ -76,7 +76,7 @@ class Change(Record):
 class Checked(Record):
     """What a valid subject holds."""
 
-    cast: Cast | None
+    cast: Participants | None
     """Missing if it only defines units."""
     own_units: int
     """How many units it defines or changes."""
@@ -192,7 +192,7 @@ class Expected(Record):
     unsimulated: list[Unsimulated]
 
 
-class Fault(Record):
+class PlacedProblem(Record):
     """One error or warning."""
 
     message: str
@@ -333,11 +333,11 @@ class Outcome(Record):
     ending: Ending
     duration: float
     groups: list[Losses]
-    """One for each of `Cast::groups`."""
+    """One for each of `Participants::groups`."""
     metrics: list[float | None]
-    """One for each of `Cast::metrics`; `None` where this battle does not define it."""
+    """One for each of `Participants::metrics`; `None` where this battle does not define it."""
     stratum: int
-    """Index into `Cast::strata`, if there are any."""
+    """Index into `Participants::strata`, if there are any."""
 
 
 class Pairing(Record):
@@ -580,11 +580,11 @@ class Tested(Record):
     """The files in the folders searched that have no expectations."""
 
 
-class Told(Record):
+class FightReport(Record):
     """One battle, with the names of those who took part."""
 
     battle: int
-    cast: Cast
+    cast: Participants
     locked: list[Unsimulated]
     """The abilities that units have but cannot use, for want of research."""
     outcome: Outcome
@@ -734,7 +734,7 @@ class DiffAnswer(Answer, Difference):
     command: Literal["diff"]
 
 
-class FightAnswer(Answer, Told):
+class FightAnswer(Answer, FightReport):
     """The answer of `fight`."""
 
     command: Literal["fight"]

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _native
 from .._asking import warn
 from .._subject import Scenario, Word, natural, subject_of, to_json
-from ..results import Cast
+from ..results import Participants
 
 FEATURES = tuple(_native.FEATURES)
 """The columns of an observation."""
@@ -80,7 +80,7 @@ class BatchEnv:
         warn(self._batch.warnings, stacklevel=2)
 
         self.battles = int(battles)
-        self.cast = Cast(json.loads(self._batch.cast))
+        self.cast = Participants(json.loads(self._batch.cast))
         self.agents = [Agent(*agent) for agent in self._batch.agents()]
         rows, self.first_enemy, self.actions = self._batch.shape()
         self.observation_shape = (rows, len(FEATURES))

@@ -1,4 +1,4 @@
-use warmath::Told;
+use warmath::FightReport;
 use warmath::core::{Clock, Ending};
 use warmath::lab::Estimate;
 
@@ -6,7 +6,7 @@ use super::clock_unit;
 use crate::Style::{Percent, Rounded};
 use crate::{Block, Cell, Chart, Page, Plot, Series, Table};
 
-pub(super) fn page(Told { battle, cast, locked, fight }: &Told) -> Page {
+pub(super) fn page(FightReport { battle, cast, locked, fight }: &FightReport) -> Page {
     let outcome = &fight.outcome;
     let length = format!("{} {}", Rounded.write(outcome.duration), clock_unit(cast.clock));
     let verdict = match outcome.ending {

@@ -9,7 +9,7 @@ use warmath_import::wc3::is_map;
 use crate::document::{Document, Spot};
 use crate::files::{Entry, extension};
 use crate::rulesets::Rules;
-use crate::{Error, Fault, Subject, Warmath, sheet};
+use crate::{Error, PlacedProblem, Subject, Warmath, sheet};
 
 impl Rules {
     pub(super) fn reads(&self, file: &Path) -> bool {
@@ -28,7 +28,7 @@ pub(super) struct Includer<'a> {
     pub sheet_rows: Vec<String>,
     /// The names of the other included files.
     pub names: Vec<String>,
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<PlacedProblem>,
 }
 
 impl<'a> Includer<'a> {
@@ -155,8 +155,8 @@ impl<'a> Includer<'a> {
         let mut merged = Document::default();
         for (index, name) in names.iter().enumerate() {
             merged.overlay(self.include(&resolve(name)).map_err(|mut error| {
-                for fault in error.0.iter_mut().filter(|fault| fault.place.is_none()) {
-                    fault.path = path.join(index).to_string();
+                for placed in error.0.iter_mut().filter(|placed| placed.place.is_none()) {
+                    placed.path = path.join(index).to_string();
                 }
                 document.spots.locate(error)
             })?);

@@ -10,7 +10,7 @@ use warmath_mud::Mud;
 use super::Notes;
 use crate::document::Spot;
 use crate::source::Source;
-use crate::{Error, Fault, Stock};
+use crate::{Error, PlacedProblem, Stock};
 
 pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error> {
     let named = stock.includes.iter().map(|file| Ok(stock.files.entry(file)?.real));
@@ -20,7 +20,7 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
     let Import { library, mobs } =
         lpml::read_library(&named, &*stock.files).map_err(|problems| {
             Error(
-                problems.into_iter().map(|problem| fault(&name(&problem.file), problem)).collect(),
+                problems.into_iter().map(|problem| placed(&name(&problem.file), problem)).collect(),
             )
         })?;
     for (id, mob) in mobs {
@@ -33,9 +33,9 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
     Ok(Box::new(Mud::with(library)?))
 }
 
-fn fault(name: &str, FileProblem { problem, text, span, .. }: FileProblem) -> Fault {
+fn placed(name: &str, FileProblem { problem, text, span, .. }: FileProblem) -> PlacedProblem {
     if text.is_empty() {
         return Problem { message: format!("{name}: {}", problem.message), ..problem }.into();
     }
-    Source::new(name, text).fault(problem, span)
+    Source::new(name, text).underline(problem, span)
 }

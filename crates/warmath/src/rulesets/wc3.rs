@@ -5,7 +5,7 @@ use warmath_import::wc3::{DataSet, Request, find_install, load, needs_game};
 use warmath_wc3::{Profile, Wc3};
 
 use super::Notes;
-use crate::{Error, Fault, Stock};
+use crate::{Error, PlacedProblem, Stock};
 
 pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error> {
     let profile = if stock.rules == "openrealm" { Profile::OpenRealm } else { Profile::Retail };
@@ -23,7 +23,7 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
         Some(game) => {
             let loaded =
                 load(&Request { game, map: stock.map.as_deref(), data_set, files: &*stock.files })?;
-            notes.warnings.extend(loaded.warnings.into_iter().map(Fault::from));
+            notes.warnings.extend(loaded.warnings.into_iter().map(PlacedProblem::from));
             loaded.stock
         }
     };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use warmath_core::live::{Live, Restore, StepLength, no_such_unit};
-use warmath_core::{Cast, Outcome, Path, Problems, read};
+use warmath_core::{Outcome, Participants, Path, Problems, read};
 
 use super::Battle;
 use crate::id::UnitId;
@@ -14,7 +14,7 @@ pub const RESTORE: Restore =
 
 /// An order is a [`Command`](crate::Command), and the natural step is a second.
 impl Live for Battle {
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         self.cast()
     }
 

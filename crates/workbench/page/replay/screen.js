@@ -82,9 +82,9 @@ function draw() {
     value: battle,
     onchange: ({ currentTarget }) => currentTarget.reportValidity() && watch(currentTarget.valueAsNumber, null),
   });
-  const faults = [...(state.outline?.faults ?? []), ...search.faults, ...fight.faults];
+  const problems = [...(state.outline?.problems ?? []), ...search.problems, ...fight.problems];
   const report = fight.isStale ? null : fight.result;
-  holder.hidden = !isPlayable() || faults.length > 0;
+  holder.hidden = !isPlayable() || problems.length > 0;
   holder.classList.toggle("stale", fight.isStale);
   render(
     top,
@@ -101,8 +101,8 @@ function draw() {
             state.outline?.cast?.sides.map((side, index) => h("span", { class: team(index) }, side.name)),
           ),
         )
-      : !faults.length && empty("Nobody to watch yet", h("p", {}, "A battle needs two sides.")),
-    problemList(faults),
+      : !problems.length && empty("Nobody to watch yet", h("p", {}, "A battle needs two sides.")),
+    problemList(problems),
     !holder.hidden && h("h2.verdict", {}, report?.verdict ?? "Playing the battle…"),
   );
 }

@@ -1,6 +1,6 @@
 // Forms made from a ruleset's JSON Schema, so that every field it gains can be edited at once.
 
-/** @import { Edit, Fault, Json } from "../shapes.js" */
+/** @import { Edit, PlacedProblem, Json } from "../shapes.js" */
 /** @import { Schema } from "../types.js" */
 /** @import { Attributes } from "../dom.js" */
 import { h } from "../dom.js";
@@ -41,12 +41,12 @@ const shown = (value) => (value == null ? "" : typeof value === "string" ? value
 
 /** @param {string[]} path */
 export function problemsUnder(path) {
-  return state.outline?.faults.filter((fault) => `${fault.path}.`.startsWith(`${path.join(".")}.`)) ?? [];
+  return state.outline?.problems.filter((problem) => `${problem.path}.`.startsWith(`${path.join(".")}.`)) ?? [];
 }
 
-/** @param {Fault[]} faults */
-export const inlineProblems = (faults) =>
-  faults.map(({ message, help }) => h("p.fault", {}, prose(help ? `${message}: ${help}` : message)));
+/** @param {PlacedProblem[]} problems */
+export const inlineProblems = (problems) =>
+  problems.map(({ message, help }) => h("p.problem", {}, prose(help ? `${message}: ${help}` : message)));
 
 /** @param {string[]} path @param {Schema[]} options @param {Json | undefined} value @param {Attributes} attributes */
 function control(path, options, value, attributes) {
@@ -149,18 +149,18 @@ export function field(path, schema, inherited, label = words(path.at(-1) ?? ""))
         );
     const element = fold(label, h(".form", {}, inside));
     element.classList.toggle("own", own !== undefined);
-    element.classList.toggle("faulty", problemsUnder(path).length > 0);
+    element.classList.toggle("has-problems", problemsUnder(path).length > 0);
     return element;
   }
-  const [id, faults] = [path.join("."), problemsUnder(path)];
+  const [id, problems] = [path.join("."), problemsUnder(path)];
   const about = schema.description ?? options.find((it) => !it.const)?.description;
   return h(
     ".field",
     { class: own !== undefined && "own", "data-key": id },
     h("label", { for: id, title: about, class: about && "explained" }, label),
-    control(path, options, value, { id, "aria-invalid": faults.length > 0, "aria-description": about }),
+    control(path, options, value, { id, "aria-invalid": problems.length > 0, "aria-description": about }),
     own !== undefined && iconButton("undo", `Reset ${label}`, () => edit([{ path, value: null }])),
-    inlineProblems(faults),
+    inlineProblems(problems),
     about && h("p.about", { "aria-hidden": true }, prose(about)),
   );
 }

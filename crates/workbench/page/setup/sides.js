@@ -23,7 +23,7 @@ function entryRow(path, side, index) {
   const count = () => Number(written(...path, "count") ?? group?.count ?? 1);
   /** @param {number} change */
   const add = (change) => edit(() => [{ path: [...path, "count"], value: Math.max(1, count() + change) }]);
-  const faults = problemsUnder(path);
+  const problems = problemsUnder(path);
   const note = level ? `level ${level}` : group?.gold ? `${figure(group.gold)} gold` : "";
   return h(
     "li",
@@ -37,7 +37,7 @@ function entryRow(path, side, index) {
         min: 1,
         value: count(),
         "aria-label": `Count of ${name}`,
-        "aria-invalid": faults.length > 0,
+        "aria-invalid": problems.length > 0,
         oninput: ({ currentTarget: box }) =>
           box.value && edit([{ path: [...path, "count"], value: box.valueAsNumber }]),
       }),
@@ -50,7 +50,7 @@ function entryRow(path, side, index) {
       h("small", {}, note),
     ),
     iconButton("close", `Remove ${name}`, () => edit([{ path, value: null }])),
-    inlineProblems(faults),
+    inlineProblems(problems),
   );
 }
 
@@ -96,7 +96,7 @@ function sideCard(path, side, all) {
       {},
       entriesOf(...path, "army").map((entry, index) => entryRow(entry, side, index)),
     ),
-    inlineProblems(problemsUnder(path).filter((fault) => own.includes(fault.path ?? ""))),
+    inlineProblems(problemsUnder(path).filter((problem) => own.includes(problem.path ?? ""))),
     h(
       ".row",
       {},

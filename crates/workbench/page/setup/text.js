@@ -1,6 +1,6 @@
-// The scenario's TOML. A copy behind the transparent text box carries the colours and the faults.
+// The scenario's TOML. A copy behind the transparent text box carries the colours and the problems.
 
-/** @import { Fault } from "../shapes.js" */
+/** @import { PlacedProblem } from "../shapes.js" */
 import { h } from "../dom.js";
 import { state, type } from "../state.js";
 import { prose } from "../widgets.js";
@@ -16,14 +16,14 @@ function coloured(text) {
   return parts.map((part, index) => (index % 2 ? h("span", { class: kinds[part.charAt(0)] }, part) : part));
 }
 
-/** @param {string} text @param {Fault["place"]} place */
+/** @param {string} text @param {PlacedProblem["place"]} place */
 function underlined(text, place) {
   if (!place || !text.startsWith(place.before + place.text)) return text;
   const rest = text.slice(place.before.length + place.text.length);
   return [coloured(place.before), h("mark", {}, place.text), rest];
 }
 
-/** @param {NonNullable<Fault["place"]>} place */
+/** @param {NonNullable<PlacedProblem["place"]>} place */
 function goTo({ line, before, text }) {
   const box = /** @type {HTMLTextAreaElement} */ (document.querySelector(".editor textarea"));
   const start = box.value.split("\n", line - 1).reduce((length, it) => length + it.length + 1, before.length);
@@ -34,19 +34,19 @@ function goTo({ line, before, text }) {
 
 export function textEditor() {
   const { text, file } = state.work;
-  const faults = state.outline?.faults ?? [];
-  const own = faults.filter((fault) => fault.place?.source === file);
+  const problems = state.outline?.problems ?? [];
+  const own = problems.filter((problem) => problem.place?.source === file);
   const lines = text.split("\n");
   const copy = lines.map((line, index) => {
-    const fault = own.find((it) => it.place?.line === index + 1);
-    const content = fault ? underlined(line, fault.place) : lines.length > MOST_COLOURED_LINES ? line : coloured(line);
-    return h(".text-line", { class: fault && "faulty" }, content, "\n");
+    const problem = own.find((it) => it.place?.line === index + 1);
+    const content = problem ? underlined(line, problem.place) : lines.length > MOST_COLOURED_LINES ? line : coloured(line);
+    return h(".text-line", { class: problem && "has-problems" }, content, "\n");
   });
-  /** @param {Fault} fault */
-  const listed = (fault) => {
-    const { place, message, help } = fault;
+  /** @param {PlacedProblem} problem */
+  const listed = (problem) => {
+    const { place, message, help } = problem;
     const words = [prose(message), help && h("span.help", {}, prose(help))];
-    return place && own.includes(fault)
+    return place && own.includes(problem)
       ? h("button", { type: "button", onclick: () => goTo(place) }, h("strong", {}, `Line ${place.line}: `), words)
       : h("p", {}, place && h("strong", {}, `${place.source}, line ${place.line}: `), words);
   };
@@ -60,10 +60,10 @@ export function textEditor() {
         spellcheck: "false",
         autocapitalize: "off",
         "aria-label": "Scenario in TOML",
-        "aria-invalid": faults.length > 0,
+        "aria-invalid": problems.length > 0,
         oninput: (event) => type(event.currentTarget.value),
       }),
     ),
-    faults.length > 0 && h(".text-faults", {}, faults.slice(0, 5).map(listed)),
+    problems.length > 0 && h(".text-problems", {}, problems.slice(0, 5).map(listed)),
   ];
 }

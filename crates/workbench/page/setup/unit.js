@@ -46,7 +46,7 @@ export function unitForm() {
     current.text = state.outline?.text ?? "";
     const name = String(written(...current.entry, "unit") ?? current.name);
     if (name !== current.name) Object.assign(current, { name, unit: null });
-    // While a value is at fault the server has no definition, so the last one stays.
+    // While a value is at problem the server has no definition, so the last one stays.
     task.start("unit", { draft: draft(), name: current.unit?.key ?? current.name }).then((unit) => {
       current.unit = unit ?? current.unit;
       changed();
@@ -77,9 +77,9 @@ export function unitForm() {
       h("h2", {}, unit?.sheet.name ?? current.name),
       unit && h("code", {}, unit.sheet.id),
     ),
-    unit ? derived(unit.sheet) : problemList(task.faults),
+    unit ? derived(unit.sheet) : problemList(task.problems),
     unsimulated && h("p.unsimulated", {}, `Not simulated: ${unsimulated}.`),
-    h("details", { open: !unit && task.faults.length > 0 }, h("summary", {}, "In this army"), h(".form", {}, inArmy)),
+    h("details", { open: !unit && task.problems.length > 0 }, h("summary", {}, "In this army"), h(".form", {}, inArmy)),
     h("input", {
       type: "search",
       placeholder: "Find a stat",

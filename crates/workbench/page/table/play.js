@@ -190,7 +190,7 @@ export function unitPanel(view) {
       flags.map((flag) => flag && h("span.tag", {}, flag)),
     ),
     h("p", {}, condition(unit)),
-    table.refusal && h("p.fault", {}, table.refusal),
+    table.refusal && h("p.problem", {}, table.refusal),
     options?.moves
       ? movement(view, options.moves, unit)
       : view.phase === "orders" && options?.orders && ordering(view, options.orders),

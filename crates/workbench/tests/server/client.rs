@@ -68,7 +68,7 @@ impl Client {
     #[track_caller]
     pub fn refusal(&self, route: &str, input: Value) -> String {
         let last = self.messages(route, &input).last().unwrap();
-        last["faults"][0]["message"]
+        last["problems"][0]["message"]
             .as_str()
             .unwrap_or_else(|| panic!("{input} gave {last}"))
             .into()

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use warmath_core::live::{Live, Restore, StepLength, no_such_unit};
-use warmath_core::{Cast, Outcome, Path, Problem, Problems, read};
+use warmath_core::{Outcome, Participants, Path, Problem, Problems, read};
 
 use super::{Arrival, LiveBattle};
 use crate::stored::LIVE_BATTLE;
@@ -75,7 +75,7 @@ impl Live for LiveBattle {
         self.outcome().cloned()
     }
 
-    fn cast(&self) -> &Cast {
+    fn cast(&self) -> &Participants {
         self.cast()
     }
 

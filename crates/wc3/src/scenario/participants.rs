@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use warmath_core::{Cast, Group, Metric, Problem, Unsimulated};
+use warmath_core::{Group, Metric, Participants, Problem, Unsimulated};
 
 use super::gaps;
 use super::prepare::{Preparation, side_name};
@@ -80,7 +80,7 @@ impl Preparation<'_> {
             .any(|&(known, reached)| known == upgrade && reached >= level)
     }
 
-    pub fn cast(&mut self) -> (Cast, Vec<Measure>) {
+    pub fn cast(&mut self) -> (Participants, Vec<Measure>) {
         let kinds = &self.catalog.kinds;
         let group = |side, kind: KindId, count, gold| Group {
             side,
@@ -99,7 +99,7 @@ impl Preparation<'_> {
             group(squad.side.into(), squad.kind, squad.places.len() as u32, price(squad))
         });
         let (mut cast, mut measures) =
-            (Cast { groups: groups.collect(), ..Cast::default() }, Vec::new());
+            (Participants { groups: groups.collect(), ..Participants::default() }, Vec::new());
 
         let has_waves = self.sides.iter().any(|side| !side.route.is_empty());
         for (index, group) in cast.groups.iter().enumerate() {
