@@ -20,6 +20,25 @@ impl Job<'_> {
         self.refuse(changes.iter().filter(is_foreign), |change| {
             Problem::new(format!("a map holds objects and constants, and not {}", change.label))
         })?;
+        let levels = |change: &Change| {
+            let ((section, id), _) = split(change);
+            wanted.section(&section).filter(|_| section == "abilities")?.fields(&id)["levels"]
+                .as_u64()
+        };
+        let has_too_many = |change: &&Change| {
+            change
+                .after
+                .as_array()
+                .zip(levels(change))
+                .is_some_and(|(all, most)| all.len() as u64 > most)
+        };
+        self.refuse(changes.iter().filter(has_too_many), |change| {
+            let problem = Problem::new(format!(
+                "{} has more values than the ability has levels",
+                change.label
+            ));
+            problem.help("raise its `levels` too")
+        })?;
         let game = self.plain.game.clone().or(self.warmath.default_game.clone());
         let game =
             game.or_else(|| find_install(&self.draft, Some(self.source))).unwrap_or_default();

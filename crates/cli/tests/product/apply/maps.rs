@@ -144,7 +144,10 @@ fn only_the_values_bytes_change_and_the_editors_names_are_shown() {
     );
     // Words and ids that warmath passes over are the map's all the same.
     assert_eq!(fields(&["units.hrif.abilities=['evasion']"])[0][2], "ACev,Agone");
-    assert_eq!(fields(&["units.hrif.weapon.targets='ground,friend'"])[0][2], "player,ground");
+    assert_eq!(
+        fields(&["units.hrif.weapon.targets='ground,friend'"]),
+        json!([["Combat - Attack 1 - Targets Allowed", "ua1g", "player,ground"]])
+    );
     assert_eq!(fields(&["units.hrif.counts_as='ground,undead'"])[0][2], "giant,undead");
     assert_eq!(
         fields(&["units.hrif.weapon.class=missile"])[0],
@@ -163,6 +166,7 @@ fn a_value_that_a_map_cannot_hold_refuses_them_all() {
         ("units.hrif.weapon.targets='melee'", "no word `melee`"),
         ("units.sniper.base=hrif", "make it in the editor first"),
         ("abilities.ACev.data_b=1", "no field `Data - Data B`"),
+        ("abilities.ACev.cost=[1, 2]", "more values than the ability has levels"),
         ("settings.time_limit=5", "no constant for `time_limit`"),
         ("budget=5", "holds objects and constants"),
     ] {
@@ -223,7 +227,7 @@ fn every_real_map_takes_changes_that_other_readers_find() {
         (&classic, "ydwe/demo-around.w3x", "hfoo"),
         (&classic, "dota-6.84-ai", "Hpal"),
         (&classic, "legion-td-oze/MapData", "h00L"),
-        (&classic, "xl-hero-siege", "Edem"),
+        (&classic, "xl-hero-siege", "h005"),
         (&reforged, "war3net/ExampleMap133.w3x", "hfoo"),
         (&reforged, "island-troll-tribes/base.w3x", "hfoo"),
         (&reforged, "fixus/fixus.w3x", "hfoo"),

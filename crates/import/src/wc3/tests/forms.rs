@@ -157,6 +157,22 @@ fn a_protected_map_has_the_members_of_the_plain_one() {
 }
 
 #[test]
+fn a_patched_archive_lists_its_new_members_with_their_checksums() {
+    let members = vec![file("war3map.w3u", "123456789"), file("war3map.w3a", "abc")];
+    let patched = mpq::patched(PROTECTED[0].into(), &members).unwrap();
+    let mut archive = Archive::open(Cursor::new(patched)).unwrap();
+    let [list, attributes] =
+        ["(listfile)", "(attributes)"].map(|it| archive.read(it, 999).unwrap().unwrap());
+    assert_eq!(list, b"war3map.w3a\r\nwar3map.w3i\r\nwar3map.w3u\r\n");
+    // Five blocks each have a CRC, a time and an MD5. These are the two algorithms' own examples.
+    assert_eq!(
+        (attributes.len(), &attributes[8..12]),
+        (8 + 5 * 28, &0xCBF4_3926u32.to_le_bytes()[..])
+    );
+    assert_eq!(hex::encode(&attributes[132..]), "900150983cd24fb0d6963f7d28e17f72");
+}
+
+#[test]
 #[ignore = "needs WARMATH_CORPUS"]
 fn a_real_project_is_read() {
     let (game, map) = (corpus(CLASSIC), corpus("xl-hero-siege"));

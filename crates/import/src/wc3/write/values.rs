@@ -65,6 +65,11 @@ pub fn changes(
             }
             _ => field.key(),
         };
+        // Where neither version has a list of its own, it means nothing.
+        let is_unset = |definition| get(definition, &Path::parse(&key).0).is_null();
+        if field.of_first_slot() == SPLASH_TARGETS && is_unset(before) && is_unset(after) {
+            continue;
+        }
         let levels = match field.layout {
             Layout::Levelled => 1..=after["levels"].as_u64().unwrap_or(1) as u32,
             _ => 0..=0,
