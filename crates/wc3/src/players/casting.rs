@@ -25,10 +25,10 @@ use crate::spellbook::{Aim, Ends, Spell, Status};
 use crate::state::{ActiveBuff, Cause, KnownSpell, Opinion, Order, State};
 use crate::time::{NEVER, SECOND, Time, seconds};
 
-/// After this many seconds' wait, half the hope of a greater crowd is gone.
+/// After this many seconds' wait, half the hope of a better chance is gone.
 const HOPE_TIME: f64 = 10.0;
-/// Between looks at a spell that has no use, or that the caster cannot cast yet.
-const IDLE_PERIOD: Time = SECOND * 3 / 2;
+/// Between looks at a spell that is far from ripe, and at one that the caster cannot afford.
+const IDLE_PERIOD: Time = SECOND;
 const UNREADY_PERIOD: Time = 4 * SECOND;
 
 /// What a caster makes of the spell in one of its slots.
@@ -38,6 +38,13 @@ pub struct Appraisal {
     /// The cast that it could make now.
     cast: Option<(Aimed, Worth)>,
     lost_spells: u64,
+}
+
+impl Appraisal {
+    /// Whether the cast would cost the caster the spell in this slot.
+    fn loses(&self, slot: usize) -> bool {
+        slot < 64 && self.lost_spells >> slot & 1 == 1
+    }
 }
 
 fn time_to_afford(state: &State, id: UnitId, spell: &Spell) -> Time {
@@ -89,16 +96,25 @@ fn appraise(state: &State, id: UnitId, slot: usize, known: &KnownSpell) -> Appra
         None if is_on => Some((Aimed::Caster, Worth::of(LARGEST))),
         best => best.filter(|_| !is_on),
     };
-    let is_ripening = promise > cast.map_or(0.0, |(_, worth)| worth.now);
+    let (worth, unit) = (cast.map_or(0.0, |(_, worth)| worth.now), state.unit(id));
     let period = match saving_time {
-        0 if is_on => IDLE_PERIOD,
-        0 if is_ripening || spell.instant && state.unit(id).is_attacked() => CAST_PERIOD,
-        0 => IDLE_PERIOD,
+        0 if is_on => 2 * IDLE_PERIOD,
+        0 if worth < promise && 2.0 * worth > promise => CAST_PERIOD,
+        0 if worth < promise || spell.instant => IDLE_PERIOD,
+        // It was of use at the last look too, and was not worth its mana.
+        0 if cast.is_some() && known.opinion.waiting_since.is_some() => UNREADY_PERIOD,
+        0 if unit.target().is_none() => IDLE_PERIOD,
+        0 => 2 * IDLE_PERIOD,
         saving_time => saving_time,
     };
+    let is_waiting = promise > 0.0 && (unit.target().is_some() || unit.is_attacked());
     let opinion = Opinion {
         promise: 0.0.greater(promise).lesser(LARGEST),
-        waiting_since: cast.map(|_| known.opinion.waiting_since.unwrap_or(now)),
+        waiting_since: known
+            .opinion
+            .waiting_since
+            .or(is_waiting.then_some(now))
+            .filter(|_| promise > 0.0),
         next_look: now + period,
     };
     Appraisal { slot, opinion, cast: cast.filter(|_| is_ready), lost_spells }
@@ -129,10 +145,16 @@ pub fn choose_spell(state: &State, id: UnitId, appraisals: &[Appraisal]) -> Opti
         let Some((at, worth)) = appraisal.cast else { continue };
         let gain = worth.now - price::price(state, id, appraisal, at, worth);
         if gain > best.map_or(0.0, |(most, _)| most) {
-            best = Some((gain, (appraisal.slot, at)));
+            best = Some((gain, (appraisal, at)));
         }
     }
-    best.map(|(_, cast)| cast)
+    let (_, (chosen, at)) = best?;
+    // What a change of form would put an end to is cast first.
+    let mut lost = appraisals.iter().filter(|other| chosen.loses(other.slot));
+    let first = lost.find_map(|other| {
+        other.cast.filter(|(_, worth)| 2.0 * worth.now > worth.full).map(|(at, _)| (other.slot, at))
+    });
+    first.or(Some((chosen.slot, at)))
 }
 
 /// What the unit's side would gain by this cast, in points of weapon damage, whatever it costs. `None` if that

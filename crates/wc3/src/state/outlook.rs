@@ -28,8 +28,8 @@ pub(crate) struct Outlook {
     pub thieves: f64,
     /// The shares of the enemy's life.
     pub prey: [f64; 2],
-    /// The average factor of each attack type against the enemy.
-    pub potency: [f64; AttackType::ALL.len()],
+    /// For each attack type, those shares times its average factor against them.
+    pub potency: [[f64; 2]; AttackType::ALL.len()],
 }
 
 /// What a caster thought of one of its spells.

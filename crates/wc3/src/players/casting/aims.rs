@@ -16,7 +16,7 @@ use crate::state::{Cause, State};
 use crate::time::SECOND;
 
 /// The most points that are tried for an area.
-const MOST_POINTS: usize = 24;
+const MOST_POINTS: usize = 16;
 
 /// The outcome of a search.
 #[derive(Default)]
@@ -72,7 +72,9 @@ pub fn search<'a>(
         Aim::Point => search.try_points(behaviour),
         Aim::Caster => {
             search.try_aim(id, here);
-            if search.rivals(behaviour).into_iter().any(|rival| search.overlaps(rival, here)) {
+            if search.prospect.best.is_some()
+                && search.rivals(behaviour).into_iter().any(|rival| search.overlaps(rival, here))
+            {
                 return Prospect::default();
             }
         }
@@ -165,7 +167,9 @@ impl Search<'_, '_> {
         }
         let promise = match spell.aim {
             Aim::Unit if worth.full > worth.now.greater(self.prospect.promise) => {
-                worth.full.lesser(worth.now + self.appraiser.body(unit).coming_damage())
+                worth.full.lesser(
+                    worth.now + self.appraiser.hope * self.appraiser.body(unit).coming_damage(),
+                )
             }
             Aim::Unit => worth.now,
             _ => worth.full,

@@ -137,11 +137,15 @@ impl<'a> Body<'a> {
         *self.attack.get_or_init(|| {
             let weapons = self.stats.weapons.iter().filter(|weapon| weapon.is_on());
             weapons.fold(0.0, |most, weapon| {
-                let prey = |layer| f64::from(reaches(weapon, layer)) * self.outlook.prey[layer];
+                let reached = |pair: [f64; 2]| {
+                    f64::from(reaches(weapon, 0)) * pair[0]
+                        + f64::from(reaches(weapon, 1)) * pair[1]
+                };
                 // It is kept busy as long as half of the enemy is within its means.
-                let busy = (2.0 * (prey(0) + prey(1))).lesser(1.0);
-                let potency = self.outlook.potency[weapon.attack as usize];
-                most.greater(weapon.damage_per_second() * potency * busy)
+                let potency = reached(self.outlook.potency[weapon.attack as usize]);
+                most.greater(
+                    weapon.damage_per_second() * potency / reached(self.outlook.prey).greater(0.5),
+                )
             })
         })
     }

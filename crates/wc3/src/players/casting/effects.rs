@@ -67,7 +67,7 @@ pub struct Appraiser<'a> {
     pub behaviour: BehaviourId,
     /// Every aim lies in this circle.
     pub scope: (Point, f32),
-    /// The share of its hope of a greater crowd that the caster still has.
+    /// The share of its hope of a better chance that the caster still has.
     pub hope: f64,
     /// The spell is under way, so the buffs that it gave count for it.
     pub is_under_way: bool,

@@ -13,7 +13,7 @@ use crate::time::{SECOND, seconds};
 /// A chance now is taken if it is worth this share of a better one that may come.
 const PATIENCE: f64 = 0.7;
 /// The same against another spell, whose chances have been seen already.
-const THRIFT: f64 = 0.85;
+const THRIFT: f64 = 0.8;
 /// Patience starts to run out with the second of these many seconds left, and is gone at the first.
 const LAST_CHANCE: (f64, f64) = (3.0, 10.0);
 /// Seconds between one unit's casts at the least, with its animation and its look.
@@ -63,8 +63,7 @@ pub fn price(state: &State, id: UnitId, appraisal: &Appraisal, at: Aimed, worth:
             let each = each.greater(1e-6);
             let casts = (means.mana / each).lesser(means.chances(state, known));
             // One that is attacked needs its other form now.
-            let is_lost =
-                place < 64 && appraisal.lost_spells >> place & 1 == 1 && !caster.is_attacked();
+            let is_lost = appraisal.loses(place) && !caster.is_attacked();
             let kept = if is_lost { 0.0 } else { (means.mana - cost) / each };
             forgone = forgone.greater(promise * (casts - kept));
         }

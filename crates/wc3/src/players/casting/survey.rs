@@ -10,7 +10,7 @@ use crate::spellbook::{Dispel, Effect};
 use crate::state::{Outlook, Phase, State, Survey};
 use crate::time::{SECOND, Time};
 
-const SURVEY_PERIOD: Time = 2 * SECOND;
+const SURVEY_PERIOD: Time = 3 * SECOND;
 /// Armies deal less as they dwindle, so a battle lasts this much longer than its present rate says.
 pub const DWINDLING: f64 = 1.5;
 const HORIZONS: (f64, f64) = (2.0, 60.0);
@@ -23,7 +23,7 @@ struct Force {
     units: f64,
     /// Armor included.
     life: [f64; 2],
-    life_by_defense: [f64; DefenseType::ALL.len()],
+    life_by_defense: [[f64; DefenseType::ALL.len()]; 2],
     damage: [f64; 2],
     magic_damage: f64,
     all_damage: f64,
@@ -33,31 +33,35 @@ struct Force {
 }
 
 impl Force {
-    fn of(state: &State, id: UnitId) -> Self {
-        let (stats, mut force) = (state.stats(id), Self::default());
-        let is_present = state.unit(id).is_present();
+    fn enlist(&mut self, state: &State, id: UnitId) {
+        let (stats, is_present) = (state.stats(id), state.unit(id).is_present());
         let life = if is_present { state.world.life_of(id) } else { stats.max_life };
         let life = life / stats.protection.armor_factor;
-        force.life[layer(stats)] = life;
-        force.life_by_defense[stats.protection.defense as usize] = life;
+        self.life[layer(stats)] += life;
+        self.life_by_defense[layer(stats)][stats.protection.defense as usize] += life;
         if !is_present {
-            return force;
+            return;
         }
-        for weapon in stats.weapons.iter().rev().filter(|weapon| weapon.is_on()) {
+        self.units += 1.0;
+        let weapons = || stats.weapons.iter().filter(|weapon| weapon.is_on());
+        if let Some(weapon) = weapons().next() {
             let damage = weapon.damage_per_second();
-            (0..2).filter(|&layer| reaches(weapon, layer)).for_each(|it| force.damage[it] = damage);
-            force.all_damage = damage;
-            force.magic_damage = if weapon.attack == AttackType::Magic { damage } else { 0.0 };
+            self.all_damage += damage;
+            self.magic_damage += f64::from(weapon.attack == AttackType::Magic) * damage;
+        }
+        for (layer, damage) in self.damage.iter_mut().enumerate() {
+            *damage +=
+                weapons().find(|it| reaches(it, layer)).map_or(0.0, |it| it.damage_per_second());
         }
         if stats.has_autocast && stats.max_mana > 0.0 {
             let mana = state.world.mana_of(id);
             let mut spells =
                 state.world.records[id].spells.iter().map(|it| state.spell(it.behaviour));
-            let is_thief = spells.any(|it| it.cost <= mana && feeds_on_buffs(state, it.effects));
-            (force.casters, force.thieves) = (1.0, is_thief.into());
-            force.mana_worth = mana * mana_worth(stats);
+            self.thieves +=
+                f64::from(spells.any(|it| it.cost <= mana && feeds_on_buffs(state, it.effects)));
+            self.casters += 1.0;
+            self.mana_worth += mana * mana_worth(stats);
         }
-        Self { units: 1.0, ..force }
     }
 
     fn add(&mut self, other: &Self) {
@@ -65,7 +69,7 @@ impl Force {
             sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part)
         };
         add(&mut self.life, &other.life);
-        add(&mut self.life_by_defense, &other.life_by_defense);
+        add(self.life_by_defense.as_flattened_mut(), other.life_by_defense.as_flattened());
         add(&mut self.damage, &other.damage);
         self.units += other.units;
         self.magic_damage += other.magic_damage;
@@ -99,7 +103,7 @@ pub fn resurvey(state: &State) -> Option<Survey> {
     let mut forces = vec![Force::default(); sides + 1];
     for (id, unit) in state.world.units.iter() {
         if !matches!(unit.phase, Phase::Dead | Phase::Gone) && state.world.records[id].is_fighter {
-            forces[usize::from(unit.side())].add(&Force::of(state, id));
+            forces[usize::from(unit.side())].enlist(state, id);
         }
     }
     let outlook_of = |side: usize| {
@@ -121,8 +125,8 @@ fn outlook(state: &State, own: &Force, enemy: &Force) -> Outlook {
         layers.fold(ratio(other.life[0] + other.life[1], one.all_damage), f64::greater)
     };
     let time_left = time_to_beat(own, enemy).lesser(time_to_beat(enemy, own));
-    let potency = |attack| {
-        let lives = DefenseType::ALL.iter().copied().zip(enemy.life_by_defense);
+    let potency = |attack, layer: usize| {
+        let lives = DefenseType::ALL.iter().copied().zip(enemy.life_by_defense[layer]);
         let dealt = lives.filter(|&(_, life)| life > 0.0).map(|(defense, life)| {
             let unarmored = Protection { defense, armor: 0.0, armor_factor: 1.0 };
             state.setup.arithmetic.factors(attack, &unarmored).apply(life, &mut ())
@@ -137,6 +141,8 @@ fn outlook(state: &State, own: &Force, enemy: &Force) -> Outlook {
         magic_share: ratio(enemy.magic_damage, enemy.all_damage),
         thieves: enemy.thieves / own.casters.greater(1.0),
         prey: enemy.life.map(|life| ratio(life, enemy_life)),
-        potency: std::array::from_fn(|attack| potency(AttackType::ALL[attack])),
+        potency: std::array::from_fn(|attack| {
+            [0, 1].map(|layer| potency(AttackType::ALL[attack], layer))
+        }),
     }
 }
