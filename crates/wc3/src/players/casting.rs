@@ -18,7 +18,7 @@ pub use survey::resurvey;
 use warmath_core::Real;
 
 use crate::command::Aimed;
-use crate::definition::LARGEST;
+use crate::definition::{LARGEST, Targets};
 use crate::id::{BehaviourId, UnitId};
 use crate::magic::CAST_PERIOD;
 use crate::spellbook::{Aim, Ends, Spell, Status};
@@ -27,7 +27,7 @@ use crate::time::{NEVER, SECOND, Time, seconds};
 
 /// After this many seconds' wait, half the hope of a better chance is gone.
 const HOPE_TIME: f64 = 10.0;
-/// Between looks at a spell that is far from ripe, and at one that the caster cannot afford.
+/// The usual time between looks at a spell, and the longest.
 const IDLE_PERIOD: Time = SECOND;
 const UNREADY_PERIOD: Time = 4 * SECOND;
 
@@ -97,10 +97,13 @@ fn appraise(state: &State, id: UnitId, slot: usize, known: &KnownSpell) -> Appra
         best => best.filter(|_| !is_on),
     };
     let (worth, unit) = (cast.map_or(0.0, |(_, worth)| worth.now), state.unit(id));
+    // A player watches heroes more closely than the rest.
+    let attention = if state.stats(id).is(Targets::HERO) { CAST_PERIOD } else { IDLE_PERIOD };
     let period = match saving_time {
         0 if is_on => 2 * IDLE_PERIOD,
-        0 if worth < promise && 2.0 * worth > promise => CAST_PERIOD,
-        0 if worth < promise || spell.instant => IDLE_PERIOD,
+        0 if worth < promise && 2.0 * worth > promise => attention,
+        0 if worth < promise => 2 * attention,
+        0 if spell.instant => IDLE_PERIOD,
         // It was of use at the last look too, and was not worth its mana.
         0 if cast.is_some() && known.opinion.waiting_since.is_some() => UNREADY_PERIOD,
         0 if unit.target().is_none() => IDLE_PERIOD,
@@ -132,7 +135,7 @@ fn prospect(state: &State, id: UnitId, known: &KnownSpell) -> Prospect {
             appraiser.scope.1 = aims::reach(state, id, spell) + state.unit(id).radius();
             appraiser.hope = HOPE_TIME / (HOPE_TIME + seconds(waited));
             appraiser.is_under_way = state.is_toggled(id, spell);
-            found = aims::search(&mut appraiser, known.behaviour, policy);
+            found = aims::search(&mut appraiser, policy, known.opinion.promise);
         }
     }
     found
@@ -152,7 +155,7 @@ pub fn choose_spell(state: &State, id: UnitId, appraisals: &[Appraisal]) -> Opti
     // What a change of form would put an end to is cast first.
     let mut lost = appraisals.iter().filter(|other| chosen.loses(other.slot));
     let first = lost.find_map(|other| {
-        other.cast.filter(|(_, worth)| 2.0 * worth.now > worth.full).map(|(at, _)| (other.slot, at))
+        other.cast.filter(|(_, worth)| 1.5 * worth.now > worth.full).map(|(at, _)| (other.slot, at))
     });
     first.or(Some((chosen.slot, at)))
 }

@@ -17,6 +17,11 @@ use crate::time::SECOND;
 
 /// The most points that are tried for an area.
 const MOST_POINTS: usize = 16;
+/// A spell that costs less than this share of the caster's mana, with a cooldown of fewer seconds than this, goes
+/// to the first unit on which it is nearly as good as the best of the last look.
+const CHEAP: f64 = 0.3;
+const CHEAP_COOLDOWN: f64 = 4.0;
+const GOOD_ENOUGH: f64 = 0.85;
 
 /// The outcome of a search.
 #[derive(Default)]
@@ -49,22 +54,29 @@ struct Search<'s, 'a> {
     policy: &'a Policy,
     /// What the caster's weapon would do in a second.
     attack: f64,
+    /// An aim that is worth this much ends the search.
+    enough: f64,
     prospect: Prospect,
     /// Of the best aim so far. The greater comes first.
     merit: (f64, f32, u16),
 }
 
+/// `last_promise` is what the caster's last look at the spell found.
 pub fn search<'a>(
     appraiser: &mut Appraiser<'a>,
-    behaviour: BehaviourId,
     policy: &'a Policy,
+    last_promise: f64,
 ) -> Prospect {
-    let (state, id) = (appraiser.state, appraiser.caster);
+    let (state, id, behaviour) = (appraiser.state, appraiser.caster, appraiser.behaviour);
     let (spell, viewpoint) = (state.spell(behaviour), state.viewpoint(id, behaviour));
     let is_busy = state.unit(id).target().is_some() && !spell.instant;
     let attack = if is_busy { appraiser.body(id).attack() } else { 0.0 };
     let (prospect, merit) = (Prospect::default(), (f64::MIN, 0.0, 0));
-    let mut search = Search { appraiser, viewpoint, spell, policy, attack, prospect, merit };
+    let is_cheap = spell.cost < CHEAP * state.stats(id).max_mana && spell.cooldown < CHEAP_COOLDOWN;
+    let is_routine = is_cheap && last_promise > 0.0 && policy.pick.is_none();
+    let enough = if is_routine { GOOD_ENOUGH * last_promise } else { f64::MAX };
+    let mut search =
+        Search { appraiser, viewpoint, spell, policy, attack, enough, prospect, merit };
     let here = state.position(id);
     match spell.aim {
         Aim::Unit => search.try_units(spell.targets),
@@ -87,9 +99,10 @@ impl Search<'_, '_> {
         let (state, id) = (self.appraiser.state, self.viewpoint.caster);
         let (here, reach) = self.appraiser.scope;
         let mut is_anyone_near = false;
-        state.for_near(id, here, reach, targets, |other, _| {
+        state.any_near(id, here, reach, targets, |other, _| {
             is_anyone_near = true;
             self.try_aim(other, state.position(other));
+            self.prospect.best.is_some_and(|(_, worth)| worth.now >= self.enough)
         });
         if is_anyone_near {
             return;

@@ -17,7 +17,7 @@ const MOST_LISTS: u32 = 5000;
 /// Seconds for which a toggle is judged, and for which a taunted unit keeps to its new target.
 const SHORT_WHILE: f64 = 5.0;
 /// A friend's death is certain, and what it buys is not, so it counts this much more.
-const SACRIFICE: f64 = 1.5;
+const SACRIFICE: f64 = 2.0;
 
 /// How a list of effects comes to run.
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ fn a_new_row_on_a_stock_base_has_its_own_figures() {
 #[test]
 fn the_manuals_example_works() {
     let manual = include_str!("../../../../../docs/rules/abilities.md");
-    let example = manual.split("```toml\n").find(|block| block.contains("does.cast")).unwrap();
+    let example = manual.split("```toml\n").find(|block| block.contains("Soul Harvest")).unwrap();
     let document = crate::document(example.split("```").next().unwrap());
     let fight = crate::prepare(Profile::Retail, &document).fight(FIRST);
     for text in ["casts Soul Harvest", "with Soul Harvest for 80.0", "Reaper heals itself for"] {
