@@ -7,6 +7,7 @@ use super::body::{Body, Worth};
 use super::effects::Appraiser;
 use crate::command::Aimed;
 use crate::id::UnitId;
+use crate::spellbook::Aim;
 use crate::state::{KnownSpell, State};
 use crate::time::{SECOND, seconds};
 
@@ -37,8 +38,15 @@ impl Means {
     /// How often time allows a spell to be cast.
     fn chances(&self, state: &State, known: &KnownSpell) -> f64 {
         let time = self.time - seconds(known.ready_at.saturating_sub(state.now()));
-        let period = state.spell(known.behaviour).cooldown.greater(QUICKEST_CASTING);
-        if time > 0.0 { 1.0 + time / period } else { 0.0 }
+        let (book, spell) = (&state.setup.book, state.spell(known.behaviour));
+        let ability = &book.abilities[book.behaviours[known.behaviour].ability];
+        // A form, a toggle or a buff round the caster that no cooldown holds back does its work in one cast.
+        let is_lasting = ability.is_exclusive && spell.aim == Aim::Caster && spell.cooldown == 0.0;
+        match time > 0.0 {
+            true if is_lasting || !ability.forms.is_empty() || spell.toggle.is_some() => 1.0,
+            true => 1.0 + time / spell.cooldown.greater(QUICKEST_CASTING),
+            false => 0.0,
+        }
     }
 }
 
