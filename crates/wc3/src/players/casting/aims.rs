@@ -17,7 +17,7 @@ use crate::time::SECOND;
 
 /// The most points that are tried for an area.
 const MOST_POINTS: usize = 16;
-/// A spell that costs less than this share of the caster's mana, with a cooldown of fewer seconds than this, goes
+/// A buff that costs less than this share of the caster's mana, with a cooldown of fewer seconds than this, goes
 /// to the first unit on which it is nearly as good as the best of the last look.
 const CHEAP: f64 = 0.3;
 const CHEAP_COOLDOWN: f64 = 4.0;
@@ -73,7 +73,8 @@ pub fn search<'a>(
     let attack = if is_busy { appraiser.body(id).attack() } else { 0.0 };
     let (prospect, merit) = (Prospect::default(), (f64::MIN, 0.0, 0));
     let is_cheap = spell.cost < CHEAP * state.stats(id).max_mana && spell.cooldown < CHEAP_COOLDOWN;
-    let is_routine = is_cheap && last_promise > 0.0 && policy.pick.is_none();
+    let is_buff = state.setup.book.abilities[viewpoint.ability].is_exclusive;
+    let is_routine = is_cheap && is_buff && last_promise > 0.0 && policy.pick.is_none();
     let enough = if is_routine { GOOD_ENOUGH * last_promise } else { f64::MAX };
     let mut search =
         Search { appraiser, viewpoint, spell, policy, attack, enough, prospect, merit };
