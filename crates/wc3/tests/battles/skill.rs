@@ -56,6 +56,12 @@ fn micro_carries_over_to_other_figures() {
 }
 
 #[test]
+fn micro_pays_in_a_deep_crowd_too() {
+    let document = fight("micro", ["70 footmen"; 2], json!({}));
+    assert!(win_rate(&prepare(Retail, &document), 0, 5) >= 0.8);
+}
+
+#[test]
 fn search_beats_micro() {
     let mut document = fight("search", ["2 grunts, 3 headhunters"; 2], json!({}));
     document["sides"][1]["tactics"] = "micro".into();

@@ -75,10 +75,14 @@ impl Micro<'_> {
     /// Chooses the unit's target among those in range or nearly, and counts on its hit if that is imminent.
     pub(super) fn take_aim(&mut self, id: UnitId, stays_put: bool) -> Option<UnitId> {
         let (state, unit, stats) = (self.state, self.state.unit(id), self.state.stats(id));
+        let is_in_melee = stats.weapon(unit.weapon).class.is_melee()
+            && unit.target().is_some_and(|target| state.gap(id, target) <= stats.reach);
         // The seconds that it may walk, and how much less a hit is worth for each second that it comes late.
         let (longest_walk, urgency) = match self.style(id) {
             _ if stays_put || unit.detour.is_long() || !self.is_patient => (0.0, 3.0),
             Style::Diving => (1.5, 1.0),
+            // In a crowd it would lose its place, and seldom get to the other.
+            _ if is_in_melee => (0.0, 3.0),
             _ => (0.8, 3.0),
         };
         let settings = &state.setup.settings;
