@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 from . import _native
 from ._asking import warn
 from ._subject import Scenario, Word, natural, subject_of, to_json
-from .results import Participants, Fields, Outcome
+from .results import Fields, Outcome, Participants
 
 
 class Battle:
