@@ -21,7 +21,8 @@ fn main() {
         [("Curved Strike", "curved-strike/map.w3m"), ("DotF", "war3net/DotF_v1.4.w3x")]
     {
         let game = Some(corpus.join("war3-objectdata/reforged-2.0.3-enUS"));
-        time(name, Subject { game, map: Some(corpus.join(map)), ..Subject::default() });
+        let (map, data_set) = (Some(corpus.join(map)), Some("melee".into()));
+        time(name, Subject { game, map, data_set, ..Subject::default() });
     }
 }
 

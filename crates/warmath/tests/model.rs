@@ -117,3 +117,22 @@ fn a_unit_has_its_price_research_and_roles() {
     assert_eq!(traits("crypt fiend").research, ["Rubu", "Ruwb"]);
     assert!(traits("paladin").hero && traits("hwat").summoned && !traits("guard tower").mobile);
 }
+
+#[test]
+fn a_variant_owes_nothing_to_those_prepared_before_it() {
+    let loaded = example("wc3/heroes");
+    let model = loaded.model().unwrap();
+    let changes = [
+        ("units.hfoo.hp", json!(900)),
+        ("units.hfoo.abilities", json!(["Bloodlust"])),
+        ("units.Hpal.hero.skills", json!(["Holy Light"])),
+        ("units.ogru.armor", json!(9)),
+    ];
+    let play = |model: &Model, (path, value): &(&str, Value)| {
+        model.with([(Path::parse(path), value.clone())]).unwrap().scenario().ok().map(outcome)
+    };
+    for change in &changes {
+        let untouched = Model::open(loaded.ruleset.clone(), &model.document(), None).unwrap();
+        assert_eq!(play(&model, change), play(&untouched, change), "{change:?}");
+    }
+}

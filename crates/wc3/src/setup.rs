@@ -1,5 +1,7 @@
 //! A scenario with every name resolved and every value checked. Battles share it and never change it.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Participants, Real};
@@ -20,7 +22,7 @@ pub(crate) struct Setup {
     pub settings: Settings,
     #[serde(skip)]
     pub arithmetic: Arithmetic,
-    pub book: Spellbook,
+    pub book: Arc<Spellbook>,
     pub kinds: Table<KindId, Kind>,
     pub upgrades: Table<UpgradeId, Upgrade>,
     pub items: Table<ItemId, Item>,
@@ -55,7 +57,7 @@ impl Setup {
         Self {
             settings: settings.clone(),
             arithmetic: Arithmetic::new(settings),
-            book: Spellbook::new(),
+            book: Spellbook::new().into(),
             kinds: Table::default(),
             upgrades: Table::default(),
             items: Table::default(),

@@ -1,5 +1,7 @@
 //! Takes the definitions that a scenario needs out of the stock, and numbers them.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 use warmath_core::roster::{Entry, Origin};
 use warmath_core::{Checker, Path, Problem, Problems, Unsimulated};
@@ -13,7 +15,7 @@ use crate::spellbook::{Ability, Names, Row, Spellbook, Support, Template, suppor
 
 pub(super) struct Catalog<'a> {
     pub stock: &'a Stock,
-    pub book: Spellbook,
+    pub book: Arc<Spellbook>,
     pub kinds: Table<KindId, Kind>,
     pub upgrades: Table<UpgradeId, Upgrade>,
     pub items: Table<ItemId, Item>,
@@ -23,16 +25,58 @@ pub(super) struct Catalog<'a> {
     depth: u32,
 }
 
+/// What a catalog took out. Filling in abilities is most of the work of preparing a scenario, so variants that
+/// differ only in their units' figures start from that of the first.
+#[derive(Clone)]
+pub(super) struct Taken {
+    book: Arc<Spellbook>,
+    kinds: Table<KindId, Kind>,
+    upgrades: Table<UpgradeId, Upgrade>,
+    items: Table<ItemId, Item>,
+}
+
+impl Taken {
+    fn nothing() -> Self {
+        let (kinds, upgrades, items) = Default::default();
+        Self { book: Spellbook::new().into(), kinds, upgrades, items }
+    }
+
+    /// With the figures that its units have in `stock`, unless one names other abilities or upgrades there.
+    fn refreshed(&self, stock: &Stock) -> Option<Self> {
+        fn names(unit: &Unit) -> impl PartialEq {
+            (&unit.abilities, &unit.upgrades, unit.hero.as_ref().map(|hero| &hero.skills))
+        }
+        let mut taken = self.clone();
+        for (id, kind) in self.kinds.iter() {
+            if stock.destructables.get(&kind.id).is_some_and(|it| it.definition == kind.unit) {
+                continue;
+            }
+            let unit = &stock.units.get(&kind.id)?.definition;
+            if names(unit) != names(&kind.unit) {
+                return None;
+            } else if *unit != kind.unit {
+                taken.kinds[id].unit = unit.clone();
+            }
+        }
+        Some(taken)
+    }
+}
+
 impl<'a> Catalog<'a> {
     pub fn new(opened: &'a Opened) -> Self {
-        Self {
-            stock: &opened.stock,
-            settings: &opened.settings_table,
-            book: Spellbook::new(),
-            kinds: Table::default(),
-            upgrades: Table::default(),
-            items: Table::default(),
-            depth: 0,
+        let Opened { stock, settings_table: settings, taken, .. } = opened;
+        let earlier = taken.get().and_then(|taken| taken.refreshed(stock));
+        let Taken { book, kinds, upgrades, items } = earlier.unwrap_or_else(Taken::nothing);
+        Self { stock, settings, book, kinds, upgrades, items, depth: 0 }
+    }
+
+    pub fn taken(&self) -> Taken {
+        let Self { book, kinds, upgrades, items, .. } = self;
+        Taken {
+            book: book.clone(),
+            kinds: kinds.clone(),
+            upgrades: upgrades.clone(),
+            items: items.clone(),
         }
     }
 
@@ -157,7 +201,7 @@ impl<'a> Catalog<'a> {
         };
         let requires =
             definition.requires.iter().map(requirement).collect::<Result<_, Problems>>()?;
-        let ability = self.book.abilities.push(Ability {
+        let ability = self.book().abilities.push(Ability {
             id: entry.id.clone(),
             name: entry.name.clone(),
             is_unsimulated: definition.enabled && support(definition) == Support::Unsimulated,
@@ -204,8 +248,9 @@ impl<'a> Catalog<'a> {
                 self,
             ) {
                 Ok(behaviour) => {
-                    self.book.abilities[ability].behaviours.push(behaviour);
-                    if let Some(spell) = &mut self.book.behaviours[behaviour].cast {
+                    let book = self.book();
+                    book.abilities[ability].behaviours.push(behaviour);
+                    if let Some(spell) = &mut book.behaviours[behaviour].cast {
                         let policy = spell
                             .auto
                             .take()
@@ -216,7 +261,7 @@ impl<'a> Catalog<'a> {
                             })
                             .filter(|_| spell.trigger.is_none());
                         let disables = spell.auto.as_ref().is_some_and(|policy| policy.disables);
-                        let ability = &mut self.book.abilities[ability];
+                        let ability = &mut book.abilities[ability];
                         ability.disables |= disables;
                         ability.is_exclusive |= disables || spell.targets.contains(Targets::DEAD);
                     }
@@ -224,7 +269,7 @@ impl<'a> Catalog<'a> {
                 Err(problems) if entry.origin == Origin::Scenario => return Err(problems),
                 // A map may put anything in a column, or name a unit that it has removed.
                 Err(_) => {
-                    let ability = &mut self.book.abilities[ability];
+                    let ability = &mut self.book().abilities[ability];
                     (ability.behaviours, ability.is_unsimulated) = (Vec::new(), true);
                     break;
                 }
@@ -246,7 +291,7 @@ impl<'a> Catalog<'a> {
 
 impl Names for Catalog<'_> {
     fn book(&mut self) -> &mut Spellbook {
-        &mut self.book
+        Arc::make_mut(&mut self.book)
     }
 
     fn kind(&mut self, name: &str) -> Result<KindId, Problems> {

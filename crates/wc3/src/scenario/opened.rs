@@ -1,6 +1,6 @@
 //! A scenario file in the engine's own types, from which any number of variants and fights are prepared.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value, json};
 use warmath_core::army::Force;
@@ -10,6 +10,7 @@ use warmath_core::{
     Checker, Contents, Parameter, Path, Problems, Scenario, Sheet, ValueKind, read,
 };
 
+use super::catalog::Taken;
 use super::file::{Field, File, ScriptEntry, Side};
 use super::price::Pricing;
 use super::research::Scope;
@@ -47,6 +48,9 @@ pub(super) struct Opened {
     pub research: Option<Scope>,
     pub sides: Arc<Vec<Side>>,
     pub script: Arc<Vec<ScriptEntry>>,
+    /// Shared by the variants that differ only in their units' figures.
+    pub taken: Arc<OnceLock<Taken>>,
+    pub is_variant: bool,
 }
 
 impl Opened {
@@ -66,12 +70,18 @@ impl Opened {
             research,
             sides,
             script,
+            taken: Arc::default(),
+            is_variant: false,
         }
     }
 
     pub fn with(&self, document: &Value) -> Result<Self, Problems> {
         let file: File = read(document, &Path::default())?;
         let (mut opened, mut checker) = (self.clone(), Checker::default());
+        opened.is_variant = self.has_only_figures_changed_by(document, &file);
+        if !opened.is_variant {
+            opened.taken = Arc::default();
+        }
         macro_rules! extend {
             ($($key:ident),*) => {$(
                 checker.keep(opened.stock.$key.extend(&file.$key, stringify!($key)));
@@ -103,6 +113,16 @@ impl Opened {
             opened.script = file.script.into();
         }
         checker.verdict().map(|()| opened)
+    }
+
+    /// Whether `document` only changes units, and leaves each name with the meaning that it has.
+    fn has_only_figures_changed_by(&self, document: &Value, file: &File) -> bool {
+        let keeps_names = |(key, table): (&String, &Value)| {
+            self.stock.units.find(key).is_ok_and(|it| self.stock.units.key(&it.id) == key)
+                && ["name", "base"].iter().all(|field| table.get(field).is_none())
+        };
+        document.as_object().is_some_and(|tables| tables.keys().all(|key| key == "units"))
+            && file.units.iter().all(keeps_names)
     }
 
     fn settings_with(&self, changes: Map<String, Value>) -> Result<Settings, Problems> {

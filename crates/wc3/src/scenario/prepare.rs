@@ -69,6 +69,9 @@ pub(super) fn prepare(file: &Opened) -> Result<RealTime, Problems> {
     cast.strata = deployment.as_ref().map_or(Vec::new(), Deployment::cases);
     work.warnings.extend(work.wanting_trees());
     let locked = work.locked(&script);
+    if file.is_variant {
+        file.taken.get_or_init(|| work.catalog.taken());
+    }
     let Catalog { book, kinds, upgrades, items, .. } = work.catalog;
     let setup = Setup {
         book,
