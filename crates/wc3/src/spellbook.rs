@@ -42,6 +42,16 @@ pub(crate) struct Behaviour {
     pub becomes: Option<KindId>,
     /// Of a unit's abilities, those with a higher priority are learnt first.
     pub priority: f64,
+    /// Its owner's other abilities become better ones. Each level adds to what those below it did.
+    pub replaces: Vec<Replacement>,
+}
+
+/// One ability takes the place of another, at the same level.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Replacement {
+    pub ability: Option<AbilityId>,
+    pub with: Option<AbilityId>,
 }
 
 /// An ability that someone in the scenario may have.
@@ -61,7 +71,7 @@ pub(crate) struct Ability {
     pub summons: Vec<KindId>,
     /// The kinds that it can turn a unit into.
     pub forms: Vec<KindId>,
-    /// The abilities that it can set off.
+    /// The abilities that it can set off, or give in the place of others.
     pub invokes: Vec<AbilityId>,
     /// A second cast on one unit would add nothing.
     pub is_exclusive: bool,

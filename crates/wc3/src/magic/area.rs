@@ -1,6 +1,7 @@
 //! Effects that reach several units: circles, lines, waves and chains.
 
 use warmath_core::Real;
+use warmath_core::dice::Dice;
 
 use crate::definition::Targets;
 use crate::engine::{Engine, Observer};
@@ -112,10 +113,25 @@ impl<W: Observer> Engine<'_, W> {
         }
     }
 
+    pub(super) fn send_wave(&mut self, area: &Area, effect: (EffectsId, usize), mut cause: Cause) {
+        let mut from = self.position(cause.caster);
+        if area.scatter > 0.0 {
+            let aside = area.scatter * (2.0 * self.unit_mut(cause.caster).choices.uniform() - 1.0);
+            let shift = (cause.point - from).direction().left() * aside as f32;
+            (from, cause.point) = (from + shift, cause.point + shift);
+        }
+        self.send_out(effect, cause, from, 0.0);
+    }
+
     /// Sets off the chain or the wave at this place in a list, after `delay` seconds.
-    pub(super) fn send_out(&mut self, effect: (EffectsId, usize), cause: Cause, delay: f64) {
-        let (number, from) = (self.next_serial(), self.position(cause.caster));
-        let travel = Travel { effect, cause, number, from, steps: 0 };
+    pub(super) fn send_out(
+        &mut self,
+        effect: (EffectsId, usize),
+        cause: Cause,
+        from: Point,
+        delay: f64,
+    ) {
+        let travel = Travel { effect, cause, number: self.next_serial(), from, steps: 0 };
         self.world.course.missiles += 1;
         match ticks(delay) {
             0 => self.travel_on(travel),

@@ -6,9 +6,9 @@ use super::CAST_PERIOD;
 use crate::command::Aimed;
 use crate::engine::{Engine, Observer};
 use crate::event::What;
-use crate::id::UnitId;
+use crate::id::{AbilityId, UnitId};
 use crate::spellbook::{Buff, Ends, Pulse, Spellbook, Status};
-use crate::state::{ActiveBuff, Cause, Phase, Plan, World};
+use crate::state::{ActiveBuff, Cause, Phase, Plan, State, World};
 use crate::stats::Stats;
 use crate::time::{NEVER, SECOND, Time, seconds, ticks};
 
@@ -36,6 +36,16 @@ impl Resize {
     }
 }
 
+impl State<'_> {
+    /// How many times over `id` wears a buff of `ability`.
+    pub fn stacks(&self, id: UnitId, ability: AbilityId) -> f64 {
+        let worn = self.world.records[id].active_buffs(&self.setup.book);
+        worn.filter(|(_, buff)| buff.stacks && buff.ability == ability)
+            .map(|(active, _)| 1.0 + active.spent)
+            .sum()
+    }
+}
+
 impl<'a, W: Observer> Engine<'a, W> {
     /// Gives `id` a buff. One that it has already lasts longer; of two with one key the stronger stays (W17).
     pub fn put_on(&mut self, id: UnitId, new: ActiveBuff) {
@@ -48,8 +58,8 @@ impl<'a, W: Observer> Engine<'a, W> {
             active.buff == new.buff && active.status == new.status && !active.is_passive
         };
         if let Some(active) = buffs.iter_mut().find(is_same).filter(|_| buff.fade_steps == 0) {
-            (active.until, active.source, active.spent) =
-                (active.until.max(new.until), new.source, 0.0);
+            (active.until, active.source) = (active.until.max(new.until), new.source);
+            active.spent = if buff.stacks { active.spent + 1.0 } else { 0.0 };
             return;
         }
         let is_rival = |active: &ActiveBuff| {

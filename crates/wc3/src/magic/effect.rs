@@ -55,9 +55,11 @@ impl<W: Observer> Engine<'_, W> {
             Effect::Summon(ref summon) => self.summon(summon, cause),
             Effect::Blink { range } => self.blink(caster, cause.point, range as f32),
             Effect::Release => self.let_out(caster),
-            Effect::Area(ref area) if area.is_wave() => self.send_out(place, cause, 0.0),
+            Effect::Area(ref area) if area.is_wave() => self.send_wave(area, place, cause),
             Effect::Area(ref area) => self.cover(area, cause),
-            Effect::Chain(ref chain) => self.send_out(place, cause, chain.delay),
+            Effect::Chain(ref chain) => {
+                self.send_out(place, cause, self.position(caster), chain.delay)
+            }
             Effect::Missile { speed, effects } => self.hurl(effects, speed, cause),
             Effect::Repeat(ref repeat) => self.repeat(repeat, cause),
             Effect::If { ref target, effects, otherwise } => {
@@ -113,6 +115,7 @@ impl<W: Observer> Engine<'_, W> {
                     Figure::Life => self.world.life_of(target),
                     Figure::MaxLife => self.stats(target).max_life,
                     Figure::Hit => cause.hit.map_or(0.0, |(amount, _)| amount),
+                    Figure::Stacks => self.stacks(target, cause.ability),
                 };
                 self.run(Some(effects), cause.scaled(cause.scale * figure));
             }

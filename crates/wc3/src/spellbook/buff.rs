@@ -26,6 +26,8 @@ pub(crate) struct Buff {
     pub ends: Ends,
     /// It ends after this many of the bearer's attacks. 0 for no limit.
     pub attacks: f64,
+    /// It counts the times that it is given while it lasts, for `measure` to read.
+    pub stacks: bool,
     /// Strength.
     pub str: f64,
     /// Agility.

@@ -192,6 +192,8 @@ pub(crate) struct Area {
     pub speed: f64,
     /// Seconds between a wave's steps. Unless given, 0.1.
     pub every: Option<f64>,
+    /// A wave runs up to this far to the left or right of the caster's aim, by chance.
+    pub scatter: f64,
     /// Whom it reaches. With `dead`, corpses.
     pub targets: Targets,
     /// Reaches only enemies, unless `targets` names `friend`.
@@ -264,4 +266,6 @@ pub(crate) enum Figure {
     MaxLife,
     /// The amount of the hit that a strike came with.
     Hit,
+    /// How many times over the target wears this ability's buff.
+    Stacks,
 }

@@ -186,6 +186,7 @@ impl Filler<'_> {
                 ability.forms.extend(["unit", "back"].into_iter().filter_map(id).map(KindId))
             }
             "invoke" => ability.invokes.extend(id("ability").map(AbilityId)),
+            "" => ability.invokes.extend(id("with").map(AbilityId)),
             "apply" | "dispel" | "steal" | "hold" => ability.is_exclusive = true,
             _ => {}
         }
@@ -204,7 +205,7 @@ impl Filler<'_> {
             _ if KIND_KEYS.contains(&key) => {
                 json!(name.map(|name| self.names.kind(name)).transpose().map_err(placed)?)
             }
-            "ability" => {
+            "ability" | "with" => {
                 json!(name.map(|name| self.names.ability(name)).transpose().map_err(placed)?)
             }
             _ if BUFF_KEYS.contains(&key) => {

@@ -141,7 +141,7 @@ pub(crate) struct ActiveBuff {
     pub status: Status,
     /// Failed proc rolls since the last success (W25).
     pub failed_rolls: u32,
-    /// Damage absorbed, steps faded, attacks made, or healing carried.
+    /// Damage absorbed, steps faded, attacks made, stacks beyond the first, or healing carried.
     pub spent: f64,
     /// Where its effects fall: on the bearer, unless it is channelled at something else.
     pub mark: Aimed,
@@ -226,9 +226,18 @@ impl Record {
                 .iter()
                 .map(|&ability| (ability, 1, Some(carried.item)))
         });
-        let owned: Vec<_> = (innate.chain(learnt).chain(carried))
-            .filter(|&(_, level, _)| level > 0)
+        let owned = innate.chain(learnt).chain(carried).filter(|&(_, level, _)| level > 0);
+        let replacements: Vec<_> = (owned.clone())
+            .flat_map(|(ability, level, _)| {
+                book.abilities[ability].behaviours.iter().take(level as usize)
+            })
+            .flat_map(|&behaviour| &book.behaviours[behaviour].replaces)
+            .collect();
+        let owned: Vec<_> = owned
             .filter_map(|(ability, level, item)| {
+                let ability = replacements.iter().fold(ability, |ability, it| {
+                    it.with.filter(|_| it.ability == Some(ability)).unwrap_or(ability)
+                });
                 Some((book.abilities[ability].behaviour(level, research)?, item))
             })
             .collect();

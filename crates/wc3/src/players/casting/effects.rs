@@ -214,6 +214,7 @@ impl<'a> Appraiser<'a> {
                 let figure = match of {
                     Figure::Life => body.life,
                     Figure::MaxLife => body.stats.max_life,
+                    Figure::Stacks => self.state.stacks(body.id, run.cause.ability) + 1.0,
                     Figure::Hit => run.cause.hit.map_or(0.0, |(amount, _)| amount),
                 };
                 let cause = run.cause.scaled(run.cause.scale * figure);

@@ -122,3 +122,57 @@ fn rare_items() {
         assert_eq!([t.cast(on(1)).get(0).mana(), t.get(1).mana()], [1060.0, 940.0]);
     });
 }
+
+#[test]
+fn incinerate_burns_more_with_each_hit_and_its_victim_explodes() {
+    let row = json!({
+        "code": "ANic", "duration": 4, "hero_duration": 4, "targets": "enemy,ground",
+        "data_a": 2, "data_b": 30, "data_c": 120, "data_d": 15, "data_e": 240, "data_f": 0.2,
+    });
+    based(row, "melee 0 0", "dummy 90 0, dummy 190 0, dummy 290 0, dummy 500 0", |t| {
+        assert_eq!(
+            t.until_hit(1).until_hit(1).until_hit(1).hits(1, Some("spell")),
+            [2.0, 4.0, 6.0]
+        );
+        t.slay(1).wait(0.3).lost(2, [30.0, 15.0, 0.0]);
+    });
+}
+
+#[test]
+fn a_stampede_bursts_on_the_first_in_its_way() {
+    let row = json!({
+        "code": "ANst", "duration": 30, "range": 300, "area": 1000, "targets": "ground,enemy",
+        "data_a": 2, "data_b": 55, "data_c": 60, "data_d": 275, "data_e": 0.2,
+    });
+    // A wall across the whole front stops every beast, so nothing reaches those behind it or the caster's back.
+    let wall: Vec<_> = (-6..=6).map(|place| format!("dummy 400 {}", place * 90)).collect();
+    let theirs = format!("dummy 900 0, dummy -400 0, {}", wall.join(", "));
+    based(row, "caster 0 0", &theirs, |t| {
+        t.cast(at(200.0, 0.0)).wait(35.0).lost(1, [0.0, 0.0]);
+        let [edge, middle] = [3, 9].map(|unit| t.hits(unit, Some("spell")));
+        assert!(middle.iter().all(|&hit| hit == 60.0));
+        assert!(!edge.is_empty() && edge.len() < middle.len() && middle.len() < 60);
+    });
+}
+
+#[test]
+fn engineering_upgrade_replaces_abilities_level_by_level() {
+    let plating = |armor: u32| json!({ "code": "AIde", "data_a": armor });
+    for (level, armor, speed) in [(1, 3.0, 330.0), (2, 7.0, 360.0)] {
+        let changes = json!({
+            "abilities": {
+                "tin": plating(1), "iron": plating(3), "steel": plating(7),
+                "upgrade": { "code": "ANeg", "levels": 2, "data_a": [0.1, 0.2], "data_c": ["tin,iron", "iron,steel"] },
+            },
+            "units": { "champion": { "abilities": ["tin"], "hero": { "skills": ["upgrade"] } } },
+            "sides": [
+                { "army": [{ "unit": "champion", "level": 3, "skills": { "upgrade": level } }] },
+                { "army": [{ "unit": "champion", "level": 3, "skills": {} }] },
+            ],
+        });
+        trial_with(changes, "upgrade", "dummy 0 0", "dummy 900 0", |t| {
+            near(t.get(0).armor() - t.get(1).armor(), armor - 1.0);
+            near(t.get(0).speed() / t.get(1).speed(), speed / 300.0);
+        });
+    }
+}
