@@ -54,7 +54,7 @@ def test_each_reset_plays_sims_next_battle():
 
 
 def test_a_batch_has_its_shapes_and_never_overwrites_a_step():
-    env = BatchEnv("3 archers", "2 grunts", battles=2000, max_steps=2)
+    env = BatchEnv("3 archers", "2 grunts", set={"field.drawn": False}, battles=2000, max_steps=2)
     start = env.reset(1)
     kept = start.observations.copy()
     actions = np.full((3, 2000), FIRST_ATTACK, np.uint8).T

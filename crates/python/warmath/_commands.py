@@ -70,10 +70,10 @@ def units(*names: Word, **options: Unpack[Scenario]) -> results.Units:
     return ask(results.Units, subject, {"units": {"names": rest}})
 
 
-def definitions(section: str, *names: Word, **options: Unpack[Scenario]) -> results.Definitions:
+def definitions(section: str, *names: Word, **options: Unpack[Scenario]) -> results.Listing:
     """Those named, or all, of a section such as `"abilities"`. A file may come first."""
     subject, rest = split(names, options, Scenario)
-    return ask(results.Definitions, subject, {"definitions": {"section": section, "names": rest}})
+    return ask(results.Listing, subject, {"definitions": {"section": section, "names": rest}})
 
 
 def check(*subject: Word, **options: Unpack[Scenario]) -> results.Check:

@@ -109,29 +109,34 @@ export type ApplyAnswer = Answer & Applied & {
 
 export type Ask = ({
   sim: Sim;
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   fight: {
     battle?: number;
   };
-} & Without<"apply" | "check" | "diff" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   hit: HitOptions;
-} & Without<"apply" | "check" | "diff" | "fight" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   units: {
     names?: string[];
   };
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "weights">) | ({
+  definitions: {
+    section: string;
+    names?: string[];
+  };
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   check: Record<string, never>;
-} & Without<"apply" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   tactics: Record<string, never>;
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "test" | "units" | "weights">) | ({
   matrix: Matrix;
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   sweep: Sweep;
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "tactics" | "test" | "units" | "weights">) | ({
   solve: Solve;
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   weights: Weights;
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units">) | ({
   diff: {
     after: Subject;
     /** Where there are no sides, the opponents that test each unit: names or filters. */
@@ -139,13 +144,13 @@ export type Ask = ({
     /** Gives each version luck of its own, which takes more battles. */
     unpaired?: boolean;
   };
-} & Without<"apply" | "check" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   test: {
     files?: string[];
   };
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "units" | "weights">) | ({
   apply: Apply;
-} & Without<"check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">);
+} & Without<"check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">);
 
 /** The side of a unit that another stands on (L29). */
 export type Aspect = "front" | "flank" | "rear";
@@ -244,18 +249,6 @@ export type Calls = {
     input: Search;
     output: Notable;
   };
-};
-
-/** Names everything that an `Outcome` counts. */
-export type Participants = {
-  sides: Side[];
-  /** Each side's army entries in the scenario's order, then any kinds of unit that join later. */
-  groups: Group[];
-  metrics: Metric[];
-  /** Labels of the cases that results are split by, such as spawn levels. Often empty. */
-  strata: string[];
-  clock: Clock;
-  unsimulated: Unsimulated[];
 };
 
 /** A casualty state (L18, L26). */
@@ -486,18 +479,23 @@ export type Expected = {
   unsimulated: Unsimulated[];
 };
 
-/** One error or warning. */
-export type PlacedProblem = {
-  message: string;
-  help: string | null;
-  /** As in `sides.0.army`; empty if it is about no one value. */
-  path: string;
-  place: Place | null;
-};
-
 /** The answer of `fight`. */
 export type FightAnswer = Answer & FightReport & {
   command: "fight";
+};
+
+/** One battle, with the names of those who took part. */
+export type FightReport = {
+  battle: number;
+  cast: Participants;
+  /** The abilities that units have but cannot use, for want of research. */
+  locked: Unsimulated[];
+  outcome: Outcome;
+  log: Line[];
+  /** `[time, share of each side's starting life or strength]`, from the start to the end. */
+  strength: [number, number[]][];
+  /** What a viewer needs to draw the battle, in the ruleset's own shape. */
+  replay: Json;
 };
 
 /** A named number. */
@@ -940,6 +938,18 @@ export type Parameter = {
   is_price: boolean;
 };
 
+/** Names everything that an `Outcome` counts. */
+export type Participants = {
+  sides: Side[];
+  /** Each side's army entries in the scenario's order, then any kinds of unit that join later. */
+  groups: Group[];
+  metrics: Metric[];
+  /** Labels of the cases that results are split by, such as spawn levels. Often empty. */
+  strata: string[];
+  clock: Clock;
+  unsimulated: Unsimulated[];
+};
+
 /** The part of the round that comes next (L31). */
 export type Phase = "initiative" | "movement" | "orders" | "combat" | "morale" | {
   over: Ending;
@@ -955,6 +965,15 @@ export type Place = {
   before: string;
   text: string;
   after: string;
+};
+
+/** One error or warning. */
+export type PlacedProblem = {
+  message: string;
+  help: string | null;
+  /** As in `sides.0.army`; empty if it is about no one value. */
+  path: string;
+  place: Place | null;
 };
 
 export type Point = {
@@ -1539,20 +1558,6 @@ export type Tested = {
   tests: Expected[];
   /** The files in the folders searched that have no expectations. */
   skipped: string[];
-};
-
-/** One battle, with the names of those who took part. */
-export type FightReport = {
-  battle: number;
-  cast: Participants;
-  /** The abilities that units have but cannot use, for want of research. */
-  locked: Unsimulated[];
-  outcome: Outcome;
-  log: Line[];
-  /** `[time, share of each side's starting life or strength]`, from the start to the end. */
-  strength: [number, number[]][];
-  /** What a viewer needs to draw the battle, in the ruleset's own shape. */
-  replay: Json;
 };
 
 export type Track = {

@@ -67,7 +67,7 @@ class Hit(_generated.HitAnswer):
     _table = "steps"
 
 
-class Definitions(_generated.DefinitionsAnswer):
+class Listing(_generated.DefinitionsAnswer):
     _table = "definitions"
 
 

@@ -44,19 +44,6 @@ class Axis(Record):
     values: list[Any]
 
 
-class Participants(Record):
-    """Names everything that an `Outcome` counts."""
-
-    sides: list[Side]
-    groups: list[Group]
-    """Each side's army entries in the scenario's order, then any kinds of unit that join later."""
-    metrics: list[Metric]
-    strata: list[str]
-    """Labels of the cases that results are split by, such as spawn levels. Often empty."""
-    clock: Clock
-    unsimulated: list[Unsimulated]
-
-
 class Change(Record):
     """A parameter that differs, or a definition that only one version has."""
 
@@ -192,14 +179,19 @@ class Expected(Record):
     unsimulated: list[Unsimulated]
 
 
-class PlacedProblem(Record):
-    """One error or warning."""
+class FightReport(Record):
+    """One battle, with the names of those who took part."""
 
-    message: str
-    help: str | None
-    path: str
-    """As in `sides.0.army`; empty if it is about no one value."""
-    place: Place | None
+    battle: int
+    cast: Participants
+    locked: list[Unsimulated]
+    """The abilities that units have but cannot use, for want of research."""
+    outcome: Outcome
+    log: list[Line]
+    strength: list[tuple[float, list[float]]]
+    """`[time, share of each side's starting life or strength]`, from the start to the end."""
+    replay: Any
+    """What a viewer needs to draw the battle, in the ruleset's own shape."""
 
 
 class Figure(Record):
@@ -372,6 +364,19 @@ class Parameter(Record):
     is_price: bool
 
 
+class Participants(Record):
+    """Names everything that an `Outcome` counts."""
+
+    sides: list[Side]
+    groups: list[Group]
+    """Each side's army entries in the scenario's order, then any kinds of unit that join later."""
+    metrics: list[Metric]
+    strata: list[str]
+    """Labels of the cases that results are split by, such as spawn levels. Often empty."""
+    clock: Clock
+    unsimulated: list[Unsimulated]
+
+
 class Place(Record):
     """A stretch of one line."""
 
@@ -383,6 +388,16 @@ class Place(Record):
     """The line's text before the stretch."""
     text: str
     after: str
+
+
+class PlacedProblem(Record):
+    """One error or warning."""
+
+    message: str
+    help: str | None
+    path: str
+    """As in `sides.0.army`; empty if it is about no one value."""
+    place: Place | None
 
 
 class Point(Record):
@@ -578,21 +593,6 @@ class Tested(Record):
     tests: list[Expected]
     skipped: list[str]
     """The files in the folders searched that have no expectations."""
-
-
-class FightReport(Record):
-    """One battle, with the names of those who took part."""
-
-    battle: int
-    cast: Participants
-    locked: list[Unsimulated]
-    """The abilities that units have but cannot use, for want of research."""
-    outcome: Outcome
-    log: list[Line]
-    strength: list[tuple[float, list[float]]]
-    """`[time, share of each side's starting life or strength]`, from the start to the end."""
-    replay: Any
-    """What a viewer needs to draw the battle, in the ruleset's own shape."""
 
 
 class Traits(Record):

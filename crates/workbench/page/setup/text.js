@@ -39,7 +39,11 @@ export function textEditor() {
   const lines = text.split("\n");
   const copy = lines.map((line, index) => {
     const problem = own.find((it) => it.place?.line === index + 1);
-    const content = problem ? underlined(line, problem.place) : lines.length > MOST_COLOURED_LINES ? line : coloured(line);
+    const content = problem
+      ? underlined(line, problem.place)
+      : lines.length > MOST_COLOURED_LINES
+        ? line
+        : coloured(line);
     return h(".text-line", { class: problem && "has-problems" }, content, "\n");
   });
   /** @param {PlacedProblem} problem */

@@ -109,7 +109,7 @@ fn a_custom_object_starts_from_its_base_before_the_maps_changes() {
         messages(&loaded),
         [
             "these abilities are in no table or object file, so they do nothing: `Gone` in h000",
-            "the map's triggers are not run: only its object data and constants count"
+            "the map's triggers are not run, and it has no script to tell which units they touch"
         ]
     );
     assert_eq!(loaded.stock.description, "map map \"Sample\" on game tables game, melee data set");
