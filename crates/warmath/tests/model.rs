@@ -133,6 +133,6 @@ fn a_variant_owes_nothing_to_those_prepared_before_it() {
     };
     for change in &changes {
         let untouched = Model::open(loaded.ruleset.clone(), &model.document(), None).unwrap();
-        assert_eq!(play(&model, change), play(&untouched, change), "{change:?}");
+        assert_eq!(play(model, change), play(&untouched, change), "{change:?}");
     }
 }
