@@ -114,6 +114,7 @@ impl<W: Observer> Engine<'_, W> {
                 let figure = match of {
                     Figure::Life => self.world.life_of(target),
                     Figure::MaxLife => self.stats(target).max_life,
+                    Figure::MaxMana => self.stats(target).max_mana,
                     Figure::Hit => cause.hit.map_or(0.0, |(amount, _)| amount),
                     Figure::Stacks => self.stacks(target, cause.ability),
                 };

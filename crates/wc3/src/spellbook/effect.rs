@@ -264,6 +264,7 @@ pub(crate) struct Repeat {
 pub(crate) enum Figure {
     Life,
     MaxLife,
+    MaxMana,
     /// The amount of the hit that a strike came with.
     Hit,
     /// How many times over the target wears this ability's buff.

@@ -215,6 +215,7 @@ impl<'a> Appraiser<'a> {
                     Figure::Life => body.life,
                     Figure::MaxLife => body.stats.max_life,
                     Figure::Stacks => self.state.stacks(body.id, run.cause.ability) + 1.0,
+                    Figure::MaxMana => body.stats.max_mana,
                     Figure::Hit => run.cause.hit.map_or(0.0, |(amount, _)| amount),
                 };
                 let cause = run.cause.scaled(run.cause.scale * figure);

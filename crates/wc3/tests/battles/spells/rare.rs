@@ -176,3 +176,50 @@ fn engineering_upgrade_replaces_abilities_level_by_level() {
         });
     }
 }
+
+#[test]
+fn a_stampede_is_cast_at_a_crowd() {
+    let row = json!({
+        "code": "ANst", "duration": 30, "range": 300, "area": 1000, "targets": "ground,enemy",
+        "data_a": 2, "data_b": 55, "data_c": 60, "data_d": 275,
+    });
+    let changes = json!({ "abilities": { "spell": row }, "settings": { "casting": true } });
+    trial_with(changes, "spell", "caster 0 0", "brute 250 0, brute 250 90, brute 250 -90", |t| {
+        assert_eq!(t.wait(5.0).casts("spell").len(), 1);
+    });
+}
+
+#[test]
+fn a_dark_portal_brings_demons_for_good() {
+    let row = json!({ "code": "ANdp", "duration": 1, "range": 800, "data_a": "brute,bowman", "data_b": 3, "data_c": 5 });
+    based(row, "caster 0 0", "dummy 2000 0", |t| {
+        assert_eq!(t.cast(at(300.0, 0.0)).wait(10.0).count("brute"), 4);
+    });
+}
+
+#[test]
+fn a_fountain_gives_a_share_of_mana() {
+    let row = json!({ "code": "Aarm", "area": 500, "targets": "ground,friend", "data_a": 0.01, "data_b": 1 });
+    based(row, "caster 0 0, dummy 200 0, dummy 900 0", "dummy 2000 0", |t| {
+        t.wait(3.2);
+        near(t.get(1).mana() - t.get(2).mana(), 60.0);
+    });
+}
+
+#[test]
+fn a_moon_well_pays_for_the_life_that_it_gives() {
+    let row = json!({ "code": "Ambt", "area": 400, "targets": "ground,friend", "data_b": 0.5, "data_c": 10 });
+    based(row, "caster 0 0, dummy 200 0 0.5, dummy 900 0 0.5", "dummy 2000 0", |t| {
+        t.wait(15.0).lost(1, [3000.0, 5000.0]);
+        near(t.get(0).mana(), 0.0);
+    });
+}
+
+#[test]
+fn a_ritual_dagger_trades_a_unit_for_healing() {
+    let row = json!({ "code": "AIdg", "area": 300, "range": 400, "targets": "ground,friend", "data_a": 100, "data_h": "ground,friend" });
+    based(row, "caster 0 0, bowman 200 0, dummy 400 0 0.5, dummy 900 0 0.5", "dummy 2000 0", |t| {
+        t.cast(on(1)).lost(2, [4900.0, 5000.0]);
+        assert_eq!(t.count("bowman"), 0);
+    });
+}
