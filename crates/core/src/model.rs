@@ -94,7 +94,8 @@ impl Model {
     }
 
     pub fn unit(&self, name: &str) -> Result<Sheet, Problems> {
-        Ok(self.units(&[name.to_owned()])?.swap_remove(0))
+        let id = self.section("units").map_or(Ok(name), |units| units.id(name))?;
+        Ok(self.units(&[id.to_owned()])?.swap_remove(0))
     }
 
     /// A variant with other values at some paths. A definition may go by any of its names.

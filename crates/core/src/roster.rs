@@ -127,23 +127,27 @@ impl<T: Definition + Clone> Roster<T> {
 
     /// Finds an entry by id or name, in any letter case, singular or plural, or else by the last words of its name.
     pub fn find(&self, name: &str) -> Result<&Entry<T>, Problem> {
-        let found = Some(self.matches(name))
-            .filter(|found| !found.is_empty())
-            .unwrap_or_else(|| self.last_words_match(name));
-        match found.as_slice() {
+        match self.called(name).as_slice() {
             [index] => Ok(&self.at(*index).entry),
             [] => Err(self.unknown(name)),
             several => Err(self.ambiguous(name, several)),
         }
     }
 
-    /// The entries named, or all if none is.
+    /// The entries named, or all if none is. A name that several share gives them all.
     pub fn select(&self, names: &[String]) -> Result<Vec<&Entry<T>>, Problems> {
         if names.is_empty() {
             return Ok(self.iter().collect());
         }
         let mut checker = Checker::default();
-        let found = names.iter().filter_map(|name| checker.keep(self.find(name))).collect();
+        let mut found = Vec::new();
+        for name in names {
+            let positions = self.called(name);
+            if positions.is_empty() {
+                checker.report(self.unknown(name));
+            }
+            found.extend(positions.into_iter().map(|position| &self.at(position).entry));
+        }
         checker.verdict().map(|()| found)
     }
 
@@ -203,6 +207,12 @@ impl<T: Definition + Clone> Roster<T> {
 
     fn position(&self, id: &str) -> Option<usize> {
         self.named(plain(id)).find(|&position| self.at(position).entry.id == id)
+    }
+
+    fn called(&self, name: &str) -> Vec<usize> {
+        Some(self.matches(name))
+            .filter(|found| !found.is_empty())
+            .unwrap_or_else(|| self.last_words_match(name))
     }
 
     fn matches(&self, name: &str) -> Vec<usize> {

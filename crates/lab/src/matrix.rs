@@ -169,6 +169,10 @@ impl Matrix {
             pairs.values().filter_map(|&pair| Some((pair, counts(pair)?))).collect();
         if fights.is_empty() {
             let help = match unpriced.len() {
+                0 if !left_out.is_empty() => format!(
+                    "{} of those chosen are heroes, towers or the like: name them, or add a filter such as `--only hero=true`",
+                    left_out.len()
+                ),
                 0 => "`warmath units` lists the units and their fields".into(),
                 free => format!("{free} of those chosen have no price: try `--count 1`"),
             };

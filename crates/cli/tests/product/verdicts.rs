@@ -134,6 +134,17 @@ fn a_stopped_study_says_how_far_it_got_and_concludes_nothing() {
 }
 
 #[test]
+fn a_shared_name_chooses_all_in_a_list_and_none_alone() {
+    let twin = |id: &str| format!("units.{id} = {{ base = 'hfoo', name = 'Guard' }}\n");
+    let folder = Folder::with(&[("twins.toml", &*(twin("h000") + &twin("h001")))]);
+    for command in ["units twins.toml guard", "matrix twins.toml grunt --against guard -n 8"] {
+        let json = folder.ok(&format!("{command} --json"));
+        assert!(json.contains("h000") && json.contains("h001"), "{json}");
+    }
+    assert!(folder.refusal("hit twins.toml guard grunt").contains("could be any of 2 units"));
+}
+
+#[test]
 fn a_name_that_repeats_has_its_id() {
     let folder = Folder::with(&[(
         "twins.toml",
