@@ -37,7 +37,7 @@ pub struct Revision {
     pub after: Value,
 }
 
-/// What [`write`] would change.
+/// What [`write()`] would change.
 pub struct Written {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     pub fields: Vec<Stored>,
