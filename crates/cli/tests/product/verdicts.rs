@@ -145,6 +145,14 @@ fn a_shared_name_chooses_all_in_a_list_and_none_alone() {
 }
 
 #[test]
+fn units_that_tie_are_not_ranked_in_the_headline() {
+    // Every battle is drawn before a blow lands.
+    let text =
+        Folder::with(&[]).ok("matrix footman grunt --count 1 -n 8 --set settings.time_limit=1");
+    assert!(text.starts_with("At 1 against 1, every unit scores 50"), "{text}");
+}
+
+#[test]
 fn a_name_that_repeats_has_its_id() {
     let folder = Folder::with(&[(
         "twins.toml",

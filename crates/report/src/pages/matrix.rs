@@ -137,6 +137,9 @@ fn verdict(ranking: &Ranking, terms: &str) -> String {
         [first, last].map(|unit| format!("{} ({})", unit.name, Percent.write(unit.score.mean)));
     match ranking.units.len() {
         1 => format!("At {terms}, {} scores {}.", first.name, Percent.write_estimate(&first.score)),
+        _ if first.score.mean == last.score.mean => {
+            format!("At {terms}, every unit scores {}.", Percent.write(first.score.mean))
+        }
         _ => format!("At {terms}, {best} ranks first and {worst} last."),
     }
 }
