@@ -1,6 +1,7 @@
-// Calls to the server. Each answers in lines of JSON: progress and interim results, then the result.
+// Every call that the page makes. An answer is progress and interim results, then the result.
 
 /** @import { Calls, PlacedProblem, Progress } from "./shapes.js" */
+import { send, stop } from "./host.js";
 
 export class Problems extends Error {
   /** @param {(Partial<PlacedProblem> & { message: string })[]} problems */
@@ -17,12 +18,6 @@ export function problemsOf(error) {
   throw error;
 }
 
-/** @param {unknown} error @returns {never} */
-function unreachable(error) {
-  if (error instanceof DOMException && error.name === "AbortError") throw error;
-  throw new Problems([{ message: "The server does not answer", help: "is `warmath serve` still running?" }]);
-}
-
 /**
  * @template {keyof Calls} Route
  * @template [T=Calls[Route]["output"]] What it gives, where the caller knows more than the route tells.
@@ -31,27 +26,13 @@ function unreachable(error) {
  * @returns {Promise<T>}
  */
 export async function call(route, input, { signal, interim, progress } = {}) {
-  const headers = { "Content-Type": "application/json" };
-  const request = { method: "POST", headers, body: JSON.stringify(input), signal: signal ?? null };
-  const response = await fetch(`api/${route}`, request).catch(unreachable);
-  if (!response.ok || !response.body) throw new Problems([{ message: await response.text() }]);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let [unfinished, last] = ["", /** @type {{ result?: T, problems?: PlacedProblem[] }} */ ({})];
-  for (;;) {
-    const { done, value } = await reader.read().catch(unreachable);
-    signal?.throwIfAborted();
-    if (done) break;
-    const [first, ...rest] = value.split("\n");
-    const lines = [unfinished + first, ...rest];
-    unfinished = lines.pop() ?? "";
-    for (const message of lines.map((line) => JSON.parse(line))) {
-      if (message.progress) progress?.(message.progress);
-      else if (message.interim) interim?.(message.interim);
-      else last = message;
-    }
-  }
-  if (last.result !== undefined) return last.result;
-  throw new Problems(last.problems ?? [{ message: "The server failed at this. Its terminal says why." }]);
+  const last = await send(route, input, signal, (message) => {
+    if (message.progress) progress?.(message.progress);
+    else interim?.(/** @type {T} */ (message.interim));
+  });
+  signal?.throwIfAborted();
+  if (last.problems) throw new Problems(last.problems);
+  return /** @type {T} */ (last.result);
 }
 
 /**
@@ -111,7 +92,7 @@ export class Task {
 
   /** Asks for what is known so far. */
   async stop() {
-    if (this.progress) return call("stop", { job: this.progress.job });
+    if (this.progress) return stop(this.progress.job);
     this.abandon();
     return this.#changed();
   }

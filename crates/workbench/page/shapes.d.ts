@@ -237,10 +237,6 @@ export type Calls = {
     input: TableCommand;
     output: TableReply;
   };
-  stop: {
-    input: Stop;
-    output: boolean;
-  };
   ask: {
     input: Unread;
     output: Report;
@@ -1415,10 +1411,6 @@ export type Status = "found" | "jumps" | "touches" | "out_of_range" | "unaffecte
 export type Step = {
   label: string;
   value: number;
-};
-
-export type Stop = {
-  job: number;
 };
 
 /** A value that was written into a file, as that file's own editor shows it. */

@@ -45,3 +45,10 @@ export interface Picker {
   line(index: number): void;
   unit(name: string | null, lines: number[]): void;
 }
+/** One line of the answer to a call. It has just one of these keys. */
+export interface Message {
+  progress?: import("./shapes.js").Progress;
+  interim?: unknown;
+  result?: unknown;
+  problems?: { message: string; help?: string | null }[];
+}

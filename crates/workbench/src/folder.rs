@@ -1,21 +1,42 @@
-//! The served folder. The page names its files relative to it, with `/`.
+//! The folder in use. The page names its files relative to it, with `/`.
 
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use warmath::core::Problem;
-use warmath::files::Confined;
-use warmath::{Error, Files, PlacedProblem, Subject, write_atomically};
+use warmath::files::Memory;
+use warmath::{Error, Files, PlacedProblem, Subject};
 
 use crate::Workbench;
+
+/// Where scenarios and battles are kept. The defaults suit a store that has no links.
+pub trait Store: Files {
+    /// What a folder holds, and whether each is a folder. A link is not followed.
+    fn children(&self, folder: &Path) -> Vec<(PathBuf, bool)> {
+        let paths = self.list(folder).unwrap_or_default().into_iter();
+        paths.map(|path| (path.clone(), self.is_folder(&path))).collect()
+    }
+
+    /// Whether anything has this name, even a link that leads nowhere.
+    fn is_taken(&self, path: &Path) -> bool {
+        self.entry(path).is_ok()
+    }
+
+    /// Makes or replaces a file, all at once.
+    fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+        self.write(&[(path.into(), bytes.into())])
+    }
+}
+
+impl Store for Memory {}
 
 pub struct Folder {
     root: PathBuf,
     /// Unlike the library's, these leave out the game and the map, which are only read.
-    pub files: Confined,
+    pub files: Arc<dyn Store>,
     /// Held from checking a file to replacing it.
     writing: Mutex<()>,
 }
@@ -37,8 +58,8 @@ pub enum Saved {
 
 impl Folder {
     /// `root` is a real path.
-    pub fn new(root: PathBuf) -> Result<Self, Problem> {
-        Ok(Self { files: Confined::to([&root])?, root, writing: Mutex::default() })
+    pub fn new(files: Arc<dyn Store>, root: PathBuf) -> Self {
+        Self { files, root, writing: Mutex::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -87,7 +108,7 @@ impl Folder {
         }
         let path = self.root.join(name);
         // A link, even one that leads nowhere, is judged by where it leads.
-        let is_there = path.symlink_metadata().is_ok();
+        let is_there = self.files.is_taken(&path);
         self.files.entry(path.parent().filter(|_| !is_there).unwrap_or(&path))?;
         Ok(path)
     }
@@ -101,12 +122,12 @@ impl Folder {
         contents: impl FnOnce(&[u8]) -> Vec<u8>,
     ) -> Result<Saved, Problem> {
         let _writing = self.writing.lock().expect("nothing panics while writing");
-        let old = path.exists().then(|| self.files.read(path)).transpose()?;
+        let old = self.files.is_taken(path).then(|| self.files.read(path)).transpose()?;
         if let Some(found) = old.as_deref().map(revision).filter(|it| Some(&**it) != expected) {
             return Ok(Saved::Conflict(found));
         }
         let bytes = contents(&old.unwrap_or_default());
-        write_atomically(path, &bytes).map(|()| Saved::Written(revision(&bytes)))
+        self.files.replace(path, &bytes).map(|()| Saved::Written(revision(&bytes)))
     }
 }
 
@@ -121,29 +142,28 @@ pub struct Listing {
 pub fn list(bench: &Workbench, _: Value) -> Result<Listing, Error> {
     const KINDS: [&str; 5] = ["toml", "csv", "tsv", "xlsx", "lpml"];
     const MOST_VISITED: usize = 50_000;
-    let folder = &bench.folder;
-    let is_shown = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules" || is_cache())
-    };
-    let walk = walkdir::WalkDir::new(&folder.root).sort_by_key(|it| it.file_type().is_dir());
-    let mut entries = walk.into_iter().filter_entry(is_shown).flatten();
-    let mut files: Vec<_> = (entries.by_ref().take(MOST_VISITED))
-        .filter(|entry| match KINDS.contains(&&*warmath::extension(entry.path())) {
-            true => folder.files.is_file(entry.path()),
-            false => {
-                entry.depth() > 0
-                    && warmath::is_map(&folder.files, entry.path())
-                    && folder.files.entry(entry.path()).is_ok()
+    let (folder, store) = (&bench.folder, &*bench.folder.files);
+    let (mut folders, mut visited) = (vec![folder.root.clone()], 0);
+    let mut files = Vec::from_iter(bench.map.clone());
+    while let Some(parent) = folders.pop_if(|_| visited < MOST_VISITED) {
+        for (path, is_folder) in store.children(&parent) {
+            visited += 1;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_cache = || is_folder && store.is_taken(&path.join("CACHEDIR.TAG"));
+            if name.starts_with('.') || name == "node_modules" || is_cache() {
+                continue;
             }
-        })
-        .map(|entry| folder.name_of(entry.path()))
-        .chain(bench.map.clone())
-        .collect();
+            let is_wanted = match KINDS.contains(&&*warmath::extension(&path)) {
+                true => store.is_file(&path),
+                false => warmath::is_map(store, &path) && store.entry(&path).is_ok(),
+            };
+            files.extend(is_wanted.then(|| folder.name_of(&path)));
+            folders.extend(is_folder.then_some(path));
+        }
+    }
     files.sort();
     files.dedup();
-    Ok(Listing { files, is_cut: entries.next().is_some() })
+    Ok(Listing { files, is_cut: !folders.is_empty() })
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,162 +1,54 @@
-//! The workbench: a local server, and the page that it embeds.
+//! The workbench: a page, the calls that it makes, and a local server for the two.
 //!
-//! The page computes no rule or statistic. It posts the library's own [`warmath::Request`]s to
-//! `/api/ask`, and the other routes edit scenario text, keep files and run the War Law table.
+//! The page computes no rule or statistic. It sends the library's own [`warmath::Request`]s as `ask`, and the
+//! other [`calls`] edit scenario text, keep files and run the War Law table.
+//!
+//! A [`Workbench`] answers them and knows no HTTP. Whoever carries them gives it a [`Store`] for its files and a
+//! [`Host`] for each call. The `server` feature is one such carrier, and the static site is another.
 
-mod access;
+mod calls;
 mod draft;
 mod folder;
 mod job;
 mod report;
-mod routes;
+#[cfg(feature = "server")]
+mod server;
 mod study;
 mod table;
 
-use std::io::{ErrorKind, Write};
-use std::net::{IpAddr, Ipv4Addr, TcpListener};
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use warmath::core::Problem;
-use warmath::files::{Confined, Disk};
-use warmath::lab::Threads;
-use warmath::{Error, Files, Warmath, printable};
+use warmath::Warmath;
 
-use crate::access::AccessControl;
+pub use crate::calls::{Call, Lane, calls};
 use crate::folder::Folder;
-pub use crate::job::Progress;
-pub use crate::routes::{Call, calls};
+pub use crate::folder::Store;
+pub use crate::job::{Host, Job, Progress};
+#[cfg(feature = "server")]
+pub use crate::server::{Args, Server, run};
 
-const USUAL_PORT: u16 = 8750;
-
-/// The options of `warmath serve`.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(skip)]
-pub struct Args {
-    /// The folder to read and save in, or a scenario in it to open first [default: this folder].
-    pub path: Option<PathBuf>,
-    /// The port to listen on; 0 takes any free one [default: 8750, if it is free].
-    #[arg(long)]
-    pub port: Option<u16>,
-    /// Only print the address, without opening a browser.
-    #[arg(long)]
-    pub no_open: bool,
-    /// Let in other devices that have the printed token, on every address of this machine or on one.
-    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, require_equals = true, default_missing_value = "0.0.0.0")]
-    pub listen: Option<IpAddr>,
-    /// A folder of Warcraft III's own tables [env: WARMATH_GAME].
-    #[arg(long, value_name = "DIR")]
-    pub game: Option<PathBuf>,
-    /// A Warcraft III map to open first. It may lie outside the folder.
-    #[arg(long, value_name = "FILE")]
-    pub map: Option<PathBuf>,
-    /// The threads that each study plays on [default: one for each core].
-    #[arg(long, value_name = "N")]
-    pub threads: Option<NonZeroUsize>,
-}
-
-/// Prints the address, opens a browser, and serves until the process is ended.
-pub fn run(warmath: Warmath, mut args: Args) -> Result<(), Error> {
-    args.game = args.game.or_else(Warmath::usual_game);
-    let server = Server::bind(warmath, &args)?;
-    let (urls, folder) = (server.urls(), server.bench.folder.root().display().to_string());
-    // The server is of use even if nobody reads this.
-    let _ = writeln!(
-        std::io::stdout(),
-        "The workbench for {} is at\n  {}\nPress Ctrl-C to stop it.",
-        printable(&folder),
-        urls.join("\n  ")
-    );
-    if !args.no_open && open::that_detached(&urls[0]).is_err() {
-        eprintln!("No browser could be started, so open that address yourself.");
-    }
-    server.serve()
-}
-
-/// A workbench that has its port, and answers once it is told to [`serve`](Server::serve).
-pub struct Server {
-    listener: TcpListener,
-    access: AccessControl,
-    bench: Workbench,
-}
-
-/// What every request shares.
-struct Workbench {
+/// What every call shares.
+pub struct Workbench {
     warmath: Warmath,
     folder: Folder,
     /// The file to start on, as the page names it.
     first_file: Option<String>,
     /// The map that was given, which may lie outside the folder.
     map: Option<String>,
-    threads: Threads,
-    jobs: job::Jobs,
     table: table::Table,
 }
 
-impl Server {
-    /// Confines `warmath` to the paths that `args` names, and takes a port.
-    pub fn bind(warmath: Warmath, args: &Args) -> Result<Self, Error> {
-        let real = |path: &Option<PathBuf>| {
-            path.as_ref().map(|it| Disk.entry(it).map(|it| it.real)).transpose()
-        };
-        let (game, map) = (real(&args.game)?, real(&args.map)?);
-        let path = Disk.entry(args.path.as_deref().unwrap_or(".".as_ref()))?.real;
-        let root = path.parent().filter(|_| path.is_file()).unwrap_or(&path).to_owned();
-        let install = warmath::find_install(&Disk, Some(map.as_ref().unwrap_or(&root)));
-        let files = Confined::to([&root].into_iter().chain(&game).chain(&map).chain(&install))?;
-        let folder = Folder::new(root)?;
-        let map = map.map(|map| folder.name_of(&map));
-        let bench = Workbench {
-            warmath: warmath.with_files(Arc::new(files)).with_default_game(game),
-            first_file: path.is_file().then(|| folder.name_of(&path)).or(map.clone()),
-            folder,
-            map,
-            threads: args.threads.map_or_else(Threads::default, Threads),
-            jobs: job::Jobs::default(),
-            table: table::Table::default(),
-        };
-        let listener = listen(args.listen.unwrap_or(Ipv4Addr::LOCALHOST.into()), args.port)?;
-        let access = AccessControl::new(
-            listener.local_addr().map_err(server_problem)?,
-            args.listen.is_some(),
-        )?;
-        Ok(Self { listener, access, bench })
+impl Workbench {
+    /// Works in the folder of `store` whose real path is `root`. `warmath` must be able to read it.
+    pub fn new(warmath: Warmath, store: Arc<dyn Store>, root: PathBuf) -> Self {
+        let folder = Folder::new(store, root);
+        Self { warmath, folder, first_file: None, map: None, table: table::Table::default() }
     }
 
-    /// Where a browser finds it, this machine's own address first. They hold the token, if one is needed.
-    pub fn urls(&self) -> Vec<String> {
-        self.access.urls()
+    /// Has the page open `file` first, or else `map`. Both are real paths.
+    pub fn starting_on(self, file: Option<&Path>, map: Option<&Path>) -> Self {
+        let [first_file, map] = [file.or(map), map].map(|it| it.map(|it| self.folder.name_of(it)));
+        Self { first_file, map, ..self }
     }
-
-    /// Returns only if the server fails.
-    pub fn serve(self) -> Result<(), Error> {
-        use axum::serve::ListenerExt;
-        let router = routes::router(Arc::new(self.bench), Arc::new(self.access));
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let serving = async {
-            self.listener.set_nonblocking(true)?;
-            let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            // Otherwise a small first result waits up to 40 ms for an acknowledgement.
-            axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), router).await
-        };
-        Ok(runtime.and_then(|runtime| runtime.block_on(serving)).map_err(server_problem)?)
-    }
-}
-
-fn listen(address: IpAddr, port: Option<u16>) -> Result<TcpListener, Problem> {
-    let wanted = port.unwrap_or(USUAL_PORT);
-    match TcpListener::bind((address, wanted)) {
-        Err(error) if port.is_none() && error.kind() == ErrorKind::AddrInUse => {
-            listen(address, Some(0))
-        }
-        bound => bound.map_err(|error| {
-            Problem::new(format!("cannot listen on port {wanted} of {address}: {error}"))
-                .help("choose another with `--port`, or any free one with `--port 0`")
-        }),
-    }
-}
-
-fn server_problem(error: impl std::fmt::Display) -> Problem {
-    Problem::new(format!("the server cannot run: {error}"))
 }

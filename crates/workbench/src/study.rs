@@ -1,18 +1,18 @@
 //! Answers the library's requests, and tells the odds so far while their battles are played.
 
 use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use warmath::core::Participants;
 use warmath::lab::sim::Odds;
-use warmath::lab::{self, Runner, Tally, Threads, Watch};
+use warmath::lab::{self, Runner, Tally, Watch};
 use warmath::{Answer, Ask, Error, Finding, Notable, Request, Subject};
 
 use crate::Workbench;
-use crate::job::Job;
+use crate::job::{Host, Job};
 use crate::report::{Detail, Report};
 
 /// Read only here, so that a slip in it is refused in the library's words.
@@ -36,8 +36,7 @@ pub fn notable(bench: &Workbench, mut search: Search, job: &Job) -> Result<Notab
 }
 
 pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Report, Error> {
-    let (Workbench { warmath, folder, threads, .. }, mut request) =
-        (bench, Request::from_json(&request)?);
+    let (Workbench { warmath, folder, .. }, mut request) = (bench, Request::from_json(&request)?);
     folder.anchor(&mut request.subject);
     match &mut request.ask {
         Ask::Diff { after, .. } => folder.anchor(after),
@@ -61,9 +60,9 @@ pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Repo
             // The first figures do not wait for their charts.
             job.interim(Report::new(answer, detail.replace(Detail::Charts)));
         };
-        warmath.answer_on(&request, &InterimOdds::new(*threads, tell), &job.watch)?
+        warmath.answer_on(&request, &InterimOdds::new(job.host, tell), &job.watch)?
     } else {
-        warmath.answer_on(&request, threads, &job.watch)?
+        warmath.answer_on(&request, job.host.runner(), &job.watch)?
     };
     answer.warnings = folder.shorten(answer.warnings);
     // The page draws a battle from the answer itself.
@@ -73,48 +72,49 @@ pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Repo
 
 /// Plays one scenario's battles in slices, and now and then tells the tally so far.
 /// Tallies merge exactly, so the result is that of any other runner.
-struct InterimOdds<Tell> {
-    threads: Threads,
+struct InterimOdds<'a, Tell> {
+    host: &'a dyn Host,
     tell: Tell,
     so_far: RefCell<Option<Tally>>,
     /// Battles in the next slice.
     slice: Cell<u64>,
-    due: Cell<Instant>,
+    due: Cell<Duration>,
 }
 
-impl<Tell> InterimOdds<Tell> {
+impl<'a, Tell> InterimOdds<'a, Tell> {
     const UNTIL_FIRST: Duration = Duration::from_millis(25);
     const BETWEEN: Duration = Duration::from_millis(300);
 
-    fn new(threads: Threads, tell: Tell) -> Self {
-        let (slice, due) = (threads.0.get() as u64, Instant::now() + Self::UNTIL_FIRST);
-        Self { threads, tell, so_far: RefCell::default(), slice: slice.into(), due: due.into() }
+    fn new(host: &'a dyn Host, tell: Tell) -> Self {
+        let (slice, due) = (host.width().get() as u64, host.clock() + Self::UNTIL_FIRST);
+        Self { host, tell, so_far: RefCell::default(), slice: slice.into(), due: due.into() }
     }
 
     /// Sizes the next slice to end when a report is due.
     fn pace(&self, battles: u64, took: Duration) {
-        let left = self.due.get().saturating_duration_since(Instant::now());
+        let left = self.due.get().saturating_sub(self.host.clock());
         let growth = left.div_duration_f64(took).min(16.0);
-        self.slice.set(((battles as f64 * growth) as u64).max(self.threads.0.get() as u64));
+        self.slice.set(((battles as f64 * growth) as u64).max(self.host.width().get() as u64));
     }
 }
 
-impl<Tell: Fn(&Participants, &Tally)> Runner for InterimOdds<Tell> {
+impl<Tell: Fn(&Participants, &Tally)> Runner for InterimOdds<'_, Tell> {
     fn run(&self, jobs: &[lab::Job], watch: &Watch) -> Vec<Tally> {
         let play = |job: &lab::Job| {
             let (cast, mut so_far) = (job.scenario.cast(), self.so_far.borrow_mut());
             let so_far = so_far.get_or_insert_with(|| Tally::new(cast));
             let (mut tally, mut next) = (Tally::new(cast), job.battles.start);
             while next < job.battles.end && !watch.is_stopped() {
-                let (began, end) = (Instant::now(), job.battles.end.min(next + self.slice.get()));
+                let (began, end) =
+                    (self.host.clock(), job.battles.end.min(next + self.slice.get()));
                 let slice = lab::Job { battles: next..end, ..job.clone() };
-                let more = self.threads.run(&[slice], watch).swap_remove(0);
-                let took = began.elapsed();
+                let more = self.host.runner().run(&[slice], watch).swap_remove(0);
+                let took = self.host.clock() - began;
                 tally.merge(&more);
                 so_far.merge(&more);
-                if so_far.battles() > 0 && Instant::now() >= self.due.get() {
+                if so_far.battles() > 0 && self.host.clock() >= self.due.get() {
                     (self.tell)(cast, so_far);
-                    self.due.set(Instant::now() + Self::BETWEEN);
+                    self.due.set(self.host.clock() + Self::BETWEEN);
                 }
                 self.pace(end - next, took);
                 next = end;

@@ -1,6 +1,6 @@
 //! The War Law table. A battle lives in a file of the folder, which is rewritten after every action.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use schemars::JsonSchema;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use warmath::core::live::Live;
 use warmath::core::{BattleId, Problem};
 use warmath::warlaw::referee::{Action, Question, Referee, View};
-use warmath::{Error, Files, edit};
+use warmath::{Error, edit};
 
 use crate::Workbench;
 use crate::draft::Draft;
@@ -111,7 +111,7 @@ fn begin(bench: &Workbench, draft: &Draft, seed: u64) -> Result<TableReply, Erro
     let battle = bench.warmath.restore(&saved)?;
     let stem = Path::new(&draft.file).file_stem().unwrap_or("table".as_ref()).to_string_lossy();
     let mut names = (1..).map(|number| format!("{stem}-{number}.{EXTENSION}"));
-    let file = names.find(|name| bench.folder.root().join(name).symlink_metadata().is_err());
+    let file = names.find(|name| !bench.folder.files.is_taken(&bench.folder.root().join(name)));
     let file = file.expect("numbers do not run out");
     let path = bench.folder.writable(&file, EXTENSION)?;
     view(&file, &store(&bench.folder, &path, None, saved)?, &*battle)
@@ -139,9 +139,8 @@ fn view(file: &str, revision: &str, battle: &dyn Live) -> Result<TableReply, Err
 }
 
 fn battles(folder: &Folder) -> Vec<String> {
-    let entries = folder.root().read_dir().into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    let mut paths = folder.files.list(folder.root()).unwrap_or_default();
     paths.retain(|path| warmath::extension(path) == EXTENSION && folder.files.entry(path).is_ok());
-    paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
+    paths.sort_by_cached_key(|path| folder.files.entry(path).map(|it| it.revision).ok());
     paths.iter().rev().map(|path| folder.name_of(path)).collect()
 }

@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use subtle::ConstantTimeEq;
 use warmath::core::Problem;
 
-use crate::server_problem;
+use super::server_problem;
 
 const SAFEGUARDS: [(HeaderName, &str); 4] = [
     (

@@ -1,0 +1,81 @@
+//! The calls that the page makes.
+//!
+//! A call takes JSON and gives lines of JSON. The last is `{"result": …}` or `{"problems": […]}`.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use warmath::Error;
+use warmath::core::Problem;
+
+use crate::job::{Job, Message};
+use crate::{Workbench, draft, folder, study, table};
+
+/// Every call. Both hosts answer from this list, and the page's types are generated from it.
+pub fn calls() -> Vec<Call> {
+    vec![
+        quick("start", draft::start),
+        quick("rules", draft::rules),
+        quick("edit", draft::edit),
+        quick("roster", draft::roster),
+        quick("unit", draft::unit),
+        quick("knobs", draft::knobs),
+        quick("open", draft::open),
+        quick("files", folder::list),
+        quick("save", folder::save),
+        quick("table", table::command),
+        call("ask", Lane::Long, study::ask),
+        call("notable", Lane::Long, study::notable),
+    ]
+}
+
+/// Studies have a lane of their own, so that they never hold up an edit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lane {
+    Quick,
+    Long,
+}
+
+/// One thing that the page can ask for.
+pub struct Call {
+    pub name: &'static str,
+    pub lane: Lane,
+    pub input: fn(&mut SchemaGenerator) -> Schema,
+    pub output: fn(&mut SchemaGenerator) -> Schema,
+    work: Box<Work>,
+}
+
+type Work = dyn Fn(&Workbench, Value, &Job) -> Result<String, Error> + Send + Sync;
+
+impl Call {
+    /// Returns the last line. Those before it go to the job's host.
+    pub fn answer(&self, bench: &Workbench, input: Value, job: &Job) -> String {
+        (self.work)(bench, input, job).unwrap_or_else(|Error(problems)| {
+            Message::<()>::Problems(bench.folder.shorten(problems)).line()
+        })
+    }
+}
+
+fn quick<In, Out>(name: &'static str, work: fn(&Workbench, In) -> Result<Out, Error>) -> Call
+where
+    In: DeserializeOwned + JsonSchema + 'static,
+    Out: Serialize + JsonSchema + 'static,
+{
+    call(name, Lane::Quick, move |bench, input, _| work(bench, input))
+}
+
+fn call<In: DeserializeOwned + JsonSchema, Out: Serialize + JsonSchema>(
+    name: &'static str,
+    lane: Lane,
+    work: impl Fn(&Workbench, In, &Job) -> Result<Out, Error> + Send + Sync + 'static,
+) -> Call {
+    let work = Box::new(move |bench: &Workbench, input, job: &Job| {
+        let input = serde_json::from_value(input)
+            .map_err(|error| Problem::new(format!("`{name}` cannot take this: {error}")))?;
+        Ok(Message::Result(work(bench, input, job)?).line())
+    });
+    let (input, output) =
+        (SchemaGenerator::subschema_for::<In>, SchemaGenerator::subschema_for::<Out>);
+    Call { name, lane, input, output, work }
+}
