@@ -2,9 +2,9 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect } from "@playwright/test";
 
@@ -33,6 +33,7 @@ export class Workbench {
   }
 
   write(name, text) {
+    mkdirSync(dirname(join(this.folder, name)), { recursive: true });
     writeFileSync(join(this.folder, name), text);
   }
 
@@ -57,6 +58,17 @@ export class Workbench {
 
   async stop() {
     if (this.server?.kill()) await once(this.server, "exit");
+  }
+
+  /** Stops the server under an open page, whose failed requests are then no error. */
+  async leave() {
+    this.hasLeft = true;
+    await this.stop();
+  }
+
+  /** Starts it again at the same address. */
+  comeBack(words = []) {
+    return this.start(words, new URL(this.url).port);
   }
 
   /** Starts on a scenario file with this text, and turns to a screen. */
@@ -87,7 +99,10 @@ export class Workbench {
 export const test = base.extend({
   bench: async ({ page, context }, use) => {
     const [bench, errors] = [new Workbench(page), []];
-    context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    context.on("console", (message) => {
+      const isExpected = bench.hasLeft && message.text().startsWith("Failed to load resource");
+      if (message.type() === "error" && !isExpected) errors.push(message.text());
+    });
     context.on("weberror", (event) => errors.push(event.error().stack));
     context.on("request", (request) => {
       if (!/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url())) errors.push(`fetched ${request.url()}`);

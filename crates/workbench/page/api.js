@@ -18,6 +18,37 @@ export function problemsOf(error) {
   throw error;
 }
 
+/** The server is away, or serves another folder than the page's. */
+export class Unreachable extends Problems {}
+
+/** In milliseconds. */
+const BETWEEN_TRIES = 1000;
+
+export const connection = Object.assign(new EventTarget(), {
+  /** Why the server cannot be reached, for as long as it cannot. @type {Unreachable | null} */
+  loss: null,
+});
+
+/** @param {"lost" | "back"} type */
+const until = (type) => new Promise((resolve) => connection.addEventListener(type, resolve, { once: true }));
+export const untilLost = () => until("lost");
+
+/** @param {{ message: string }} why @returns {never} */
+function lose(why) {
+  const isNews = !connection.loss;
+  connection.loss = new Unreachable([why]);
+  connection.dispatchEvent(new Event("lost"));
+  if (isNews) awaitReturn();
+  throw connection.loss;
+}
+
+async function awaitReturn() {
+  do await new Promise((resolve) => setTimeout(resolve, BETWEEN_TRIES));
+  while (!(await call("start", {}).catch(() => null)));
+  connection.loss = null;
+  connection.dispatchEvent(new Event("back"));
+}
+
 /**
  * @template {keyof Calls} Route
  * @template [T=Calls[Route]["output"]] What it gives, where the caller knows more than the route tells.
@@ -31,12 +62,26 @@ export async function call(route, input, { signal, interim, progress } = {}) {
     else interim?.(/** @type {T} */ (message.interim));
   });
   signal?.throwIfAborted();
+  if (last.lost) lose(last.lost);
   if (last.problems) throw new Problems(last.problems);
   return /** @type {T} */ (last.result);
 }
 
+/** A call that is made again when the server returns. @type {typeof call} */
+export async function insist(route, input, listener) {
+  for (;;) {
+    try {
+      return await call(route, input, listener);
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      await until("back");
+      listener?.signal?.throwIfAborted();
+    }
+  }
+}
+
 /**
- * A long call, of which only the latest matters: starting another abandons it.
+ * A long call, of which only the latest matters: starting another abandons it. It outlasts a restart of the server.
  * @template T
  */
 export class Task {
@@ -71,7 +116,7 @@ export class Task {
     set({ isRunning: true, progress: null, problems: [] });
     try {
       /** @type {T} */
-      const result = await call(route, input, {
+      const result = await insist(route, input, {
         signal,
         interim: (result) => set({ result, isStale: false }),
         progress: (progress) => set({ progress }),
@@ -92,7 +137,7 @@ export class Task {
 
   /** Asks for what is known so far. */
   async stop() {
-    if (this.progress) return stop(this.progress.job);
+    if (this.progress && !connection.loss) return stop(this.progress.job);
     this.abandon();
     return this.#changed();
   }

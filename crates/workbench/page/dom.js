@@ -8,6 +8,12 @@
 /** What attributes cannot say about an element: its handlers and its value. @type {WeakMap<Node, Attributes>} */
 const properties = new WeakMap();
 
+/** The boxes whose text `pending.js` has yet to commit. Drawing leaves them alone. @type {Set<HTMLInputElement | HTMLTextAreaElement>} */
+export const typedBoxes = new Set();
+
+/** The value that a box was last drawn with. @param {Element} box */
+export const drawnValue = (box) => properties.get(box)?.value?.toString();
+
 /** @param {Child[]} children */
 function nodes(children) {
   const leaves = /** @type {Leaf[]} */ (children.flat(4));
@@ -92,7 +98,7 @@ function update(old, fresh) {
   }
   render(old, [...fresh.childNodes]);
   const [before, now] = [properties.get(old) ?? {}, properties.get(fresh) ?? {}];
-  const isTypedIn = old === document.activeElement && old.matches("input:not([type=range]), textarea");
+  const isTypedIn = typedBoxes.has(/** @type {HTMLInputElement} */ (old));
   for (const name of Object.keys({ ...before, ...now })) {
     // Setting a value that it already has would disturb an open menu.
     const isSettled = name === "value" && (isTypedIn || Reflect.get(old, name) === `${now[name]}`);

@@ -1,55 +1,47 @@
 // Opening, saving and linking to scenarios.
 
-/** @import { Draft } from "./shapes.js" */
+/** @import { Work } from "./types.js" */
 import { call, Problems } from "./api.js";
-import { h, render } from "./dom.js";
-import { adopt, draft, inTurn, isDirty, noteSaved, rulesNamed, state } from "./state.js";
-import { button, dialog, form, labelled, question, toast } from "./widgets.js";
+import { choose } from "./choose.js";
+import { renamedFor } from "./document.js";
+import { h } from "./dom.js";
+import { settle } from "./pending.js";
+import { adopt, draft, isDirty, noteSaved, rulesNamed, state, written } from "./state.js";
+import { dialog, form, labelled, question, toast } from "./widgets.js";
 
 /** @type {Record<string, string>} */
 export const RULE_TITLES = { wc3: "Warcraft III", openrealm: "OpenRealm", mud: "Oxidus MUD", warlaw: "War Law" };
 export const MAPS = /\.w3.$/i;
+/** The keys that name other files, relative to the scenario's own. */
+const PATH_KEYS = ["include", "map", "game"];
 
 /** @returns {Promise<{ files: string[], is_cut: boolean }>} */
 export const listFiles = () => call("files", {});
 
 /** Resolves to the file that the user chooses. @param {string} title @param {RegExp} kinds */
 export async function chooseFile(title, kinds = /./) {
-  const listing = await listFiles();
-  const files = listing.files.filter((file) => kinds.test(file));
-  return dialog(title, (/** @type {(file: string) => void} */ close) => {
-    const list = h(".choices");
-    let found = files;
-    /** @param {string} query */
-    const search = (query) => {
-      found = files.filter((file) => file.toLowerCase().includes(query.trim().toLowerCase()));
-      const none = h("p.muted", {}, `No such file in ${state.folder}.`);
-      render(list, found.length ? found.slice(0, 200).map((file) => button(file, () => close(file))) : none);
-    };
-    search("");
-    const box = h("input", {
-      type: "search",
-      placeholder: "Search the folder",
-      "aria-label": "Search the folder",
-      oninput: (event) => search(event.currentTarget.value),
-    });
-    const cut = listing.is_cut && h("p.muted", {}, "This folder is too large to list in full.");
-    return form(() => found[0] && close(found[0]), box, list, cut);
-  });
+  const { files, is_cut } = await listFiles();
+  const note = is_cut ? `${state.folder} is too large to list in full.` : `In ${state.folder}`;
+  const offered = files.filter((file) => kinds.test(file));
+  return choose({ title, label: "Search the folder", note }, offered, (name) => ({ name }));
 }
 
 export async function mayLeave() {
+  await settle();
   if (!isDirty()) return true;
   const text = `\`${state.work.file}\` has changes that are not saved.`;
-  return (await question("Leave this scenario?", text, ["Stay", "Leave it"])) === "Leave it";
+  state.work.isGivenUp = (await question("Leave this scenario?", text, ["Stay", "Leave it"])) === "Leave it";
+  return state.work.isGivenUp;
+}
+
+/** @param {string} name @returns {Promise<Work>} */
+export async function readFile(name) {
+  const opened = await call("open", { name });
+  return { ...opened, saved: opened.text };
 }
 
 /** @param {string} name */
-export async function openFile(name) {
-  /** @type {Draft & { revision: string | null }} */
-  const opened = await call("open", { name });
-  await adopt({ ...opened, saved: opened.text });
-}
+export const openFile = async (name) => adopt(await readFile(name));
 
 export async function browse() {
   const file = await chooseFile("Open a scenario, map, sheet or mob file");
@@ -75,15 +67,30 @@ function askName(suggestion) {
   });
 }
 
+/** The scenario's text as the file `to` must hold it, for the files that it names to stay the same. @param {string} to */
+async function textFor(to) {
+  const { file, text } = state.work;
+  if (renamedFor(".", file, to) === ".") return text;
+  if (!state.outline?.document) {
+    throw new Problems([{ message: "Text that is not TOML cannot move to another folder", help: "mend it first" }]);
+  }
+  const edits = PATH_KEYS.flatMap((key) => {
+    const names = written(key);
+    const moved = (/** @type {unknown} */ name) => renamedFor(`${name}`, file, to);
+    return names ? { path: [key], value: Array.isArray(names) ? names.map(moved) : moved(names) } : [];
+  });
+  return (await call("edit", { draft: draft(), edits })).text;
+}
+
 /** @param {string | null} file @param {string | null} revision @returns {Promise<unknown>} */
 async function write(file, revision) {
   if (!file) return;
-  const { text } = state.work;
+  const [work, text] = [state.work, await textFor(file)];
   /** @type {{ written?: string, conflict?: string }} */
   const { written, conflict } = await call("save", { file, text, revision });
   if (written) {
     toast(`Saved \`${file}\``);
-    return noteSaved({ file, text, revision: written, saved: text });
+    return noteSaved(work, { file, text, revision: written, saved: text });
   }
   const [title, why] = revision
     ? ["The file changed on disk", `\`${file}\` has changed since you opened it.`]
@@ -92,13 +99,21 @@ async function write(file, revision) {
   if (choice) return choice === "Overwrite it" ? write(file, conflict ?? null) : write(await askName(file), null);
 }
 
+let isSaving = false;
+
 /** @param {boolean} asCopy */
-export function save(asCopy = false) {
-  return inTurn(async () => {
+export async function save(asCopy = false) {
+  // A second save would expect the revision that the first is replacing.
+  if (isSaving) return;
+  isSaving = true;
+  try {
+    await settle();
     const { file, revision } = state.work;
     const name = asCopy || !revision ? await askName(file) : file;
     await write(name, name === file ? revision : null);
-  });
+  } finally {
+    isSaving = false;
+  }
 }
 
 /** @param {BlobPart} bytes @param {CompressionStream | DecompressionStream} codec */
@@ -106,10 +121,12 @@ const through = (bytes, codec) => new Blob([bytes]).stream().pipeThrough(codec);
 
 /** The scenario travels after the `#`, which browsers keep to themselves. */
 export async function copyLink() {
+  await settle();
   const { file, text } = draft();
   const packed = await new Response(through(text, new CompressionStream("deflate"))).arrayBuffer();
   const scenario = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
-  const link = `${location.origin}/#${new URLSearchParams({ v: "1", seed: `${state.seed}`, file, scenario })}`;
+  const link = new URL(`./#${new URLSearchParams({ v: "1", seed: `${state.seed}`, file, scenario })}`, location.href)
+    .href;
   try {
     await navigator.clipboard.writeText(link);
     toast("Copied a link that holds the scenario and the seed");
@@ -129,7 +146,7 @@ export async function copyLink() {
 export async function followLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   if (!link.has("scenario")) return false;
-  history.replaceState(null, "", "/");
+  history.replaceState({ opened: state.opened }, "", location.pathname);
   if (link.get("v") !== "1") throw new Problems([{ message: "This link is from another version of warmath" }]);
   const text = await unpack(link.get("scenario") ?? "").catch(() => {
     throw new Problems([{ message: "This link is damaged", help: "was all of it copied?" }]);

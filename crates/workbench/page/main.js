@@ -1,15 +1,28 @@
 // Starts the page, and draws its header.
 
-import { call } from "./api.js";
+import { call, connection } from "./api.js";
 import { byId, h, render } from "./dom.js";
-import { browse, copyLink, followLink, openFile, openStarter, save } from "./files.js";
+import { browse, copyLink, followLink, openFile, openStarter, readFile, save } from "./files.js";
 import { drawOdds } from "./odds.js";
+import { commitTyped, isPending } from "./pending.js";
 import { drawReplay } from "./replay/screen.js";
 import { drawSetup } from "./setup/screen.js";
-import { adopt, changed, isDirty, kept, onChange, show, state, travel } from "./state.js";
+import {
+  canUndo,
+  catchUp,
+  changed,
+  isDirty,
+  leftUnsaved,
+  onChange,
+  resume,
+  returnTo,
+  show,
+  state,
+  travel,
+} from "./state.js";
 import { drawStudies } from "./studies.js";
 import { drawTable, undoAtTable } from "./table/screen.js";
-import { attempt, button, iconButton } from "./widgets.js";
+import { attempt, button, iconButton, prose } from "./widgets.js";
 
 const VIEWS = { setup: "Set up", odds: "Odds", replay: "Replay", studies: "Studies", table: "Referee" };
 const THEME = "warmath theme";
@@ -30,7 +43,7 @@ function switchTheme() {
 }
 
 function drawHeader() {
-  const { work, view, past, future } = state;
+  const { work, view, future } = state;
   document.body.dataset.view = view;
   document.title = `${isDirty() ? "• " : ""}${work.file} · warmath`;
   const tab = (/** @type {[string, string]} */ [name, label]) =>
@@ -50,7 +63,7 @@ function drawHeader() {
     h(
       ".tools",
       {},
-      iconButton("undo", "Undo the last edit", () => travel("past"), { disabled: !past.length }),
+      iconButton("undo", "Undo the last edit", () => travel("past"), { disabled: !canUndo() }),
       iconButton("redo", "Redo the edit", () => travel("future"), { disabled: !future.length }),
       button("Open", browse, { "data-key": "open" }),
       button("Save", () => save(), { class: isDirty() && "primary" }),
@@ -61,9 +74,27 @@ function drawHeader() {
   );
 }
 
+/** What the user should know on every screen: that the server is away, and what is unsaved out of sight. */
+function drawNotices() {
+  const [loss] = connection.loss?.problems ?? [];
+  const kept = "Your edits are kept in this tab, and the page catches up when it is back.";
+  render(
+    byId("notices"),
+    loss && h("p.error", { role: "alert" }, prose(`${loss.message} (${loss.help}). ${kept}`)),
+    leftUnsaved().map(({ opened, work }) =>
+      h(
+        "p.warning",
+        {},
+        h("span", {}, prose(`\`${work.file}\` has edits that are not saved.`)),
+        button("Return to it", () => returnTo(opened)),
+      ),
+    ),
+  );
+}
+
 function draw() {
   if (wide.matches && state.view === "setup") state.view = "odds";
-  for (const part of [drawHeader, drawOdds, drawSetup, drawReplay, drawStudies, drawTable]) part();
+  for (const part of [drawHeader, drawNotices, drawOdds, drawSetup, drawReplay, drawStudies, drawTable]) part();
 }
 
 /** @param {KeyboardEvent} event */
@@ -75,8 +106,6 @@ function shortcut(event) {
   const action = { s: () => save(event.shiftKey), o: browse, z: isTyping ? null : undo }[event.key.toLowerCase()];
   if (!action) return;
   event.preventDefault();
-  // A field that is still being typed in takes effect first.
-  if (event.target instanceof HTMLInputElement) event.target.blur();
   attempt(action);
 }
 
@@ -84,22 +113,23 @@ async function start() {
   /** @type {{ folder: string, rules: string[], file: string | null }} */
   const { folder, rules, file } = await call("start", {});
   Object.assign(state, { folder, ruleNames: rules, view: wide.matches ? "odds" : "setup" });
+  resume();
+  // With nothing of the user's to keep, the file on disk may be newer.
+  if (state.work.revision && !isDirty()) state.work = await readFile(state.work.file).catch(() => state.work);
   onChange(draw);
-  const earlier = kept();
+  for (const type of ["lost", "back"]) connection.addEventListener(type, drawNotices);
+  if (state.work.file) await catchUp();
   await attempt(followLink);
-  if (!state.work.file && earlier) {
-    Object.assign(state, { seed: earlier.seed, view: earlier.view });
-    const { file, text, saved, revision } = earlier.work;
-    // With nothing of the user's to keep, the file on disk may be newer.
-    if (revision && text === saved) await attempt(() => openFile(file));
-    if (!state.work.file) await adopt(earlier.work);
-  }
   if (!state.work.file && file) await attempt(() => openFile(file));
   if (!state.work.file) await openStarter(rules[0] ?? "");
   wide.addEventListener("change", changed);
   addEventListener("keydown", shortcut);
   addEventListener("hashchange", () => attempt(followLink));
-  addEventListener("beforeunload", (event) => isDirty() && event.preventDefault());
+  addEventListener("popstate", (event) => attempt(() => returnTo(event.state?.opened)));
+  addEventListener("beforeunload", (event) => {
+    commitTyped();
+    if (isDirty() || isPending() || leftUnsaved().length) event.preventDefault();
+  });
 }
 
 setTheme(localStorage.getItem(THEME));

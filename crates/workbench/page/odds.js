@@ -5,7 +5,7 @@
 import { Task } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { reportBody } from "./report.js";
-import { changed, fightKey, isPlayable, request, state } from "./state.js";
+import { changed, fightKey, isPlayable, isRead, request, state } from "./state.js";
 import { button, empty, figure, labelled, problemList, progressBar, select, team } from "./widgets.js";
 
 /** @type {Record<string, [label: string, sampling: object]>} */
@@ -36,7 +36,7 @@ export function drawOdds() {
     task.abandon();
     asked = isSeen ? key : "";
     // Typing that the server has yet to read would be played under the old key.
-    if (state.outline?.text !== state.work.text) asked = "";
+    if (!isRead()) asked = "";
     else if (isSeen && isPlayable())
       task.start("ask", request({ sim: { strength: true } }, PRECISIONS[precision]?.[1]));
   }
@@ -65,7 +65,7 @@ function controls() {
     required: true,
     value: state.seed,
     onchange: ({ currentTarget }) => {
-      if (currentTarget.reportValidity()) state.seed = currentTarget.valueAsNumber;
+      state.seed = currentTarget.valueAsNumber;
       changed();
     },
   });
@@ -101,7 +101,7 @@ function draw() {
   const report = isPlayable() || problems.length ? task.result : null;
   const sideless = !isPlayable() && !problems.length && state.outline;
   for (const id of ["headline", "odds"]) {
-    byId(id).classList.toggle("stale", task.isStale);
+    byId(id).classList.toggle("stale", task.isStale || !isRead() || state.waiting.length > 0);
     byId(id).setAttribute("aria-busy", String(task.isRunning));
   }
   render(

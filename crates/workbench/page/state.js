@@ -1,26 +1,34 @@
 // The scenario being worked on. Its text is the truth; the server reads it into an outline for the forms.
 
-/** @import { Ask, Edit, Fields, Json, Outline, Rules, Sampling } from "./shapes.js" */
-/** @import { Schema, Work } from "./types.js" */
-import { call } from "./api.js";
-import { attempt } from "./widgets.js";
+/** @import { Ask, Edit, Json, Outline, Rules, Sampling } from "./shapes.js" */
+/** @import { Schema, Visit, Work } from "./types.js" */
+import { call, connection, insist, problemsOf, untilLost } from "./api.js";
+import { valueAt, withEdits } from "./document.js";
+import { commitTyped, holdEdits } from "./pending.js";
+import { tell } from "./widgets.js";
 
-const KEPT = "warmath work 1";
 /** Changes to one field that come faster than this, in milliseconds, are undone together. */
 const ONE_GESTURE = 1000;
+/** Of the scenarios that were left with nothing to save, only the latest are remembered. */
+const MOST_LEFT = 10;
 
 export const state = {
   folder: "",
   ruleNames: /** @type {string[]} */ ([]),
-  work: /** @type {Work} */ ({ file: "", text: "", revision: null, saved: "" }),
   seed: 1,
-  view: "odds",
   outline: /** @type {Outline | null} */ (null),
   rules: /** @type {Rules | null} */ (null),
+  /** Edits that the text has yet to take, oldest first. The forms show them already. */
+  waiting: /** @type {Edit[][]} */ ([]),
+  /** The other scenarios of this tab. */
+  left: /** @type {Visit[]} */ ([]),
+  // The rest is the visit to the scenario at hand.
+  opened: 0,
+  from: 0,
+  view: "odds",
+  work: /** @type {Work} */ ({ file: "", text: "", revision: null, saved: "" }),
   past: /** @type {Work[]} */ ([]),
   future: /** @type {Work[]} */ ([]),
-  /** Counts the other scenarios that have been opened. */
-  opened: 0,
 };
 
 /** @type {(() => void)[]} */
@@ -29,21 +37,33 @@ const listeners = [];
 /** @param {() => void} listener */
 export const onChange = (listener) => listeners.push(listener);
 
+const storageKey = () => `warmath work in ${state.folder}`;
+
 export function changed() {
-  const { folder, work, seed, view } = state;
-  sessionStorage.setItem(KEPT, JSON.stringify({ folder, work, seed, view }));
+  const { seed, waiting, left, opened, from, view, work } = state;
+  const visits = left.map((visit) => ({ ...visit, past: [], future: [] }));
+  try {
+    sessionStorage.setItem(storageKey(), JSON.stringify({ seed, waiting, left: visits, opened, from, view, work }));
+  } catch {
+    // Past the browser's quota. An older copy must not come back as the latest, and leaving the page still warns.
+    sessionStorage.removeItem(storageKey());
+  }
   for (const listener of listeners) listener();
 }
 
-/** What this tab was doing before it was reloaded. @returns {Pick<typeof state, "work" | "seed" | "view"> | null} */
-export function kept() {
-  const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "null");
-  return kept?.folder === state.folder ? kept : null;
+/** Takes up what this tab was doing in this folder before it was reloaded, if anything. */
+export function resume() {
+  Object.assign(state, JSON.parse(sessionStorage.getItem(storageKey()) ?? "{}"));
+  if (state.opened) history.replaceState({ opened: state.opened }, "");
 }
 
 export const draft = () => ({ file: state.work.file, text: state.work.text });
-export const isDirty = () => state.work.text !== state.work.saved;
+export const isDirty = () => state.work.text !== state.work.saved || state.waiting.length > 0;
 export const isPlayable = () => Boolean(state.outline?.cast);
+/** Whether the outline is that of the text as it stands. */
+export const isRead = () => state.outline?.text === state.work.text;
+/** The scenarios that were left with edits, unless the user gave those up. */
+export const leftUnsaved = () => state.left.filter(({ work }) => work.text !== work.saved && !work.isGivenUp);
 
 /** The same for as long as the battles are. */
 export const fightKey = () => JSON.stringify([state.work.file, state.outline?.text, state.seed]);
@@ -61,41 +81,33 @@ export function show(view) {
   changed();
 }
 
-/** @param {Json | undefined} value @returns {value is Fields} */
-export const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-
-/** @param {Json | undefined} root @param {string[]} path @returns {Json | undefined} */
-export function valueAt(root, path) {
-  /** @param {Json | undefined} value @param {string} key */
-  const step = (value, key) =>
-    typeof value === "object" && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
-  return path.reduce(step, root);
-}
-
-/** What the scenario's own text says at a path. @param {string[]} path */
-export const written = (...path) => valueAt(state.outline?.document, path);
+/** What the scenario's own text says at a path, once it has taken the waiting edits. @param {string[]} path @returns {Json | undefined} */
+export const written = (...path) => valueAt(withEdits(state.outline?.document, state.waiting.flat()), path);
 
 /** @param {Rules | null} rules */
 export const schemaOf = (rules) => /** @type {Schema | undefined} */ (rules?.schema);
 
-/** @type {Map<string, Promise<Rules>>} */
+/** @type {Map<string, Rules>} */
 const knownRules = new Map();
 
 /** @param {string} name */
-export function rulesNamed(name) {
-  const rules = knownRules.get(name) ?? call("rules", { name });
+export async function rulesNamed(name) {
+  /** @type {Rules} */
+  const rules = knownRules.get(name) ?? (await insist("rules", { name }));
   knownRules.set(name, rules);
-  rules.catch(() => knownRules.delete(name));
   return rules;
 }
 
-let queue = Promise.resolve();
+/** What the server made of each version, so that undo needs no server. @type {WeakMap<Work, Pick<typeof state, "outline" | "rules">>} */
+const readings = new WeakMap();
+/** @type {Promise<void> | null} */
+let reading = null;
 let gesture = { name: "", time: 0 };
 
-/** Runs changes one at a time, so that each starts from the text that the last one left. @param {() => unknown} change */
-export function inTurn(change) {
-  queue = queue.then(() => attempt(change)).catch(reportError);
-  return queue;
+/** @param {Outline} outline */
+async function withRules(outline) {
+  const name = outline.rules ?? String(outline.document?.rules).toLowerCase();
+  return { outline, rules: state.ruleNames.includes(name) ? await rulesNamed(name) : state.rules };
 }
 
 /** @param {Work} work @param {string} name */
@@ -104,67 +116,139 @@ function remember(work, name = "") {
   if (!isSame) state.past.push(state.work);
   gesture = { name, time: performance.now() };
   state.future = [];
-  state.work = work;
+  state.work = { ...work, isGivenUp: false };
 }
 
-/** @param {Edit[]} edits */
-async function read(edits = []) {
-  const before = state.work.text;
-  const outline = await call("edit", { draft: draft(), edits });
-  const name = outline.rules ?? String(outline.document?.rules).toLowerCase();
-  if (state.ruleNames.includes(name)) state.rules = await rulesNamed(name);
-  // The user has typed since, and that reading is next in turn.
-  if (state.work.text !== before) return;
-  if (outline.text !== before) {
-    const isValue = edits.length === 1 && edits[0]?.value !== null;
-    remember({ ...state.work, text: outline.text }, isValue ? edits[0]?.path.join(".") : "");
+/** The path of the one value that some edits set, if that is all they do. @param {Edit[]} edits */
+const gestureOf = ([first, second] = []) => (first && !second && first.value !== null ? first.path.join(".") : "");
+
+/** Has the text read, with the oldest waiting edits. */
+async function readNext() {
+  const [work, edits = []] = [state.work, state.waiting[0]];
+  try {
+    const read = await withRules(await insist("edit", { draft: draft(), edits }));
+    if (state.work !== work) return;
+    if (read.outline.text !== work.text) remember({ ...work, text: read.outline.text }, gestureOf(edits));
+    readings.set(state.work, read);
+  } catch (error) {
+    const problems = problemsOf(error);
+    const outline = { text: work.text, document: null, rules: null, data: null, cast: null, problems, warnings: [] };
+    if (edits.length) tell(problems);
+    else readings.set(work, { outline, rules: state.rules });
   }
-  state.outline = outline;
+  if (edits.length) state.waiting.shift();
+  Object.assign(state, readings.get(state.work));
   changed();
 }
 
-/** Changes values. Edits that depend on the scenario are given as a function. @param {Edit[] | (() => Edit[])} edits */
-export const edit = (edits) => inTurn(() => read(Array.isArray(edits) ? edits : edits()));
+const isBehind = () => state.waiting.length > 0 || !readings.has(state.work);
+
+async function readAll() {
+  try {
+    while (isBehind()) await readNext();
+  } finally {
+    reading = null;
+  }
+}
+
+/** Shows the scenario as it stands, and resolves once the server has caught up with it, however long it is away. */
+export function catchUp() {
+  Object.assign(state, readings.get(state.work));
+  changed();
+  if (!reading && isBehind()) reading = readAll();
+  return reading;
+}
+
+/** Resolves once the text holds every edit, and throws if the server is not there to make them. */
+async function editsMade() {
+  commitTyped();
+  while (reading && !connection.loss) await Promise.race([reading, untilLost()]);
+  if (state.waiting.length) throw connection.loss;
+}
+
+holdEdits({ commit: editsMade, isWaiting: () => state.waiting.length > 0 });
+
+/** Changes values, as one step to undo. Their paths are those of what `written` gives now. @param {Edit[]} edits */
+export function edit(edits) {
+  // The first may be on its way already.
+  const isRetyped =
+    state.waiting.length > 1 && gestureOf(edits) && gestureOf(edits) === gestureOf(state.waiting.at(-1));
+  if (isRetyped) state.waiting.pop();
+  if (edits.length) state.waiting.push(edits);
+  return catchUp();
+}
 
 /** @param {string} text */
 export function type(text) {
   remember({ ...state.work, text }, "typing");
-  changed();
-  return inTurn(() => state.outline?.text === state.work.text || read());
+  return catchUp();
 }
 
-/** Turns to another scenario, which can be undone. @param {Work} work @param {Edit[]} edits */
-export function adopt(work, edits = []) {
-  return inTurn(async () => {
-    if (edits.length) {
-      const { text } = await call("edit", { draft: work, edits });
-      work = { ...work, text, saved: text };
-    }
-    if (state.work.file) remember(work);
-    state.work = work;
-    state.opened += 1;
-    await read();
-  });
+/** Turns to a scenario, and keeps the one at hand. @param {Visit} visit */
+function turnTo(visit) {
+  const { opened, from, view, work, past, future } = state;
+  const others = state.left
+    .filter((it) => it !== visit)
+    .concat(opened ? { opened, from, view, work, past, future } : []);
+  const isKept = (/** @type {Visit} */ { work }, /** @type {number} */ index) =>
+    index >= others.length - MOST_LEFT || (work.text !== work.saved && !work.isGivenUp);
+  Object.assign(state, visit, { left: others.filter(isKept), outline: null });
+  gesture.name = "";
+  return catchUp();
 }
+
+/** Opens another scenario. Undo and the browser's Back return to this one. @param {Work} work @param {Edit[]} edits */
+export async function adopt(work, edits = []) {
+  const read = await withRules(await call("edit", { draft: work, edits }));
+  const { text } = read.outline;
+  const fresh = edits.length ? { ...work, text, saved: text } : work;
+  readings.set(fresh, read);
+  await editsMade();
+  const opened = Math.max(state.opened, ...state.left.map((it) => it.opened)) + 1;
+  history[state.opened ? "pushState" : "replaceState"]({ opened }, "");
+  await turnTo({ opened, from: state.opened, view: state.view, work: fresh, past: [], future: [] });
+}
+
+/** @param {number | undefined} opened */
+const leftAs = (opened) => state.left.find((it) => it.opened === opened);
+
+/** Returns to a scenario that was left. @param {number | undefined} opened */
+export async function returnTo(opened) {
+  await editsMade();
+  const visit = leftAs(opened);
+  if (!visit) return;
+  if (history.state?.opened !== opened) history.pushState({ opened }, "");
+  await turnTo(visit);
+}
+
+export const canUndo = () => state.past.length > 0 || state.waiting.length > 0 || Boolean(leftAs(state.from));
 
 /** @param {"past" | "future"} towards */
-export function travel(towards) {
-  return inTurn(() => {
-    const work = state[towards].pop();
-    if (!work) return;
-    state[towards === "past" ? "future" : "past"].push(state.work);
-    if (work.file !== state.work.file) state.opened += 1;
-    state.work = work;
-    gesture.name = "";
-    return read();
-  });
+export async function travel(towards) {
+  await editsMade();
+  const work = state[towards].pop();
+  if (!work) {
+    const visit = towards === "past" && leftAs(state.from);
+    return visit && returnTo(Object.assign(visit, { view: state.view }).opened);
+  }
+  state[towards === "past" ? "future" : "past"].push(state.work);
+  state.work = work;
+  gesture.name = "";
+  return catchUp();
 }
 
-/** Notes that the scenario is now on disk, in its earlier and later versions too. @param {Work} work */
-export function noteSaved({ file, revision, saved }) {
-  const old = state.work.file;
-  for (const work of [...state.past, state.work, ...state.future]) {
-    if (work.file === old) Object.assign(work, { file, revision, saved });
+/** Notes that the scenario that was `old` is now on disk, in its earlier and later versions too. @param {Work} old @param {Work} saved */
+export function noteSaved(old, { file, revision, text }) {
+  // In another folder its paths are written differently, so the other versions stay those of the old file.
+  if (text !== old.text) remember({ file, revision, text, saved: text });
+  else {
+    const renamed = (/** @type {Work} */ work) =>
+      work.file === old.file ? { ...work, file, revision, saved: text } : work;
+    Object.assign(state, {
+      past: state.past.map(renamed),
+      work: renamed(state.work),
+      future: state.future.map(renamed),
+    });
   }
-  return read();
+  return catchUp();
 }

@@ -2,6 +2,8 @@
 
 /** @import { Knob } from "./shapes.js" */
 import { call } from "./api.js";
+import { choose } from "./choose.js";
+import { settle } from "./pending.js";
 import { draft, fightKey, state } from "./state.js";
 import { attempt } from "./widgets.js";
 
@@ -30,4 +32,11 @@ export function knobs(more) {
     });
   }
   return choices;
+}
+
+/** Resolves to the value that the user chooses. @param {string} title */
+export async function chooseKnob(title) {
+  await settle();
+  const all = (await call("knobs", draft())).map(choice);
+  return choose({ title, label: "Search the values" }, all, ({ label, path }) => ({ name: label, about: path }));
 }

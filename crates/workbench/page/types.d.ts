@@ -10,6 +10,17 @@ export type FightOf<Replay = RealTimeReplay | MudReplay | HexReplay> = Omit<Figh
 export interface Work extends Draft {
   revision: string | null;
   saved: string;
+  /** The user chose to leave it unsaved. */
+  isGivenUp?: boolean;
+}
+/** One scenario of this tab. `opened` numbers it, and `from` the one that it was opened from. */
+export interface Visit {
+  opened: number;
+  from: number;
+  view: string;
+  work: Work;
+  past: Work[];
+  future: Work[];
 }
 /** A JSON Schema, as far as the forms read it. */
 export interface Schema {
@@ -51,4 +62,6 @@ export interface Message {
   interim?: unknown;
   result?: unknown;
   problems?: { message: string; help?: string | null }[];
+  /** Why the host could not be reached. */
+  lost?: { message: string; help: string };
 }

@@ -19,14 +19,22 @@ const ICONS = {
   next: "M15 4v12M5 5l7 5-7 5z",
 };
 
-/** @param {string} label @param {() => unknown} action @param {Attributes} attributes */
+/** These mean the same each time that they are pressed. */
+const REPEATING = ["undo", "redo", "plus", "minus", "play", "pause", "previous", "next"];
+
+/**
+ * The second half of a double click is ignored: it was meant for what the first has just changed.
+ * @param {string} label @param {() => unknown} action @param {Attributes} attributes
+ */
 export function button(label, action, attributes = {}) {
-  return h("button", { type: "button", onclick: () => attempt(action), ...attributes }, label);
+  const onclick = (/** @type {Event} */ event) => /** @type {UIEvent} */ (event).detail > 1 || attempt(action);
+  return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
 /** @param {keyof typeof ICONS} icon @param {string} label @param {() => unknown} action @param {Attributes} attributes */
 export function iconButton(icon, label, action, attributes = {}) {
-  const element = button("", action, { class: "icon", title: label, "aria-label": label, ...attributes });
+  const repeating = REPEATING.includes(icon) && { onclick: () => attempt(action) };
+  const element = button("", action, { class: "icon", title: label, "aria-label": label, ...repeating, ...attributes });
   element.append(s("svg", { viewBox: "0 0 20 20", "aria-hidden": true }, s("path", { d: ICONS[icon] })));
   return element;
 }
@@ -158,13 +166,17 @@ export function toast(message) {
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), 2500 + 50 * message.length);
 }
 
+/** @param {PlacedProblem[]} problems */
+export function tell([problem]) {
+  if (problem) toast([problem.message, problem.help].filter(Boolean).join(": "));
+}
+
 /** Does something for the user, and says why if the server refuses. @param {() => unknown} action */
 export async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    const [problem] = problemsOf(error);
-    if (problem) toast([problem.message, problem.help].filter(Boolean).join(": "));
+    tell(problemsOf(error));
   }
 }
 

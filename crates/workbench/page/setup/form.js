@@ -3,8 +3,9 @@
 /** @import { Edit, PlacedProblem, Json } from "../shapes.js" */
 /** @import { Schema } from "../types.js" */
 /** @import { Attributes } from "../dom.js" */
+import { isTable, toml, valueAt } from "../document.js";
 import { h } from "../dom.js";
-import { edit, isTable, schemaOf, state, valueAt, written } from "../state.js";
+import { edit, schemaOf, state, written } from "../state.js";
 import { fold, iconButton, prose, select, words } from "../widgets.js";
 
 /** The shapes that a value may have, other than null. @param {Schema | boolean | undefined} schema @returns {Schema[]} */
@@ -26,14 +27,6 @@ export function fieldsAt(...path) {
     found = found.flatMap((it) => shapes(key === "*" ? it.additionalProperties || it.items : it.properties?.[key]));
   }
   return found.find((it) => it.properties)?.properties ?? {};
-}
-
-/** A value as it would be typed. @param {Json | undefined} value @returns {string} */
-function toml(value) {
-  if (Array.isArray(value)) return `[${value.map(toml).join(", ")}]`;
-  if (!isTable(value)) return JSON.stringify(value);
-  const fields = Object.entries(value).filter(([, it]) => it != null);
-  return `{ ${fields.map(([key, it]) => `${/^[\w-]+$/.test(key) ? key : toml(key)} = ${toml(it)}`).join(", ")} }`;
 }
 
 /** @param {Json | undefined} value */

@@ -1,8 +1,9 @@
 // Setting a scenario up, in forms or in its text.
 
+import { renamedFor } from "../document.js";
 import { byId, h, render } from "../dom.js";
 import { chooseFile, MAPS, mayLeave, openStarter, RULE_TITLES } from "../files.js";
-import { changed, edit, state, written } from "../state.js";
+import { changed, edit, isRead, state, written } from "../state.js";
 import { button, empty, fold, segments, select } from "../widgets.js";
 import { field, fields, fieldsAt } from "./form.js";
 import { sides } from "./sides.js";
@@ -33,10 +34,7 @@ async function chooseRules(rules) {
 async function addData() {
   const file = await chooseFile("Use the units of a map, sheet, mob file or scenario");
   if (!file) return;
-  const [folders, parts] = [state.work.file.split("/").slice(0, -1), file.split("/")];
-  while (folders.length && folders[0] === parts[0]) for (const it of [folders, parts]) it.shift();
-  const isWhole = /^(\/|\w:)/.test(file);
-  const relative = isWhole ? file : [...folders.map(() => ".."), ...parts].join("/");
+  const relative = renamedFor(file, "", state.work.file);
   const includes = [written("include") ?? []].flat();
   await edit([
     MAPS.test(file) ? { path: ["map"], value: relative } : { path: ["include"], value: [...includes, relative] },
@@ -44,7 +42,7 @@ async function addData() {
 }
 
 function forms() {
-  if (!state.outline) return null;
+  if (!state.outline || !isRead()) return h("p.muted", { "data-key": "unread" }, "Reading the text…");
   if (!state.outline.document || !state.rules) {
     return empty(
       "The text has a mistake",

@@ -22,7 +22,7 @@ function entryRow(path, side, index) {
   const [name, level] = [group?.name ?? word, written(...path, "level")];
   const count = () => Number(written(...path, "count") ?? group?.count ?? 1);
   /** @param {number} change */
-  const add = (change) => edit(() => [{ path: [...path, "count"], value: Math.max(1, count() + change) }]);
+  const add = (change) => edit([{ path: [...path, "count"], value: Math.max(1, count() + change) }]);
   const problems = problemsUnder(path);
   const note = level ? `level ${level}` : group?.gold ? `${figure(group.gold)} gold` : "";
   return h(
@@ -35,11 +35,12 @@ function entryRow(path, side, index) {
       h("input", {
         type: "number",
         min: 1,
+        required: true,
         value: count(),
         "aria-label": `Count of ${name}`,
         "aria-invalid": problems.length > 0,
         oninput: ({ currentTarget: box }) =>
-          box.value && edit([{ path: [...path, "count"], value: box.valueAsNumber }]),
+          box.validity.valid && edit([{ path: [...path, "count"], value: box.valueAsNumber }]),
       }),
       iconButton("plus", `More of ${name}`, () => add(1)),
     ),
@@ -59,14 +60,9 @@ async function recruit(path, name) {
   const unit = await chooseUnit(`Add to ${name}`, draft());
   if (!unit) return;
   const entry = { unit: unit.word, count: 1 };
-  await edit(() => {
-    const count = entriesOf(...path, "army").length;
-    if (count) return [{ path: [...path, "army", `${count}`], value: entry }];
-    return [
-      { path: [...path, "army"], value: "" },
-      { path: [...path, "army", "0"], value: entry },
-    ];
-  });
+  const count = entriesOf(...path, "army").length;
+  const start = count ? [] : [{ path: [...path, "army"], value: "" }];
+  await edit([...start, { path: [...path, "army", `${count}`], value: entry }]);
 }
 
 /** @param {string[]} path @param {number} side @param {string[][]} all */

@@ -61,6 +61,8 @@ export function textEditor() {
       h("pre", { "aria-hidden": true }, copy),
       h("textarea", {
         value: text,
+        // The text is about to change, and the paths of those edits are meant for it as it is.
+        readonly: state.waiting.length > 0,
         spellcheck: "false",
         autocapitalize: "off",
         "aria-label": "Scenario in TOML",

@@ -1,8 +1,8 @@
 // Unit record sheets, for paper.
 
+import { isTable } from "../document.js";
 /** @import { Json, RecordSheet } from "../shapes.js" */
 import { byId, h } from "../dom.js";
-import { isTable } from "../state.js";
 import { team, words } from "../widgets.js";
 import { askTable, table } from "./session.js";
 
