@@ -116,7 +116,10 @@ impl<'a, W: Observer> Engine<'a, W> {
     fn act_otherwise(&mut self, id: UnitId, phase: Phase) {
         match phase {
             Phase::Swinging => self.reach_damage_point(id, players::cancels_backswing(self, id)),
-            Phase::Casting => self.reach_cast_point(id, players::calls_off_cast(self, id)),
+            Phase::Casting => {
+                self.update_survey();
+                self.reach_cast_point(id, players::calls_off_cast(self, id))
+            }
             Phase::Awaited => self.arrive(id),
             _ => unreachable!("the timer of one who has left the field is stopped"),
         }

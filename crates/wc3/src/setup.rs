@@ -1,6 +1,6 @@
 //! A scenario with every name resolved and every value checked. Battles share it and never change it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,7 @@ use crate::geometry::Point;
 use crate::id::{AbilityId, ItemId, KindId, Table, UnitId, UpgradeId};
 use crate::routes::Routes;
 use crate::spellbook::Spellbook;
+use crate::stats::Stats;
 use crate::terrain::Terrain;
 use crate::time::Time;
 
@@ -49,6 +50,9 @@ pub(crate) struct Setup {
     pub smallest_body: f32,
     #[serde(skip)]
     pub largest_body: f32,
+    /// The figures that a caster expects of each kind when it is summoned, once one has asked.
+    #[serde(skip)]
+    pub as_summoned: Table<KindId, OnceLock<Stats>>,
 }
 
 impl Setup {
@@ -73,6 +77,7 @@ impl Setup {
             has_heroes: false,
             smallest_body: 0.0,
             largest_body: 0.0,
+            as_summoned: Table::default(),
         }
     }
 
@@ -89,6 +94,8 @@ impl Setup {
             !self.terrain.walls.is_empty() || units().any(|it| it.footprint.is_some());
         self.has_heroes = units().any(|unit| unit.hero.is_some());
         self.arithmetic = Arithmetic::new(&self.settings);
+        self.as_summoned = Table::default();
+        self.kinds.ids().for_each(|_| _ = self.as_summoned.push(OnceLock::new()));
         self
     }
 

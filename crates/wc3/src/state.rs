@@ -138,6 +138,16 @@ impl State<'_> {
             .filter(|&id| self.unit(id).is_present())
     }
 
+    /// Each fighter that is inside an enemy, with that enemy.
+    pub fn swallowed(&self) -> impl Iterator<Item = (UnitId, UnitId)> {
+        let records = &self.world.records;
+        (records
+            .iter()
+            .flat_map(|(holder, record)| record.held.iter().map(move |&id| (id, holder))))
+        .filter(|&(id, holder)| self.are_enemies(holder, id) && self.unit(id).is_present())
+        .filter(|&(id, _)| records[id].is_fighter)
+    }
+
     /// A unit that dies is a corpse once it has fallen. One that is summoned dead lies there already.
     pub fn is_corpse(&self, id: UnitId) -> bool {
         let (unit, record) = (self.unit(id), &self.world.records[id]);

@@ -75,12 +75,17 @@ impl<W: Observer> Engine<'_, W> {
         }
     }
 
-    /// A unit reaches the end of its side's route.
-    pub fn leak(&mut self, id: UnitId) {
+    /// The unit leaves the field alive. The caller strikes it off, if its side is not to count on it.
+    pub fn withdraw(&mut self, id: UnitId) {
         self.unit_mut(id).life = self.world.life_of(id);
         self.remove(id, Phase::Gone);
         self.let_out(id);
         self.world.records[id].buffs.clear();
+    }
+
+    /// A unit reaches the end of its side's route.
+    pub fn leak(&mut self, id: UnitId) {
+        self.withdraw(id);
         self.tell(|_| What::Leak { unit: id });
         let side = usize::from(self.unit(id).side());
         self.world.sides[side].leaks += 1;
@@ -97,12 +102,8 @@ impl<W: Observer> Engine<'_, W> {
     /// The unit no longer keeps its side in the battle.
     pub fn strike_off(&mut self, id: UnitId) {
         if self.world.records[id].is_fighter {
-            let side = usize::from(self.unit(id).side());
-            self.world.sides[side].fighters -= 1;
-            if self.world.sides[side].fighters == 0 {
-                self.world.course.ended_at = self.now();
-                self.judge();
-            }
+            self.side_of(id).fighters -= 1;
+            self.judge_side(self.unit(id).side());
         }
     }
 }

@@ -23,13 +23,18 @@ impl<W: Observer> Engine<'_, W> {
     }
 
     /// Ends the battle if at most one side is left and the last missile has landed.
-    pub(super) fn judge(&mut self) {
+    fn judge(&mut self) {
         let states = &self.world.sides[..self.setup.sides.len()];
-        let mut standing = (0..states.len()).filter(|&side| states[side].fighters > 0);
+        let mut standing = (0..states.len()).filter(|&side| !states[side].is_beaten());
         let (first, second) = (standing.next(), standing.next());
         if second.is_some() || self.world.course.missiles > 0 || self.world.course.ending.is_some()
         {
             return;
+        }
+        // Nobody is left to cut them out. Each of these deaths has the battle judged again.
+        let is_any_swallowed = states.iter().any(|state| state.swallowed > 0);
+        if let Some((id, holder)) = is_any_swallowed.then(|| self.swallowed().next()).flatten() {
+            return self.kill(id, Some(holder));
         }
         let has_broken_through =
             |&side: &usize| states[side].leaks > self.setup.sides[side].leaks_allowed;
@@ -38,6 +43,14 @@ impl<W: Observer> Engine<'_, W> {
             winner.map_or(Ending::Draw(Draw::AllFell), Ending::Victory),
             self.world.course.ended_at,
         );
+    }
+
+    /// For a side that has just lost a fighter, to death or to an enemy's belly.
+    pub fn judge_side(&mut self, side: u8) {
+        if self.world.sides[usize::from(side)].is_beaten() {
+            self.world.course.ended_at = self.now();
+            self.judge();
+        }
     }
 
     pub fn missile_done(&mut self) {

@@ -49,6 +49,7 @@ impl<'a, W: Observer> Engine<'a, W> {
                 at: from,
                 launched,
                 has_arrived: false,
+                is_coasting: false,
                 deflector: None,
                 reach,
                 jump: None,
@@ -102,20 +103,31 @@ impl<'a, W: Observer> Engine<'a, W> {
         let homes =
             self.weapon_of(&missile.blow).missile_homing || self.setup.settings.all_missiles_home;
         missile.has_arrived = time <= STEP || !homes || missile.blow.class.is_shell();
-        missile.at = if missile.has_arrived {
-            mark
-        } else {
-            missile.at + (mark - missile.at) * (STEP as f32 / time as f32)
+        // While its target stands, to aim again would change nothing.
+        let stands = |target| self.unit(target).leg().end <= self.now();
+        missile.is_coasting = !missile.has_arrived && missile.target.is_some_and(stands);
+        let is_straight = missile.has_arrived || missile.is_coasting;
+        missile.at = match is_straight {
+            true => mark,
+            false => missile.at + (mark - missile.at) * (STEP as f32 / time as f32),
         };
         self.plan(
-            if missile.has_arrived { time.min(LONGEST_FLIGHT) } else { STEP },
+            if is_straight { time.min(LONGEST_FLIGHT) } else { STEP },
             Plan::Missile(missile),
         );
     }
 
     pub fn fly_on(&mut self, missile: Missile) {
+        let is_ahead = |target| {
+            !missile.is_coasting
+                || (self.position(target) - missile.at).dot(missile.at - missile.from) > 0.0
+        };
         match missile.target {
-            Some(target) if !missile.has_arrived && !self.is_lost(missile.launched, target) => {
+            Some(target)
+                if !missile.has_arrived
+                    && !self.is_lost(missile.launched, target)
+                    && is_ahead(target) =>
+            {
                 self.fly(missile, self.position(target))
             }
             _ => self.arrive_at_mark(missile),

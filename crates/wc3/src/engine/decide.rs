@@ -87,9 +87,7 @@ impl<W: Observer> Engine<'_, W> {
         if players::next_spell_at(self, id) > self.now() {
             return None;
         }
-        if let Some(survey) = players::resurvey(self) {
-            self.world.survey = survey;
-        }
+        self.update_survey();
         let appraisals = players::appraise_spells(self, id);
         for appraisal in &appraisals {
             self.world.records[id].spells[appraisal.slot].opinion = appraisal.opinion;
@@ -98,6 +96,12 @@ impl<W: Observer> Engine<'_, W> {
         let known = &mut self.world.records[id].spells[slot];
         known.opinion = Opinion { promise: known.opinion.promise, ..Opinion::default() };
         Some((known.behaviour, at))
+    }
+
+    pub(super) fn update_survey(&mut self) {
+        if let Some(survey) = players::resurvey(self) {
+            self.world.survey = survey;
+        }
     }
 
     /// The unit's player has the first say, and else the game chooses within `radius`.

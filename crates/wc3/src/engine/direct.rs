@@ -51,7 +51,8 @@ impl<'a, W: Observer> Engine<'a, W> {
     #[cold]
     pub(super) fn search_for_styles(&mut self) {
         self.world.units.ids().for_each(|id| self.unsettle(id));
-        let search = |side| players::search(self, side, |styles, dice| self.play_out(styles, dice));
+        let search =
+            |side| players::search(self, side, |styles, dice| self.play_out(side, styles, dice));
         let chosen: Vec<_> = self.sides_with(SEARCHING).flat_map(search).collect();
         self.restyle(&chosen);
         // Only now, so that the copies do not search in their turn.
@@ -64,8 +65,8 @@ impl<'a, W: Observer> Engine<'a, W> {
         styles.iter().for_each(|&(id, style)| self.world.records[id].style = style);
     }
 
-    /// Plays ahead on a copy that has other dice, no script, and nobody yet to arrive.
-    fn play_out(&self, styles: &Styles, dice: BattleId) -> State<'a> {
+    /// Plays ahead on a copy that has other dice, no script, nobody yet to arrive, and nobody whom `side` cannot see.
+    fn play_out(&self, side: u8, styles: &Styles, dice: BattleId) -> State<'a> {
         let mut copy = Engine::new(self.setup, self.world.clone(), ());
         (copy.takes_shortcuts, copy.level) = (self.takes_shortcuts, self.level);
         copy.world.course.id = Some(dice);
@@ -74,6 +75,8 @@ impl<'a, W: Observer> Engine<'a, W> {
             copy.unit_mut(id).deal_streams(dice, id.0.into());
             if self.unit(id).phase == Phase::Awaited {
                 copy.set_timer(id, NEVER);
+            } else if !self.is_seen_by(side, id) {
+                copy.withdraw(id);
             }
         }
         copy.restyle(styles);
@@ -89,7 +92,20 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::{Patch, Profile, Stock, Wc3};
+    use crate::{Command, Patch, Profile, Status, Stock, UnitId, Wc3};
+
+    #[test]
+    fn a_playout_has_no_enemy_that_is_invisible() {
+        let sides = json!([{ "army": "2 footmen" }, { "army": "2 grunts" }]);
+        let rules = Wc3::new(Stock::builtin(Patch::default()), Profile::Retail);
+        let scenario = rules.scenario(&json!({ "sides": sides })).unwrap();
+        let (dice, grunt) = (BattleId { seed: 1, index: 0 }, UnitId(3));
+        let mut engine = Engine::new(&scenario.setup, scenario.begin(dice), ());
+        let hide = Command::Afflict { status: Status::INVISIBLE, seconds: 60.0 };
+        engine.command(grunt, &hide).unwrap();
+        let is_there = |side| engine.play_out(side, &[], dice).unit(grunt).is_present();
+        assert_eq!([0, 1].map(is_there), [false, true]);
+    }
 
     #[test]
     fn a_playout_owes_nothing_to_the_dice_of_the_battle() {
@@ -104,7 +120,7 @@ mod tests {
             for id in engine.world.units.ids() {
                 engine.unit_mut(id).deal_streams(battle_dice, id.0.into());
             }
-            let world = engine.play_out(&[], playout_dice).world;
+            let world = engine.play_out(0, &[], playout_dice).world;
             world.units.ids().map(|id| world.life_of(id)).collect::<Vec<_>>()
         };
         assert_eq!(lives_after(dice(2), dice(4)), lives_after(dice(3), dice(4)));

@@ -69,6 +69,7 @@ impl State<'_> {
             if !(area.others && Some(id) == cause.target)
                 && area.only.as_ref().is_none_or(|only| self.holds(only, cause.viewpoint(), id))
             {
+                found.reserve(32_usize.saturating_sub(found.len()));
                 found.push((id, distance));
             }
         });

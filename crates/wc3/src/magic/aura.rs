@@ -4,7 +4,7 @@ use crate::definition::Targets;
 use crate::engine::{Engine, Observer};
 use crate::id::UnitId;
 use crate::spellbook::{Aura, Buff, Status};
-use crate::state::{ActiveBuff, Plan};
+use crate::state::{ActiveBuff, Plan, Set};
 use crate::time::{SECOND, Time};
 
 /// An aura is granted at checks this far apart, and lost at the second of the slower checks after leaving (W87).
@@ -25,13 +25,21 @@ impl<W: Observer> Engine<'_, W> {
         unreached.set(Targets::MELEE, !aura.melee);
         unreached.set(Targets::RANGED, !aura.ranged);
         let until = (self.now() / AURA_LOSS_PERIOD + 2) * AURA_LOSS_PERIOD;
-        for (id, _) in self.within(
-            owner,
-            self.position(owner),
-            aura.radius as f32,
-            true,
-            aura.targets.filter().barring(unreached),
-        ) {
+        let (filter, here) = (aura.targets.filter().barring(unreached), self.position(owner));
+        let (now, radius, mut reached) = (self.now(), aura.radius as f32, Vec::new());
+        // Most were given it at the last check, until the same time.
+        let is_fresh = |active: &ActiveBuff| active.buff == aura.buff && active.until >= until;
+        let renews = self.setup.book.buffs[aura.buff].stacks;
+        self.world.bodies().near(here, radius, Set::PRESENT, now, |id| {
+            if filter.allows(self.description(owner, id))
+                && (renews || !self.world.records[id].buffs.iter().any(is_fresh))
+                && self.unit(id).distance_from(here, now) <= radius
+            {
+                reached.reserve(32_usize.saturating_sub(reached.len()));
+                reached.push(id);
+            }
+        });
+        for id in reached {
             self.put_on(id, ActiveBuff::new(aura.buff, owner, until));
         }
     }

@@ -58,9 +58,12 @@ impl State<'_> {
         mut is_so: impl FnMut(UnitId, f32) -> bool,
     ) -> bool {
         let (filter, side) = (targets.filter(), self.unit(id).side());
-        let only_foes = filter.barred.contains(Targets::OURS | Targets::NEUTRAL);
-        let living = if only_foes && side != self.setup.neutral() {
+        let (is_in_a_duel, bars) =
+            (self.setup.sides.len() == 2 && side < 2, |words| filter.barred.contains(words));
+        let living = if bars(Targets::OURS | Targets::NEUTRAL) && side != self.setup.neutral() {
             Set::foes_of(side)
+        } else if bars(Targets::ENEMY | Targets::NEUTRAL) && is_in_a_duel {
+            Set::foes_of(1 - side)
         } else {
             Set::PRESENT
         };
@@ -81,8 +84,12 @@ impl State<'_> {
     }
 
     pub fn can_see(&self, id: UnitId, other: UnitId) -> bool {
-        !(self.stats(other).is(Targets::UNSEEN) && self.unit(other).is_present())
-            || self.unit(other).side() == self.unit(id).side()
+        self.is_seen_by(self.unit(id).side(), other)
+    }
+
+    pub fn is_seen_by(&self, side: u8, id: UnitId) -> bool {
+        !(self.stats(id).is(Targets::UNSEEN) && self.unit(id).is_present())
+            || self.unit(id).side() == side
     }
 
     /// Those near `centre` that the caster sees and for whom `condition` holds, with their distances.

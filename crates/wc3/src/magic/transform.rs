@@ -61,7 +61,16 @@ impl<W: Observer> Engine<'_, W> {
             let status = Status::HELD | Status::PHASED;
             self.wear(id, ActiveBuff { status, ..ActiveBuff::new(buff, holder, NEVER) });
             self.refresh(holder, Resize::Shift);
+            self.count_swallowed(id);
+            self.judge_side(self.unit(id).side());
         }
+    }
+
+    /// Counts afresh for the side of `id`.
+    fn count_swallowed(&mut self, id: UnitId) {
+        let side = self.unit(id).side();
+        let count = self.swallowed().filter(|&(other, _)| self.unit(other).side() == side).count();
+        self.side_of(id).swallowed = count as u32;
     }
 
     pub fn let_out(&mut self, holder: UnitId) {
@@ -73,6 +82,7 @@ impl<W: Observer> Engine<'_, W> {
     /// What follows when a unit is no longer held, dead or alive.
     pub(super) fn come_out(&mut self, id: UnitId, holder: UnitId) {
         self.world.records[holder].held.retain(|&held| held != id);
+        self.count_swallowed(id);
         self.refresh(holder, Resize::Shift);
         if self.unit(id).is_present() {
             self.displace(id, self.position(holder));

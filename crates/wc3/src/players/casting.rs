@@ -2,6 +2,7 @@
 //! better kept for another.
 
 mod aims;
+mod attention;
 mod body;
 mod buffs;
 mod crowds;
@@ -11,6 +12,8 @@ mod limits;
 mod price;
 mod survey;
 
+use std::sync::LazyLock;
+
 use aims::Prospect;
 use body::Worth;
 use effects::{Appraiser, Run};
@@ -19,17 +22,23 @@ use warmath_core::Real;
 
 use crate::command::Aimed;
 use crate::definition::{LARGEST, Targets};
-use crate::id::{BehaviourId, UnitId};
-use crate::magic::CAST_PERIOD;
+use crate::id::{EffectsId, UnitId};
+use crate::magic::{CAST_PERIOD, Viewpoint};
 use crate::spellbook::{Aim, Ends, Spell, Status};
-use crate::state::{ActiveBuff, Cause, KnownSpell, Opinion, Order, State};
+use crate::state::{ActiveBuff, Cause, KnownSpell, Opinion, Order, Outlook, State};
 use crate::time::{NEVER, SECOND, Time, seconds};
 
 /// After this many seconds' wait, half the hope of a better chance is gone.
 const HOPE_TIME: f64 = 10.0;
-/// The usual time between looks at a spell, and the longest.
+/// The usual time between looks at a spell, and that for one which the caster cannot afford.
 const IDLE_PERIOD: Time = SECOND;
 const UNREADY_PERIOD: Time = 4 * SECOND;
+/// A unit that has fought for a while without casting a spell leaves half of that time between looks, up to this.
+const LONGEST_NEGLECT: Time = 5 * SECOND;
+
+/// For any side, an outlook in which nothing lasts more than a second.
+static A_MOMENT: LazyLock<[Outlook; 256]> =
+    LazyLock::new(|| [Outlook { horizon: 1.0, ..Outlook::default() }; _]);
 
 /// What a caster makes of the spell in one of its slots.
 pub struct Appraisal {
@@ -98,7 +107,8 @@ fn appraise(state: &State, id: UnitId, slot: usize, known: &KnownSpell) -> Appra
     };
     let (worth, unit) = (cast.map_or(0.0, |(_, worth)| worth.now), state.unit(id));
     // A player watches heroes more closely than the rest.
-    let attention = if state.stats(id).is(Targets::HERO) { CAST_PERIOD } else { IDLE_PERIOD };
+    let is_hero = state.stats(id).is(Targets::HERO);
+    let attention = if is_hero { CAST_PERIOD } else { IDLE_PERIOD };
     let period = match saving_time {
         0 if is_on => 2 * IDLE_PERIOD,
         0 if worth < promise && 2.0 * worth > promise => attention,
@@ -110,7 +120,12 @@ fn appraise(state: &State, id: UnitId, slot: usize, known: &KnownSpell) -> Appra
         0 => 2 * IDLE_PERIOD,
         saving_time => saving_time,
     };
-    let is_waiting = promise > 0.0 && (unit.target().is_some() || unit.is_attacked());
+    let is_fighting = unit.target().is_some() || unit.is_attacked();
+    let has_no_prey = unit.order == Order::Hunt && unit.lead.is_none();
+    let is_neglected = (is_fighting || has_no_prey) && !is_hero && !spell.instant;
+    let unused_since = is_neglected.then(|| known.opinion.unused_since.unwrap_or(now));
+    let neglect = unused_since.map_or(0, |since| now.saturating_sub(since) / 2);
+    let is_waiting = promise > 0.0 && is_fighting;
     let opinion = Opinion {
         promise: 0.0.greater(promise).lesser(LARGEST),
         waiting_since: known
@@ -118,7 +133,8 @@ fn appraise(state: &State, id: UnitId, slot: usize, known: &KnownSpell) -> Appra
             .waiting_since
             .or(is_waiting.then_some(now))
             .filter(|_| promise > 0.0),
-        next_look: now + period,
+        unused_since,
+        next_look: now + period.max(neglect.min(LONGEST_NEGLECT)),
     };
     Appraisal { slot, opinion, cast: cast.filter(|_| is_ready), lost_spells }
 }
@@ -131,11 +147,11 @@ fn prospect(state: &State, id: UnitId, known: &KnownSpell) -> Prospect {
     for policy in spell.auto.iter().flat_map(|policy| policy.in_turn()) {
         if found.best.is_none() && limits::allows_caster(state, viewpoint, spell, policy) {
             let mut appraiser =
-                Appraiser::new(state, &state.world.survey.sides, id, known.behaviour);
+                Appraiser::new(state, &state.world.survey.sides, id, viewpoint.ability);
             appraiser.scope.1 = aims::reach(state, id, spell) + state.unit(id).radius();
             appraiser.hope = HOPE_TIME / (HOPE_TIME + seconds(waited));
             appraiser.is_under_way = state.is_toggled(id, spell);
-            found = aims::search(&mut appraiser, policy, known.opinion.promise);
+            found = aims::search(&mut appraiser, known, policy);
         }
     }
     found
@@ -160,30 +176,46 @@ pub fn choose_spell(state: &State, id: UnitId, appraisals: &[Appraisal]) -> Opti
     first.or(Some((chosen.slot, at)))
 }
 
-/// What the unit's side would gain by this cast, in points of weapon damage, whatever it costs. `None` if that
-/// cannot be put in figures.
-pub fn cast_worth(state: &State, id: UnitId, behaviour: BehaviourId, at: Aimed) -> Option<f64> {
-    let (spell, fresh) = (state.spell(behaviour), resurvey(state));
-    let mut appraiser =
-        Appraiser::new(state, &fresh.as_ref().unwrap_or(&state.world.survey).sides, id, behaviour);
-    let (target, point) = state.locate(id, at);
-    appraiser.scope.0 = point;
-    let (ability, target) =
-        (state.viewpoint(id, behaviour).ability, target.filter(|_| spell.aim != Aim::Point));
-    let worth = appraiser.spell(spell, Cause::new(id, ability, target, point));
-    (!appraiser.is_unpriced).then_some(worth.now)
+/// The life that a list of effects would take from its first target within a second, overkill included.
+pub fn spell_harm(
+    state: &State,
+    effects: Option<EffectsId>,
+    Viewpoint { caster, ability }: Viewpoint,
+    target: UnitId,
+) -> f32 {
+    let mut appraiser = Appraiser::new(state, &*A_MOMENT, caster, ability);
+    let mut run = Run::new(Cause::new(caster, ability, Some(target), state.position(target)));
+    let mut body = appraiser.body(target);
+    run.is_in_crowd = true;
+    appraiser.effects(effects, Some(&mut body), run);
+    body.harm as f32
 }
 
-/// Whether a unit at the cast point of a spell that it chose finds that it is of no use any more.
+/// Whether a unit at the cast point of a spell that it chose finds that it is of no use any more. The survey must
+/// be up to date.
 pub fn calls_off_cast(state: &State, id: UnitId) -> bool {
     let Order::Cast { behaviour, at } = state.unit(id).order else { return false };
     let (spell, ability) = (state.spell(behaviour), state.viewpoint(id, behaviour).ability);
-    state.world.records[id].order_before_cast.is_some()
+    let may_be_idle = state.world.records[id].order_before_cast.is_some()
         && (state.setup.book.abilities[ability].is_exclusive || spell.aim == Aim::Unit)
         && spell.toggle.is_none()
         && spell.auto.as_ref().is_some_and(|policy| !policy.regardless)
-        && !state.is_cast_by_creep_rule(id, spell)
-        && cast_worth(state, id, behaviour, at).is_some_and(|worth| worth <= 0.0)
+        && !state.is_cast_by_creep_rule(id, spell);
+    if !may_be_idle {
+        return false;
+    }
+    let mut appraiser = Appraiser::new(state, &state.world.survey.sides, id, ability);
+    let (target, point) = state.locate(id, at);
+    match target.filter(|_| spell.aim != Aim::Point) {
+        Some(target) if spell.aim == Aim::Unit && !state.stats(id).is(Targets::HERO) => {
+            !appraiser.may_matter(spell.effects, target)
+        }
+        target => {
+            appraiser.scope.0 = point;
+            appraiser.spell(spell, Cause::new(id, ability, target, point)).now <= 0.0
+                && !appraiser.is_unpriced
+        }
+    }
 }
 
 /// Whether the buff with this serial number is a channel that the unit chose, and whose next two seconds would do
@@ -209,8 +241,12 @@ pub fn leaves_channel(state: &State, id: UnitId, serial: u32) -> bool {
         return false;
     }
     let fresh = resurvey(state);
-    let mut appraiser =
-        Appraiser::new(state, &fresh.as_ref().unwrap_or(&state.world.survey).sides, id, behaviour);
+    let mut appraiser = Appraiser::new(
+        state,
+        &fresh.as_ref().unwrap_or(&state.world.survey).sides,
+        id,
+        viewpoint.ability,
+    );
     (appraiser.scope.0, appraiser.is_under_way) = (point, true);
     let run =
         Run::new(Cause::new(id, viewpoint.ability, target, point)).beating(pulse.period(), 2.0);

@@ -113,7 +113,7 @@ impl<'a> Micro<'a> {
             if unit.is_present() {
                 sighting.place = state.position(id);
                 sighting.life = state.world.life_of(id) as f32;
-                if unit.side() != side {
+                if unit.side() != side && state.is_seen_by(side, id) {
                     sighting.threat = threat(state, id);
                     micro.note_splash(id);
                 }

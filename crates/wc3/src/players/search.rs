@@ -23,8 +23,10 @@ pub fn search<'a>(
     play_out: impl Fn(&Styles, BattleId) -> State<'a>,
 ) -> Vec<(UnitId, Style)> {
     let is_ours = |&id: &UnitId| state.unit(id).side() == side && state.unit(id).is_present();
-    let is_in_contact =
-        |&id: &UnitId| state.any_near(id, state.position(id), CONTACT, Targets::ENEMY, |_, _| true);
+    let is_in_contact = |&id: &UnitId| {
+        let is_seen = |other, _| state.can_see(id, other);
+        state.any_near(id, state.position(id), CONTACT, Targets::ENEMY, is_seen)
+    };
     let mut army: Vec<_> = state.world.units.ids().filter(is_ours).collect();
     if !is_patient(state, side) || !army.iter().any(is_in_contact) {
         return Vec::new();

@@ -103,6 +103,10 @@ pub fn escort(state: &State, id: UnitId) -> Option<Walk> {
         })
     };
     let is_busy = |other| state.unit(other).target().or(state.unit(other).lead).is_some();
+    let close_by = ESCORT_GAP + state.unit(id).radius();
+    if state.any_near(id, here, close_by, Targets::FRIEND, |friend, _| is_busy(friend)) {
+        return None;
+    }
     let is_busy_friend =
         |other| is_busy(other) && state.unit(other).side() == state.unit(id).side();
     let friend =

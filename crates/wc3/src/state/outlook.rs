@@ -39,5 +39,8 @@ pub(crate) struct Opinion {
     pub promise: f64,
     /// Since when it has held the spell back for a better chance.
     pub waiting_since: Option<Time>,
+    /// Since when it has fought on without casting it.
+    #[serde(default)]
+    pub unused_since: Option<Time>,
     pub next_look: Time,
 }

@@ -70,6 +70,9 @@ pub(crate) struct Missile {
     pub at: Point,
     pub launched: Time,
     pub has_arrived: bool,
+    /// It homes, but its target stood, so `at` is where that stood.
+    #[serde(default)]
+    pub is_coasting: bool,
     /// Who sent it back.
     pub deflector: Option<UnitId>,
     pub reach: Reach,

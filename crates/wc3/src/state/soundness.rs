@@ -87,7 +87,7 @@ impl World {
             Field("Unit", "group") => number <= groups as f64,
             Field("Unit" | "Blow", "weapon") => number < 2.0,
             Field("Course", "script_done") => number <= setup.script.len() as f64,
-            Field("SideState", "fighters" | "leaks" | "summoned")
+            Field("SideState", "fighters" | "swallowed" | "leaks" | "summoned")
             | Field(_, "kills" | "missiles") => number < 2e9,
             Field(_, "life_at" | "mana_at" | "swung_at" | "hurt_at" | "last_hurt" | "launched") => {
                 number <= now

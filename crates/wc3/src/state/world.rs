@@ -71,6 +71,9 @@ pub(crate) struct SideState {
     pub research: Table<UpgradeId, u32>,
     /// Units that keep it in the battle, those yet to arrive included.
     pub fighters: u32,
+    /// How many of those are inside an enemy. They cannot keep it in the battle by themselves.
+    #[serde(default)]
+    pub swallowed: u32,
     pub leaks: u32,
     pub summoned: u32,
     #[serde(default)]
@@ -84,8 +87,14 @@ impl Clone for SideState {
 
     fn clone_from(&mut self, source: &Self) {
         self.research.clone_from(&source.research);
-        (self.fighters, self.leaks, self.summoned, self.headway) =
-            (source.fighters, source.leaks, source.summoned, source.headway);
+        (self.fighters, self.swallowed) = (source.fighters, source.swallowed);
+        (self.leaks, self.summoned, self.headway) = (source.leaks, source.summoned, source.headway);
+    }
+}
+
+impl SideState {
+    pub fn is_beaten(&self) -> bool {
+        self.fighters <= self.swallowed
     }
 }
 

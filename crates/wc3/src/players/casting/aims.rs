@@ -1,6 +1,7 @@
 //! Finds the best aim for one spell.
 
 use warmath_core::Real;
+use warmath_core::dice::Dice;
 
 use super::body::Worth;
 use super::crowds::FAR_OFF;
@@ -12,11 +13,12 @@ use crate::geometry::Point;
 use crate::id::{BehaviourId, UnitId};
 use crate::magic::Viewpoint;
 use crate::spellbook::{Aim, Pick, Policy, Spell, Status};
-use crate::state::{Cause, State};
+use crate::state::{Cause, KnownSpell, State};
 use crate::time::SECOND;
 
-/// The most points that are tried for an area.
-const MOST_POINTS: usize = 16;
+/// A hero compares this many aims, and another caster this many. With nothing found by then, it looks on.
+const HERO_AIMS: usize = 24;
+const AIMS: usize = 5;
 /// A buff that costs less than this share of the caster's mana, with a cooldown of fewer seconds than this, goes
 /// to the first unit on which it is nearly as good as the best of the last look.
 const CHEAP: f64 = 0.3;
@@ -56,18 +58,20 @@ struct Search<'s, 'a> {
     attack: f64,
     /// An aim that is worth this much ends the search.
     enough: f64,
+    /// So does any aim, once this many more have been tried.
+    aims_left: usize,
     prospect: Prospect,
     /// Of the best aim so far. The greater comes first.
     merit: (f64, f32, u16),
 }
 
-/// `last_promise` is what the caster's last look at the spell found.
 pub fn search<'a>(
     appraiser: &mut Appraiser<'a>,
+    known: &KnownSpell,
     policy: &'a Policy,
-    last_promise: f64,
 ) -> Prospect {
-    let (state, id, behaviour) = (appraiser.state, appraiser.caster, appraiser.behaviour);
+    let (state, id) = (appraiser.state, appraiser.caster);
+    let (behaviour, last_promise) = (known.behaviour, known.opinion.promise);
     let (spell, viewpoint) = (state.spell(behaviour), state.viewpoint(id, behaviour));
     let is_busy = state.unit(id).target().is_some() && !spell.instant;
     let attack = if is_busy { appraiser.body(id).attack() } else { 0.0 };
@@ -76,8 +80,16 @@ pub fn search<'a>(
     let is_buff = state.setup.book.abilities[viewpoint.ability].is_exclusive;
     let is_routine = is_cheap && is_buff && last_promise > 0.0 && policy.pick.is_none();
     let enough = if is_routine { GOOD_ENOUGH * last_promise } else { f64::MAX };
+    let aims_left = match policy.pick {
+        Some(_) => usize::MAX,
+        None if state.stats(id).is(Targets::HERO) => HERO_AIMS,
+        None => AIMS,
+    };
+    if aims_left == AIMS && spell.aim != Aim::Caster && !policy.regardless {
+        appraiser.focus(spell.targets, spell.effects);
+    }
     let mut search =
-        Search { appraiser, viewpoint, spell, policy, attack, enough, prospect, merit };
+        Search { appraiser, viewpoint, spell, policy, attack, enough, aims_left, prospect, merit };
     let here = state.position(id);
     match spell.aim {
         Aim::Unit => search.try_units(spell.targets),
@@ -96,17 +108,45 @@ pub fn search<'a>(
 }
 
 impl Search<'_, '_> {
+    /// Hands `aims` to `try_one` in no set order, until the search has found enough.
+    fn sample<T>(&mut self, mut aims: Vec<T>, mut try_one: impl FnMut(&mut Self, T)) {
+        let mut dice = self.appraiser.glances();
+        let is_enough =
+            |search: &Self, worth: Worth| search.aims_left == 0 || worth.now >= search.enough;
+        while !aims.is_empty() && !self.prospect.best.is_some_and(|(_, it)| is_enough(self, it)) {
+            try_one(self, aims.swap_remove(dice.roll(aims.len() as u32) as usize - 1));
+        }
+    }
+
+    fn try_some_units(&mut self, near: Vec<UnitId>) {
+        let (state, spell, viewpoint) = (self.appraiser.state, self.spell, self.viewpoint);
+        let only = spell.only.as_ref().filter(|_| spell.aim == Aim::Unit);
+        let is_allowed = |id| only.is_none_or(|only| state.holds(only, viewpoint, id));
+        let is_triaged = spell.aim == Aim::Unit && !self.policy.regardless;
+        let (mut spare, untried) = (None, self.aims_left);
+        self.sample(near, |search, id| {
+            if is_triaged && !search.appraiser.may_matter(spell.effects, id) {
+                spare = spare.or_else(|| is_allowed(id).then_some(id));
+            } else if is_allowed(id) {
+                search.try_aim(id, state.position(id));
+            }
+        });
+        // One who needs nothing now still shows what a cast may be worth later.
+        if let Some(id) = spare.filter(|_| self.aims_left == untried) {
+            self.try_aim(id, state.position(id));
+        }
+    }
+
     fn try_units(&mut self, targets: Targets) {
         let (state, id) = (self.appraiser.state, self.viewpoint.caster);
         let (here, reach) = self.appraiser.scope;
-        let mut is_anyone_near = false;
-        state.any_near(id, here, reach, targets, |other, _| {
-            is_anyone_near = true;
-            self.try_aim(other, state.position(other));
-            self.prospect.best.is_some_and(|(_, worth)| worth.now >= self.enough)
+        let mut near = Vec::new();
+        state.for_near(id, here, reach, targets, |other, _| {
+            near.reserve(32_usize.saturating_sub(near.len()));
+            near.push(other)
         });
-        if is_anyone_near {
-            return;
+        if !near.is_empty() {
+            return self.try_some_units(near);
         }
         // Mana is kept for the corpses that will fall, and for those who are still far off.
         if targets.contains(Targets::DEAD) {
@@ -122,27 +162,29 @@ impl Search<'_, '_> {
 
     /// Tries the places of those for whom the spell would be good, and the caster's own if it has no area.
     fn try_points(&mut self, behaviour: BehaviourId) {
-        let (state, id, (here, reach)) =
-            (self.appraiser.state, self.viewpoint.caster, self.appraiser.scope);
-        self.appraiser.spell(self.spell, Cause::new(id, self.viewpoint.ability, None, here));
+        let (id, (here, reach)) = (self.viewpoint.caster, self.appraiser.scope);
+        let worth =
+            self.appraiser.spell(self.spell, Cause::new(id, self.viewpoint.ability, None, here));
         let Some(crowd) = self.appraiser.crowds.iter().find(|crowd| !crowd.members.is_empty())
         else {
-            return self.try_aim(id, here);
+            // An area that finds nobody was worth nothing just now, and would be again.
+            if worth.full != 0.0 || self.policy.regardless || self.appraiser.is_unpriced {
+                self.try_aim(id, here);
+            }
+            return;
         };
         self.prospect.promise = crowd.usual;
         let is_wanted = |place: Point| (place - here).length_squared() <= reach * reach;
         let good = crowd.members.iter().filter(|it| it.worth.full > 0.0 && is_wanted(it.place));
-        let mut points: Vec<_> = good.map(|member| (member.id, member.place)).collect();
-        if points.len() > MOST_POINTS {
-            points.sort_by_key(|&(id, _)| state.unit(id).rank);
-            points.truncate(MOST_POINTS);
-        }
+        let points: Vec<_> = good.map(|member| (member.id, member.place)).collect();
         let rivals = if points.is_empty() { Vec::new() } else { self.rivals(behaviour) };
-        for (unit, place) in points {
-            if !rivals.iter().any(|&rival| self.overlaps(rival, place)) {
-                self.try_aim(unit, place);
+        let mut points_left = HERO_AIMS;
+        self.sample(points, |search, (unit, place)| {
+            if points_left > 0 && !rivals.iter().any(|&rival| search.overlaps(rival, place)) {
+                points_left -= 1;
+                search.try_aim(unit, place);
             }
-        }
+        });
     }
 
     /// Where friends are casting it, if it has an area in which a second cast would add nothing.
@@ -152,7 +194,8 @@ impl Search<'_, '_> {
         let crowd = self.appraiser.crowds.iter().find(|crowd| !crowd.members.is_empty());
         match crowd.filter(|_| ability.is_exclusive || !ability.summons.is_empty()) {
             Some(crowd) => {
-                rival_aims(state, id, behaviour, 2.0 * (crowd.radius + self.appraiser.scope.1))
+                let reach = reach(state, id, self.spell) + state.unit(id).radius();
+                rival_aims(state, id, behaviour, 2.0 * (crowd.radius + reach))
             }
             None => Vec::new(),
         }
@@ -167,6 +210,7 @@ impl Search<'_, '_> {
         let (state, spell, Viewpoint { caster, ability }) =
             (self.appraiser.state, self.spell, self.viewpoint);
         let target = (spell.aim != Aim::Point).then_some(unit);
+        self.aims_left = self.aims_left.saturating_sub(1);
         let gross = self.appraiser.spell(spell, Cause::new(caster, ability, target, place));
         let is_blind = self.policy.regardless || self.appraiser.is_unpriced && gross.now >= 0.0;
         if gross.now <= 0.0 && gross.full <= self.prospect.promise && !is_blind {

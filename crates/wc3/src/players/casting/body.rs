@@ -88,6 +88,8 @@ pub struct Body<'a> {
     pub stats: &'a Stats,
     pub outlook: &'a Outlook,
     pub life: f64,
+    /// The wounds that it has been imagined to take, overkill included.
+    pub harm: f64,
     /// What its gain is to the caster: 1 for a friend, -1 for an enemy, and else 0.
     pub stake: f64,
     attack: OnceCell<f64>,
@@ -105,7 +107,7 @@ impl<'a> Body<'a> {
         let life = if unit.is_present() { state.world.life_of(id) } else { 0.0 };
         let outlook = &outlooks[usize::from(unit.side())];
         let (attack, incoming) = Default::default();
-        Self { state, id, stats, outlook, life, stake, attack, incoming }
+        Self { state, id, stats, outlook, life, harm: 0.0, stake, attack, incoming }
     }
 
     /// The same unit with other figures, and this share of its life.
@@ -259,7 +261,7 @@ impl<'a> Body<'a> {
     /// Takes life from it, and says what an enemy gains by that.
     pub fn wound(&mut self, amount: f64) -> Worth {
         let before = self.worth();
-        self.life = (self.life - amount).greater(0.0);
+        (self.life, self.harm) = ((self.life - amount).greater(0.0), self.harm + amount);
         let (now, unwasted) = (before - self.worth(), amount.lesser(self.stats.max_life));
         Worth { now, full: now.greater(unwasted * self.toughness() / 2.0) }
     }

@@ -6,7 +6,7 @@ use super::body::{Body, Worth, layer, mana_worth};
 use super::effects::{Appraiser, Run, Target};
 use super::survey::SPENDING_TIME;
 use crate::definition::{AttackType, Targets};
-use crate::id::BuffId;
+use crate::id::{BuffId, UnitId};
 use crate::spellbook::{Buff, Ends, Guard, Status, Strike, TimedBuff};
 use crate::state::{ActiveBuff, Cause};
 use crate::stats::{Stats, WeaponStats};
@@ -63,16 +63,21 @@ impl<'a> Appraiser<'a> {
         self.give(timed.buff, duration, body, run) * kept
     }
 
-    /// Nothing, if the unit wears such a buff already.
-    pub fn give(&mut self, id: BuffId, duration: f64, body: &mut Body<'a>, run: Run) -> Worth {
+    /// Whether the unit wears such a buff already, and not by the spell that is under way.
+    pub fn is_worn(&self, id: BuffId, unit: UnitId) -> bool {
         let (state, book) = (self.state, &self.state.setup.book);
-        let is_like = |(active, buff): (&ActiveBuff, &Buff)| {
+        let is_like = |active: &ActiveBuff| {
             !active.is_passive
                 && active.until > state.now() + RENEWAL
-                && (active.buff == id || buff.key == book.buffs[id].key && active.status.is_empty())
+                && (active.buff == id
+                    || book.buffs[active.buff].key == book.buffs[id].key
+                        && active.status.is_empty())
         };
-        let is_worn =
-            !self.is_under_way && state.world.records[body.id].active_buffs(book).any(is_like);
+        !self.is_under_way && state.world.records[unit].buffs.iter().any(is_like)
+    }
+
+    pub fn give(&mut self, id: BuffId, duration: f64, body: &mut Body<'a>, run: Run) -> Worth {
+        let (book, is_worn) = (&self.state.setup.book, self.is_worn(id, body.id));
         let mut worth = if is_worn { Worth::NONE } else { self.buff(id, duration, body, run) };
         // A second stun is better kept until the first wears off.
         if book.buffs[id].status.intersects(Status::HARMLESS)

@@ -6,7 +6,7 @@ use super::body::{Body, Worth};
 use super::effects::{Appraiser, Run, Target};
 use crate::definition::Targets;
 use crate::geometry::Point;
-use crate::id::UnitId;
+use crate::id::{EffectsId, UnitId};
 use crate::magic::Line;
 use crate::spellbook::{Area, Aura, Centre, Chain};
 use crate::state::{Cause, State};
@@ -63,10 +63,10 @@ fn expected_place(state: &State, id: UnitId, seconds: f64) -> Point {
 
 impl<'a> Appraiser<'a> {
     /// The place of the effect's crowd. The first time, `find` lists those within its extent and a margin, and each
-    /// is appraised. The effect has this `radius`, and usually finds `usual` of those whom it is good for.
+    /// is appraised unless `effects` cannot matter to it. The effect has this `radius`, and usually finds `usual` of those whom it is good for.
     fn crowd<T>(
         &mut self,
-        (effect, run): (&T, Run),
+        (effect, effects, run): (&T, Option<EffectsId>, Run),
         (radius, usual): (f32, f64),
         find: impl Fn(f32) -> Vec<(UnitId, f32)>,
         appraise: impl Fn(&mut Self, &mut Body<'a>, Run) -> Worth,
@@ -80,8 +80,13 @@ impl<'a> Appraiser<'a> {
             found = find(FAR_OFF);
         }
         let skips_unhurt = std::mem::replace(&mut self.skips_unhurt, true);
-        let members = found.iter().filter_map(|&(id, _)| self.member(id, radius, run, &appraise));
-        let members: Vec<_> = members.collect();
+        let mut members = Vec::new();
+        for &(id, _) in &found {
+            if effects.is_none() || self.may_matter(effects, id) {
+                members.reserve(found.len() - members.len());
+                members.extend(self.member(id, radius, run, &appraise));
+            }
+        }
         self.skips_unhurt = skips_unhurt;
         let usual = self.usual_worth(&members, &found, usual);
         self.crowds.push(Crowd { key, radius, members, usual });
@@ -150,13 +155,14 @@ impl<'a> Appraiser<'a> {
         let (centre, (middle, extent)) = match area.around {
             _ if area.length > 0.0 => (here, (here, line.reach())),
             Centre::Caster => (here, (here, radius + FRINGE)),
-            _ => (run.cause.point, (self.scope.0, radius + self.scope.1.greater(FRINGE))),
+            _ if self.scope.1 > 0.0 => (run.cause.point, (self.scope.0, radius + self.scope.1)),
+            _ => (run.cause.point, (self.scope.0, radius + FRINGE)),
         };
         let limits = [area.most, area.full_for].into_iter().filter(|&limit| limit > 0.0);
         let usual = (f64::from(radius) + area.length / 4.0) / SPACING;
         let usual = limits.fold(usual.greater(1.0), f64::lesser);
         let crowd = self.crowd(
-            (area, run),
+            (area, area.effects, run),
             (radius, usual),
             |margin| {
                 state.covered(area, Cause { target: None, ..run.cause }, middle, extent + margin)
@@ -210,7 +216,7 @@ impl<'a> Appraiser<'a> {
         let is_reached =
             |id| if state.stats(id).is(Targets::MELEE) { aura.melee } else { aura.ranged };
         let found = self.in_scope(radius, aura.targets, is_reached);
-        let crowd = self.crowd((aura, run), (radius, 0.0), found, |this, body, run| {
+        let crowd = self.crowd((aura, None, run), (radius, 0.0), found, |this, body, run| {
             this.give(aura.buff, seconds, body, run)
         });
         let reached = self.crowds[crowd].members.iter().filter(|it| it.is_within(radius, centre));
@@ -227,9 +233,10 @@ impl<'a> Appraiser<'a> {
         let is_reached =
             |id| chain.only.as_ref().is_none_or(|it| state.holds(it, run.cause.viewpoint(), id));
         let found = self.in_scope(radius, chain.targets, is_reached);
-        let crowd = self.crowd((chain, run), (radius, 0.0), found, |this, body, run| {
-            this.effects(chain.effects, Some(body), run)
-        });
+        let crowd =
+            self.crowd((chain, chain.effects, run), (radius, 0.0), found, |this, body, run| {
+                this.effects(chain.effects, Some(body), run)
+            });
         let (place, members) = (state.position(first.id), self.crowds[crowd].members.iter());
         let near = members.filter(|it| it.id != first.id && it.is_within(radius, place));
         let (count, sum) =

@@ -6,10 +6,10 @@ use super::body::{Body, Worth, mana_worth};
 use super::crowds::Crowd;
 use crate::definition::{AttackType, Targets};
 use crate::geometry::Point;
-use crate::id::{BehaviourId, EffectsId, KindId, UnitId};
+use crate::id::{AbilityId, EffectsId, UnitId};
+use crate::magic::Viewpoint;
 use crate::spellbook::{Dispel, Effect, Figure, ForcedOrder, Harm, Repeat, Spell, Status};
 use crate::state::{Cause, Outlook, State};
-use crate::stats::Stats;
 
 /// Abilities can set each other off without end, so an appraisal goes only this deep, and this far.
 const DEEPEST: u32 = 12;
@@ -64,7 +64,7 @@ pub struct Appraiser<'a> {
     pub state: &'a State<'a>,
     pub outlooks: &'a [Outlook],
     pub caster: UnitId,
-    pub behaviour: BehaviourId,
+    pub ability: AbilityId,
     /// Every aim lies in this circle.
     pub scope: (Point, f32),
     /// The share of its hope of a better chance that the caster still has.
@@ -78,7 +78,6 @@ pub struct Appraiser<'a> {
     /// A bit for the slot of each spell that the caster would lose by a change of form.
     pub lost_spells: u64,
     pub crowds: Vec<Crowd>,
-    pub summoned: Vec<(KindId, Stats)>,
     lists_left: u32,
 }
 
@@ -87,13 +86,13 @@ impl<'a> Appraiser<'a> {
         state: &'a State,
         outlooks: &'a [Outlook],
         caster: UnitId,
-        behaviour: BehaviourId,
+        ability: AbilityId,
     ) -> Self {
         Self {
             state,
             outlooks,
             caster,
-            behaviour,
+            ability,
             scope: (state.position(caster), 0.0),
             hope: 0.0,
             is_under_way: false,
@@ -101,9 +100,12 @@ impl<'a> Appraiser<'a> {
             skips_unhurt: false,
             lost_spells: 0,
             crowds: Vec::new(),
-            summoned: Vec::new(),
             lists_left: MOST_LISTS,
         }
+    }
+
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { caster: self.caster, ability: self.ability }
     }
 
     pub fn body(&self, id: UnitId) -> Body<'a> {

@@ -9,21 +9,15 @@ use crate::definition::Targets;
 use crate::id::KindId;
 use crate::spellbook::{Effect, Status, Summon};
 use crate::state::Record;
-use crate::stats::Stats;
+use crate::stats::{Sources, Stats};
 
 impl<'a> Appraiser<'a> {
-    /// The figures and the spells of a unit with this record, as this kind.
-    fn imagine(&self, kind: KindId, mut record: Record) -> (Stats, Record) {
-        let (setup, world) = (self.state.setup, &self.state.world);
-        let research = &world.sides[usize::from(record.first_side)].research;
-        record.equip(self.caster, setup, kind, research);
-        (world.stats_for(kind, &record, setup), record)
-    }
-
     pub fn morph(&mut self, form: KindId, old: &Body<'a>) -> Worth {
         let record = &self.state.world.records[old.id];
-        let level = record.level.max(1);
-        let (stats, changed) = self.imagine(form, Record { level, ..record.clone() });
+        let mut changed = Record { level: record.level.max(1), ..record.clone() };
+        let (setup, world) = (self.state.setup, &self.state.world);
+        changed.equip(old.id, setup, form, &world.sides[usize::from(record.first_side)].research);
+        let stats = world.stats_for(form, &changed, setup);
         let new = old.imagined(&stats, old.life / old.stats.max_life);
         let attack = |body: &Body| {
             body.attack()
@@ -114,16 +108,22 @@ impl<'a> Appraiser<'a> {
         Worth { now: each.now * (count - displaced.sum::<f64>()), full: each.full * count }
     }
 
-    fn summoned_stats(&mut self, kind: KindId) -> Stats {
-        if let Some(&(_, stats)) = self.summoned.iter().find(|&&(known, _)| known == kind) {
-            return stats;
-        }
-        let (first_side, summoner) = (self.state.unit(self.caster).side(), Some(self.caster));
-        let record =
-            Record { first_kind: kind, first_side, level: 1, summoner, ..Record::default() };
-        let (stats, _) = self.imagine(kind, record);
-        self.summoned.push((kind, stats));
-        stats
+    /// Research is left out, so that one estimate serves every side and battle.
+    fn summoned_stats(&self, kind: KindId) -> Stats {
+        let neutral = self.state.setup.neutral();
+        *self.state.setup.as_summoned[kind].get_or_init(|| {
+            let (setup, research) =
+                (self.state.setup, &self.state.world.sides[usize::from(neutral)].research);
+            let mut record = Record {
+                first_kind: kind,
+                level: 1,
+                summoner: Some(self.caster),
+                ..Record::default()
+            };
+            record.equip(self.caster, setup, kind, research);
+            Sources { setup, kind: &setup.kinds[kind], record: &record, research, is_night: false }
+                .stats()
+        })
     }
 
     /// The factors on the damage that the summoned deal and take, as illusions have them.

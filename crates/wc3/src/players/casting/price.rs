@@ -86,7 +86,7 @@ impl Appraiser<'_> {
         let others = state.world.records[self.caster]
             .spells
             .iter()
-            .filter(|it| it.behaviour != self.behaviour);
+            .filter(|it| state.viewpoint(self.caster, it.behaviour).ability != self.ability);
         others.fold(0.0, |most, known| {
             let cost = state.spell(known.behaviour).cost.greater(1e-6);
             let lack = cost * means.chances(state, known).floor() - means.mana - amount.lesser(0.0);

@@ -8,6 +8,7 @@ use crate::definition::{Targets, Weapon, WeaponClass};
 use crate::geometry::Point;
 use crate::id::{EffectsId, UnitId};
 use crate::magic::Viewpoint;
+use crate::players::casting::spell_harm;
 use crate::spellbook::{Area, Centre, Effect, Pick, Status};
 use crate::state::{Missile, Plan, State};
 use crate::time::{NEVER, seconds};
@@ -145,7 +146,7 @@ impl Micro<'_> {
             area.targets.filter().allows(description)
                 && (!area.hostile || description.contains(Targets::ENEMY))
                 && !stats.status.intersects(Status::SPELL_IMMUNE | Status::UNHURT)
-                && self.spell_harm(area.effects, viewpoint, id) / period
+                && spell_harm(state, area.effects, viewpoint, id) / period
                     > stats.damage_per_second() as f32
         };
         self.storms.iter().filter(is_feared).map(move |storm| {

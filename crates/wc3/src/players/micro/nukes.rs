@@ -4,10 +4,10 @@ use warmath_core::Real;
 
 use super::Micro;
 use crate::command::{Aimed, Command};
-use crate::definition::{AttackType, Targets};
-use crate::id::{AbilityId, EffectsId, UnitId};
-use crate::magic::Viewpoint;
-use crate::spellbook::{Aim, Effect, Figure};
+use crate::definition::Targets;
+use crate::id::{AbilityId, UnitId};
+use crate::players::casting::spell_harm;
+use crate::spellbook::Aim;
 use crate::state::{Order, Phase, Plan};
 
 /// No volley is fired at an enemy with less life left than this share of its damage.
@@ -35,7 +35,7 @@ impl Micro<'_> {
                 self.list_nukes(caster, &mut nukes);
             } else if let Order::Cast { behaviour, at: Aimed::Unit(target) } = unit.order {
                 let viewpoint = state.viewpoint(caster, behaviour);
-                let harm = self.spell_harm(state.spell(behaviour).effects, viewpoint, target);
+                let harm = spell_harm(state, state.spell(behaviour).effects, viewpoint, target);
                 self.sightings[target].life -= harm;
                 marked.extend((harm > 0.0).then_some(target));
             }
@@ -84,7 +84,7 @@ impl Micro<'_> {
             }
             let reach = spell.range as f32 + state.unit(caster).radius();
             for (target, _) in state.within(caster, here, reach, true, Targets::ENEMY.filter()) {
-                let harm = self.spell_harm(spell.effects, viewpoint, target);
+                let harm = spell_harm(state, spell.effects, viewpoint, target);
                 if harm > 0.0 && state.can_aim(viewpoint, spell, Aimed::Unit(target)) {
                     nukes.push(Nuke { caster, ability: viewpoint.ability, target, harm });
                 }
@@ -94,44 +94,17 @@ impl Micro<'_> {
 
     /// Takes the spells in the air off their targets' life.
     pub(super) fn count_spells_under_way(&mut self) {
+        let state = self.state;
         let in_flight = |(_, plan): (_, &Plan)| match *plan {
             Plan::SpellMissile { script, cause, number, .. } => {
                 Some((number, script, cause.viewpoint(), cause.target?))
             }
             _ => None,
         };
-        let mut spells: Vec<_> = self.state.world.agenda.plans().filter_map(in_flight).collect();
+        let mut spells: Vec<_> = state.world.agenda.plans().filter_map(in_flight).collect();
         spells.sort_unstable_by_key(|&(number, ..)| number);
         for (_, effects, viewpoint, target) in spells {
-            self.sightings[target].life -= self.spell_harm(Some(effects), viewpoint, target);
+            self.sightings[target].life -= spell_harm(state, Some(effects), viewpoint, target);
         }
-    }
-
-    /// What a list of effects does to its first target, at once or on a missile's arrival.
-    pub(super) fn spell_harm(
-        &self,
-        effects: Option<EffectsId>,
-        viewpoint: Viewpoint,
-        target: UnitId,
-    ) -> f32 {
-        let (state, of) = (self.state, |effects| self.spell_harm(effects, viewpoint, target));
-        let (setup, protection) = (state.setup, &state.stats(target).protection);
-        let harm = |effect: &Effect| match effect {
-            Effect::Damage(harm) => {
-                let (amount, attack) = (harm.amount, AttackType::Spells);
-                setup.arithmetic.mitigate(amount, attack, harm.damage_type, protection, &mut ())
-                    as f32
-            }
-            Effect::Missile { effects, .. } => of(Some(*effects)),
-            Effect::Measure { of: Figure::MaxLife, effects } => {
-                of(Some(*effects)) * state.stats(target).max_life as f32
-            }
-            Effect::Chain(chain) => of(chain.effects),
-            Effect::If { target: condition, effects, otherwise } => {
-                of(if state.holds(condition, viewpoint, target) { *effects } else { *otherwise })
-            }
-            _ => 0.0,
-        };
-        effects.map_or(0.0, |effects| setup.book.effect_lists[effects].iter().map(harm).sum())
     }
 }

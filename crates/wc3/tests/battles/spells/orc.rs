@@ -260,6 +260,17 @@ fn devour_digests_one_unit_until_the_kodo_dies() {
 }
 
 #[test]
+fn a_side_whose_last_unit_is_devoured_is_beaten_at_once() {
+    let kodo = json!({ "units": { "caster": { "abilities": ["Adev", "Advc"] } } });
+    trial_with(kodo, "Adev", "caster 0 0", "dummy 100 0, dummy 0 900", |t| {
+        assert_eq!(t.cast(on(1)).wait(5.0).ending(), None);
+        let outcome = t.slay(2).outcome();
+        assert_eq!(outcome.ending, warmath_core::Ending::Victory(0));
+        assert_eq!((outcome.groups[0].kills, outcome.groups[1].survivors), (1, 0));
+    });
+}
+
+#[test]
 fn burning_oil() {
     trial("Abof", "ranged 0 0", "dummy 400 0, dummy 500 0, dummy 600 0", |t| {
         t.until_hit(1).slay(1).wait(4.0).lost(2, [3.0 * 6.0 + 3.0, 0.0]);
