@@ -1,6 +1,6 @@
 //! The subcommands of the balance lab.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use warmath::core::Problem;
@@ -8,6 +8,7 @@ use warmath::lab::matrix::Matrix;
 use warmath::lab::solve::Solve;
 use warmath::lab::sweep::Sweep;
 use warmath::lab::weights::Weights;
+use warmath::lab::zone::Zone;
 use warmath::{Ask, Error, Finding, Subject};
 
 use crate::options::{Fighters, Filters, Output, Play};
@@ -60,6 +61,14 @@ pub enum Study {
         /// Give each version luck of its own, which takes more battles.
         #[arg(long)]
         unpaired: bool,
+        #[command(flatten)]
+        shared: Shared,
+    },
+    /// Set a player of each level against every mob of a MUD zone.
+    #[command(mut_arg("words", |words| words.value_name("MOB").help("A file or folder of mobs, then names or filters to choose some [default: all of its mobs]")))]
+    Zone {
+        #[command(flatten)]
+        zone: Zone,
         #[command(flatten)]
         shared: Shared,
     },
@@ -123,6 +132,13 @@ impl Study {
                 after.file = later.or(after.file);
                 after.set.extend(change);
                 session.ask(before, Ask::Diff { after, against, unpaired }, play, &output)
+            }
+            Self::Zone { zone, shared } => {
+                let (mut subject, mut mobs) = shared.fighters.split();
+                if subject.file.is_none() && mobs.first().is_some_and(|it| Path::new(it).is_dir()) {
+                    subject.file = Some(mobs.remove(0).into());
+                }
+                session.ask(subject, Ask::Zone(Zone { mobs, ..zone }), shared.play, &shared.output)
             }
             Self::Test { files, junit, strict, subject, play, output } => {
                 let output = Output { junit, ..output };

@@ -82,6 +82,11 @@ pub trait Contents: Any + Send + Sync {
         true
     }
 
+    /// Which revision of their source the rules in force follow, if the settings can choose one.
+    fn revision(&self) -> Option<String> {
+        None
+    }
+
     /// Things in the definitions that are legal but probably not meant.
     fn advice(&self) -> Vec<Problem> {
         Vec::new()

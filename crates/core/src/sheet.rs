@@ -54,6 +54,8 @@ pub struct Traits {
     /// An ability brings it, and nobody buys it.
     pub summoned: bool,
     pub invulnerable: bool,
+    /// It is a player's character, whose level `zone` varies.
+    pub player: bool,
 }
 
 impl Default for Traits {
@@ -68,6 +70,7 @@ impl Default for Traits {
             hero: false,
             summoned: false,
             invulnerable: false,
+            player: false,
         }
     }
 }

@@ -23,6 +23,7 @@ pub mod tactics;
 mod tally;
 mod watch;
 pub mod weights;
+pub mod zone;
 
 pub use estimate::Estimate;
 pub use journal::{Journal, Resuming};

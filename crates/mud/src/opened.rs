@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use warmath_core::army::Force;
 use warmath_core::roster::{Entry, Origin, Roster, Section};
 use warmath_core::{
-    Checker, Contents, Parameter, Path, Problem, Problems, Scenario, Sheet, ValueKind, read,
+    Checker, Contents, Parameter, Path, Problem, Problems, Scenario, Sheet, Traits, ValueKind, read,
 };
 
 use crate::book::Book;
@@ -165,6 +165,11 @@ impl Catalog {
         ];
         Ok(Sheet {
             derived: derived.into_iter().map(|(key, value)| (key.into(), value)).collect(),
+            traits: Traits {
+                player: fighter.is_player,
+                invulnerable: fighter.is_peaceful || fighter.is_no_combat,
+                ..Traits::default()
+            },
             unsimulated: advice::missing_loot(self, entry),
             ..Sheet::of(entry)
         })

@@ -47,6 +47,10 @@ QUESTIONS = {
         lambda: warmath.weights(*DUEL, stats=["hp", "armor"], **FEW),
         [*DUEL, "--stats=hp,armor", "-n40"],
     ),
+    "zone": (
+        lambda: warmath.zone("wolf", player="squire", levels=range(1, 4), rules="mud", **FEW),
+        ["wolf", "--player=squire", "--levels=1..3", "--rules=mud", "-n40"],
+    ),
     "diff": (
         lambda: warmath.diff(*DUEL, change={HP: 600}, **FEW),
         [*DUEL, f"--change={HP}=600", "-n40"],

@@ -25,6 +25,7 @@ from ._commands import (
     test,
     units,
     weights,
+    zone,
 )
 from ._native import VERSION, Error
 
@@ -51,4 +52,5 @@ __all__ = [
     "test",
     "units",
     "weights",
+    "zone",
 ]

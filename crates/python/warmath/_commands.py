@@ -168,6 +168,24 @@ def diff(
     return ask(results.Diff, before, {"diff": question})
 
 
+def zone(
+    *mobs: Word,
+    player: str | None = None,
+    levels: str | Iterable[int] | None = None,
+    metric: str | None = None,
+    **options: Unpack[Study],
+) -> results.Zone:
+    """Sets a player of each level against each mob. A file or folder of mobs may come first.
+
+    `player` may be a party, as in `"1 knight, 1 mage"`, and `levels` is as in `"1..10"` or a list.
+    """
+    subject, rest = split(mobs, options, Study)
+    if not (levels is None or isinstance(levels, str)):
+        levels = ",".join(map(str, levels))
+    question = {"mobs": rest, "player": player, "levels": levels, "metric": metric}
+    return ask(results.Zone, subject, {"zone": question})
+
+
 def apply(
     source: File,
     *,

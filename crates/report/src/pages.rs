@@ -12,6 +12,7 @@ mod tactics;
 pub(crate) mod test;
 mod units;
 mod weights;
+mod zone;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -44,6 +45,7 @@ impl Page {
                     tested.tests.iter().flat_map(|it| it.judgement.unsimulated.clone()).collect();
                 (test::page(tested), tested.battles, &of_units)
             }
+            Finding::Zone(it) => (zone::page(it), it.battles, &it.unsimulated),
             Finding::Apply(applied) => (apply::page(applied), 0, &[]),
             Finding::Check(checked) => {
                 let unsimulated = checked.cast.as_ref().map(|cast| &cast.unsimulated[..]);

@@ -1,12 +1,12 @@
 //! Answers, and how each request gets one.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::hash::Hash;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::roster::Origin;
-use warmath_core::{BattleId, Fight, Hit, Participants, Problem, Sheet, Unsimulated};
+use warmath_core::{BattleId, Fight, Hit, Model, Participants, Problem, Sheet, Unsimulated};
 use warmath_lab::diff::{Diff, Difference};
 use warmath_lab::matrix::Ranking;
 use warmath_lab::sim::Odds;
@@ -14,6 +14,7 @@ use warmath_lab::solve::Solution;
 use warmath_lab::sweep::Curve;
 use warmath_lab::tactics::{self, Crossed};
 use warmath_lab::weights::Worth;
+use warmath_lab::zone::ZoneTable;
 use warmath_lab::{Lab, Runner, Shard, Threads, Watch, choice};
 
 use crate::document::Spot;
@@ -61,6 +62,7 @@ pub enum Finding {
     Weights(Worth),
     Diff(Difference),
     Test(Tested),
+    Zone(ZoneTable),
     Apply(Applied),
 }
 
@@ -82,6 +84,8 @@ pub struct Checked {
     pub cast: Option<Participants>,
     /// How many units it defines or changes.
     pub own_units: usize,
+    /// How many it defines or changes in each other section that has any, such as `items`.
+    pub own_definitions: BTreeMap<String, usize>,
     pub expectations: usize,
 }
 
@@ -103,12 +107,15 @@ impl Warmath {
             return apply.answer(self, subject, sampling.seed);
         }
         let lab = Lab::new(runner, watch, sampling)?;
-        let is_divisible =
-            matches!(ask, Ask::Sim(_) | Ask::Tactics {} | Ask::Matrix(_) | Ask::Sweep(_));
+        let is_divisible = matches!(
+            ask,
+            Ask::Sim(_) | Ask::Tactics {} | Ask::Matrix(_) | Ask::Sweep(_) | Ask::Zone(_)
+        );
         if sampling.shard.is_some() && !is_divisible {
-            return Err(
-                Problem::new("only `sim`, `matrix` and `sweep` can be cut into shards").into()
-            );
+            return Err(Problem::new(
+                "only `sim`, `matrix`, `sweep` and `zone` can be cut into shards",
+            )
+            .into());
         }
         let mut skipped = Vec::new();
         let mut sources = match ask {
@@ -131,12 +138,15 @@ impl Warmath {
         let mut warnings = Vec::new();
         for loaded in &sources {
             warnings.extend(loaded.warnings.iter().cloned());
-            if matches!(ask, Ask::Check {}) {
+            if matches!(ask, Ask::Check {} | Ask::Zone(_)) {
                 let advice = loaded.model()?.contents().advice().into_iter();
                 warnings.extend(advice.map(|doubt| loaded.spots.place(doubt.into())));
             }
             if loaded.has_sides()
-                && !matches!(ask, Ask::Units { .. } | Ask::Definitions { .. } | Ask::Matrix(_))
+                && !matches!(
+                    ask,
+                    Ask::Units { .. } | Ask::Definitions { .. } | Ask::Matrix(_) | Ask::Zone(_)
+                )
             {
                 let doubts = loaded.prepare()?.warnings().into_iter();
                 warnings.extend(doubts.map(|doubt| loaded.spots.place(doubt.into())));
@@ -160,6 +170,18 @@ impl Warmath {
             warnings: distinct(warnings),
         })
     }
+}
+
+fn own_definitions(model: &Model) -> BTreeMap<String, usize> {
+    let sections = model.contents().sections().into_iter().filter(|(key, _)| *key != "units");
+    let counts = sections.map(|(key, section)| {
+        let is_read = |id: &&str| section.source(id) == Some(Origin::Map);
+        let read = section.ids().into_iter().filter(is_read).map(|id| section.key(id).to_owned());
+        let own: HashSet<_> =
+            read.chain(section.tables().into_iter().map(|(key, _)| key)).collect();
+        (key.into(), own.len())
+    });
+    counts.filter(|&(_, count)| count > 0).collect()
 }
 
 fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -198,6 +220,7 @@ fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, 
             Finding::Check(Checked {
                 cast: scenario.map(|scenario| scenario.cast().clone()),
                 own_units: model.units(&[])?.iter().filter(|it| it.origin <= Origin::Map).count(),
+                own_definitions: own_definitions(model),
                 expectations: sources[0].expectations()?.len(),
             })
         }
@@ -210,6 +233,7 @@ fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, 
             let diff = Diff { against: against.clone(), unpaired: *unpaired };
             Finding::Diff(diff.run([model, sources[1].model()?], lab)?)
         }
+        Ask::Zone(zone) => Finding::Zone(zone.run(model, lab)?),
         Ask::Apply(_) => unreachable!("it plays no battles, and is answered before"),
         Ask::Test { .. } => Finding::Test(Tested::run(sources, lab)?),
     })

@@ -49,6 +49,7 @@ pub use warmath_lab::sim::Sim;
 pub use warmath_lab::solve::Solve;
 pub use warmath_lab::sweep::Sweep;
 pub use warmath_lab::weights::Weights;
+pub use warmath_lab::zone::Zone;
 
 /// The manual's Rust runs with the other examples.
 #[cfg(doctest)]

@@ -273,6 +273,8 @@ impl Warmath {
             loaded.choose_tactics(&subject.tactics)?;
         }
         loaded.assign(own)?;
+        let revision = loaded.opened().as_ref().ok().and_then(|model| model.contents().revision());
+        loaded.data.extend(revision.map(|revision| format!(", {revision}")));
         Ok(loaded)
     }
 

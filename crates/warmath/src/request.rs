@@ -12,6 +12,7 @@ use warmath_lab::sim::Sim;
 use warmath_lab::solve::Solve;
 use warmath_lab::sweep::Sweep;
 use warmath_lab::weights::Weights;
+use warmath_lab::zone::Zone;
 
 use crate::document::assignment;
 use crate::{Apply, Error, Subject};
@@ -77,6 +78,8 @@ pub enum Ask {
         #[serde(default)]
         files: Vec<PathBuf>,
     },
+    /// A player of each level against each mob.
+    Zone(Zone),
     /// Writes the subject's `set` and `include` into its file, or into a copy.
     Apply(Apply),
 }

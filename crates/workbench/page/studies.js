@@ -39,6 +39,7 @@ const ABOUT = {
   solve: "Finds the stat, count or price at which a figure reaches its target.",
   weights: "Measures what a point of each stat is worth, in win rate and in gold.",
   diff: "Compares an earlier version with the scenario as it stands: what changed, and which outcomes moved by more than noise.",
+  zone: "Sets a player of each level against every mob of a MUD zone.",
 };
 /** @typedef {keyof typeof ABOUT} Kind */
 /** @typedef {{ task: Task<Report>, key: string, draft: Draft, body: HTMLElement, drawn: Report | null }} Study */
@@ -161,6 +162,12 @@ function fields() {
       labelled("Earlier version", h("output", {}, given.earlier || `${state.work.file}, as last opened or saved`)),
       button("Choose a file", earlier),
     ],
+    zone: () => [
+      text("mobs", "Mobs", { class: "long", placeholder: "all; or names, or race=rodent" }),
+      text("player", "Player", { placeholder: "the scenario's" }),
+      text("levels", "Levels", { placeholder: "auto; or 1..10" }),
+      aim()[0],
+    ],
   };
   return makers[kind]();
 }
@@ -173,6 +180,12 @@ function asked() {
     solve: () => ({ vary: vary("x"), target: number("target"), ...aim }),
     weights: () => ({ side: given.side, unit: given.unit || undefined, stats: given.stats?.match(/[^,\s]+/g) ?? [] }),
     diff: () => ({ after: draft() }),
+    zone: () => ({
+      mobs: terms("mobs"),
+      player: given.player || undefined,
+      levels: given.levels || undefined,
+      metric: given.metric,
+    }),
   };
   const whole = request(/** @type {Ask} */ (/** @type {object} */ ({ [kind]: asks[kind]() })), {
     error: number("error"),

@@ -19,6 +19,7 @@ mod sheets;
 mod skirmish;
 mod studies;
 mod verdicts;
+mod zones;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

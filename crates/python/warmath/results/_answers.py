@@ -128,5 +128,9 @@ class Test(_generated.TestAnswer):
     _table = "tests"
 
 
+class Zone(_generated.ZoneAnswer):
+    _table = "encounters"
+
+
 class Apply(_generated.ApplyAnswer):
     _table = "fields"

@@ -138,7 +138,16 @@ fn comparison(title: &str, units: &[Sheet], fields: &[Map<String, Value>], style
 }
 
 pub(super) fn checked(checked: &Checked) -> Page {
-    let mut contents = vec![counted(checked.own_units, "definition")];
+    let total = checked.own_units + checked.own_definitions.values().sum::<usize>();
+    if total + checked.expectations == 0 && checked.cast.is_none() {
+        return Page::new("Check", "There is no definition, side or expectation to check.");
+    }
+    let mut contents = vec![counted(total, "definition")];
+    if total > checked.own_units {
+        let others = checked.own_definitions.iter().map(|(key, count)| format!("{key} {count}"));
+        let parts = [format!("units {}", checked.own_units)].into_iter().chain(others);
+        contents[0] += &format!(" ({})", parts.collect::<Vec<_>>().join(", "));
+    }
     if let Some(cast) = &checked.cast {
         let units: u64 = cast.groups.iter().map(|group| u64::from(group.count)).sum();
         contents.insert(

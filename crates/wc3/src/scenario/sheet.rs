@@ -75,6 +75,7 @@ fn sheet(opened: &Opened, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
         summoned: stats.is(Targets::SUMMONED),
         invulnerable: abilities_of(stock, unit)
             .any(|it| BEYOND_ATTACK.contains(&&*it.definition.code)),
+        player: false,
     };
     let unsimulated = abilities_of(stock, unit)
         .filter(|ability| support(&ability.definition) == Support::Unsimulated)
