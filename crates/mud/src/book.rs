@@ -5,8 +5,8 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
-use crate::definition::{self, BoonClass, BoonKind, NameOr, Slot};
-use crate::fighter::{ATTRIBUTES, BoonTarget, Fighter, Gender, ResolvedBoon};
+use crate::definition::{self, BoonClass, BoonKind, NameOr, Slot, Target};
+use crate::fighter::{ATTRIBUTES, Attack, BoonTarget, Fighter, Gender, ResolvedBoon};
 use crate::{Rates, Settings, Vital};
 
 /// Declares the position of an entry in one of the book's lists.
@@ -75,6 +75,11 @@ pub struct Kind {
     pub short: Option<String>,
     pub long: Option<String>,
     pub abilities: Vec<AbilityId>,
+    #[serde(default)]
+    pub procs: Vec<MobProc>,
+    /// Percent.
+    #[serde(default)]
+    pub proc_chance: f64,
     /// One as it spawns, at its lowest level.
     pub(crate) model: Fighter,
     /// How many levels it can spawn at.
@@ -140,7 +145,28 @@ pub struct Ability {
     pub cost: Rates,
     pub wind_up: f64,
     pub cooldown: f64,
+    #[serde(default)]
+    pub target: Target,
+    #[serde(default)]
+    pub use_below: Option<f64>,
     pub effect: Effect,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MobProc {
+    pub name: Word,
+    pub cooldown: i64,
+    pub weight: u32,
+    pub route: HitFigures,
+    pub damage_type: Word,
+    pub severity: f64,
+}
+
+impl MobProc {
+    /// It is made without a weapon, even by a mob that wields one.
+    pub fn attack(&self) -> Attack {
+        Attack { weapon: None, skill: self.route.skill, damage_type: self.damage_type }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -153,6 +179,24 @@ pub struct Effect {
     pub scale: f64,
     pub heal: f64,
     pub charms: Vec<ResolvedBoon>,
+    #[serde(default)]
+    pub over_time: Option<OverTime>,
+}
+
+impl Effect {
+    /// It does damage at once.
+    pub fn is_blow(&self) -> bool {
+        self.flat > 0.0 || self.scale > 0.0
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OverTime {
+    pub name: Word,
+    pub damage: f64,
+    pub heal: f64,
+    pub every: f64,
+    pub ticks: u32,
 }
 
 /// Which figures a hit roll reads (M46).
@@ -174,11 +218,19 @@ impl HitFigures {
 
 /// The skills that the rules name, as every book enters them first.
 impl SkillId {
+    pub const COMBAT: Self = Self(0);
     pub const MELEE: Self = Self(1);
     pub const UNARMED: Self = Self(2);
     pub const DEFENSE: Self = Self(3);
     pub const DODGE: Self = Self(4);
     pub const EVADE: Self = Self(5);
+}
+
+/// Later revisions of Oxidus spell `combat.defense` with a c, and both are one skill.
+pub(crate) fn skill_path(written: &str) -> String {
+    let is_defence = |rest: &&str| rest.is_empty() || rest.starts_with('.');
+    let rest = written.strip_prefix("combat.defence").filter(is_defence);
+    rest.map_or_else(|| written.into(), |rest| format!("combat.defense{rest}"))
 }
 
 impl Word {
@@ -220,6 +272,7 @@ impl Book {
     }
 
     pub fn skill(&self, path: &str) -> Option<SkillId> {
+        let path = skill_path(path);
         self.skills.iter().position(|skill| skill.path == path).map(|index| SkillId(index as u32))
     }
 
@@ -251,14 +304,17 @@ impl Book {
             let mut lineage = parent.map(|parent| self[parent].lineage.clone()).unwrap_or_default();
             let id = SkillId(self.skills.len() as u32);
             lineage.push(id);
-            self.skills.push(Skill { path: path.into(), lineage });
+            self.skills.push(Skill { path: skill_path(path), lineage });
             id
         })
     }
 
-    /// The hit roll of a named skill (M46).
+    /// The hit roll of a named skill (M46, M116).
     pub fn enter_route(&mut self, skill: &str) -> HitFigures {
-        let avoidance = if skill.contains(".spell.") { SkillId::EVADE } else { SkillId::DODGE };
+        let is_later = self.settings.is_later();
+        let is_spell =
+            if is_later { skill.starts_with("arcane.") } else { skill.contains(".spell.") };
+        let avoidance = if is_spell { SkillId::EVADE } else { SkillId::DODGE };
         HitFigures { skill: self.enter_skill(skill), avoidance, is_named: true }
     }
 
@@ -311,13 +367,50 @@ impl Book {
             cooldown: proc.cooldown.into(),
             weight: if proc.chance == 0 { proc.weight } else { proc.chance },
             effect: match &proc.effect {
-                NameOr::Table(effect) => self.effect(effect),
-                NameOr::Name(_) => self.effect(&definition::Effect::bite()),
+                NameOr::Table(effect) => self.effect(effect, &proc.name),
+                NameOr::Name(_) => self.effect(&definition::Effect::bite(), &proc.name),
             },
         }
     }
 
-    pub(crate) fn effect(&mut self, effect: &definition::Effect) -> Effect {
+    pub(crate) fn mob_proc(&mut self, proc: &definition::MobProc) -> MobProc {
+        MobProc {
+            name: self.enter_word(&proc.name),
+            cooldown: proc.cooldown.into(),
+            weight: proc.weight,
+            route: self.enter_route(&proc.skill()),
+            damage_type: self.enter_word(&proc.damage_type),
+            severity: proc.severity.factor(),
+        }
+    }
+
+    pub(crate) fn enter_ability(
+        &mut self,
+        id: &str,
+        name: &str,
+        ability: &definition::Ability,
+    ) -> AbilityId {
+        let &definition::Ability { cost, wind_up, cooldown, use_below, .. } = ability;
+        let (target, mut effect) = (ability.aim(), ability.effect.clone());
+        if target != Target::Enemy {
+            (effect.always_hits, effect.trains) = (true, effect.trains.or(effect.skill.take()));
+        }
+        let (id, effect, name) = (id.into(), self.effect(&effect, name), name.into());
+        self.abilities.push(Ability {
+            id,
+            name,
+            cost,
+            wind_up,
+            cooldown,
+            target,
+            use_below,
+            effect,
+        });
+        AbilityId(self.abilities.len() as u32 - 1)
+    }
+
+    /// `owner` names the ability or proc.
+    fn effect(&mut self, effect: &definition::Effect, owner: &str) -> Effect {
         let route = match &effect.skill {
             Some(skill) => self.enter_route(skill),
             None => HitFigures::melee(SkillId::UNARMED),
@@ -332,6 +425,13 @@ impl Book {
             scale: effect.scale,
             heal: effect.heal,
             charms: effect.boons.iter().map(|boon| self.resolve_boon(boon)).collect(),
+            over_time: effect.over_time.as_ref().map(|it| OverTime {
+                name: self.enter_word(it.name.as_deref().unwrap_or(owner)),
+                damage: it.damage,
+                heal: it.heal,
+                every: it.every,
+                ticks: it.ticks(),
+            }),
         }
     }
 

@@ -10,25 +10,32 @@ use warmath_core::{Checker, Path, Problem, Problems};
 use crate::book::{self, AbilityId, Book, ItemId, Kind, KindId, SkillId};
 use crate::definition::{Ability, Item, NameOr, Role, Slot, Unit};
 use crate::fighter::{Attack, Fighter, Gender, Pool, Thing};
-use crate::{Settings, Vital};
+use crate::{MobKeys, Settings, Vital};
 
 /// Definitions read from a builder's own files, as tables of the kind that a scenario holds.
 #[derive(Clone, Debug, Default)]
 pub struct Library {
     pub units: Map<String, Value>,
-    /// For each unit, the further fields that count only if `mob_file_stats` is on.
+    /// For each unit, the further fields that count only under some settings: see [`MobKeys`].
     pub stats: Map<String, Value>,
     pub items: Map<String, Value>,
+    /// What the mudlib's configuration sets. A scenario's own settings win.
+    pub settings: Map<String, Value>,
     /// By the id of their unit.
     pub remarks: BTreeMap<String, Vec<Remark>>,
+}
+
+impl Library {
+    /// The extensions by which a loot table names an item's file, and the folders of `obj` that hold them.
+    pub const ITEM_KINDS: [&str; 6] = ["loot", "food", "drink", "weapon", "armour", "clothing"];
 }
 
 /// Something in a unit's file that has no effect.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remark {
     pub problem: Problem,
-    /// It has its effect if `mob_file_stats` is on.
-    pub is_stat: bool,
+    /// It has its effect if this many keys count.
+    pub counts_from: Option<MobKeys>,
 }
 
 /// A document's settings, and the stock definitions with its own laid over them.
@@ -39,6 +46,9 @@ pub struct Catalog {
     pub items: Roster<Item>,
     pub abilities: Roster<Ability>,
     pub(crate) remarks: Arc<BTreeMap<String, Vec<Remark>>>,
+    pub(crate) mudlib_settings: Arc<Map<String, Value>>,
+    /// The document is an arena's world, whose players are simulated wearing and wielding what they carry.
+    pub(crate) is_world: bool,
 }
 
 impl Catalog {
@@ -63,11 +73,11 @@ impl Catalog {
         builder.checker.verdict().map(|()| builder.book)
     }
 
-    /// The item that a loot table names. `None` is a loot or food file that was not read (M85, M110).
+    /// The item that a loot table names. `None` is a file that was not read (M85, M110).
     pub(crate) fn loot(&self, reference: &str) -> Result<Option<&Entry<Item>>, Problem> {
         let file = reference.rsplit('/').next().unwrap_or(reference);
-        match file.strip_suffix(".loot").or(file.strip_suffix(".food")) {
-            Some(stem) => {
+        match file.rsplit_once('.').filter(|(_, kind)| Library::ITEM_KINDS.contains(kind)) {
+            Some((stem, _)) => {
                 let own = self.items.get(stem).filter(|item| item.origin != Origin::Stock);
                 Ok(self.items.get(file).or(own))
             }
@@ -116,6 +126,7 @@ impl BookBuilder<'_> {
             }
         }
         let genders = unit.gender.iter().flat_map(|choice| choice.weights());
+        let procs = unit.procs.iter().filter(|_| unit.kind == Role::Npc);
         let kind = Kind {
             id: entry.id.clone(),
             name: entry.name.clone(),
@@ -123,6 +134,8 @@ impl BookBuilder<'_> {
             short: unit.short.clone(),
             long: unit.long.clone(),
             abilities,
+            procs: procs.map(|proc| self.book.mob_proc(proc)).collect(),
+            proc_chance: unit.proc_chance,
             model: self.model(entry, &path),
             levels: unit.level.span(catalog.settings.inclusive_levels).1,
             genders: genders.map(|(word, weight)| (Gender::named(word), weight)).collect(),
@@ -151,7 +164,8 @@ impl BookBuilder<'_> {
             level_mod: unit.level_mod,
             xp: unit.xp.into(),
             vitals: vitals.map(|(current, base)| Pool { current: current.unwrap_or(base), base }),
-            attack_speed: unit.attack_speed,
+            attack_speed: settings.attack_speed(unit.attack_speed),
+            flee_below: unit.flee_below,
             damage: unit.damage,
             spell_ac: unit.spell_ac,
             is_peaceful: unit.peaceful,
@@ -210,7 +224,9 @@ impl BookBuilder<'_> {
         for (index, name) in unit.carries.iter().enumerate() {
             let found = self.keep(self.catalog.items.find(name), path.join("carries").join(index));
             let Some(item) = found.map(|item| self.item(item)) else { continue };
-            fighter.goods.things.push(Thing::new(&self.book, item));
+            let is_put_on = self.catalog.is_world && fighter.is_player;
+            let slot = fighter.goods.slot_for(&self.book[item]).ok().filter(|_| is_put_on);
+            fighter.goods.things.push(Thing { slot, ..Thing::new(&self.book, item) });
         }
         fighter.rebuild_gear(&self.book);
     }
@@ -257,13 +273,8 @@ impl BookBuilder<'_> {
     }
 
     fn ability(&mut self, entry: &Entry<Ability>) -> AbilityId {
-        self.book.ability(&entry.id).unwrap_or_else(|| {
-            let Ability { cost, wind_up, cooldown, ref effect } = entry.definition;
-            let (id, name, effect) =
-                (entry.id.clone(), entry.name.clone(), self.book.effect(effect));
-            self.book.abilities.push(book::Ability { id, name, cost, wind_up, cooldown, effect });
-            AbilityId(self.book.abilities.len() as u32 - 1)
-        })
+        let known = self.book.ability(&entry.id);
+        known.unwrap_or_else(|| self.book.enter_ability(&entry.id, &entry.name, &entry.definition))
     }
 
     fn keep<T>(&mut self, found: Result<T, Problem>, path: Path) -> Option<T> {

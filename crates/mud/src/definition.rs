@@ -2,11 +2,13 @@
 
 mod effect;
 mod item;
+mod mob_proc;
 mod shapes;
 mod unit;
 
-pub use effect::{Ability, Boon, BoonClass, BoonKind, Effect, Proc};
+pub use effect::{Ability, Boon, BoonClass, BoonKind, Effect, OverTime, Proc, Target};
 pub use item::{Armor, Item, Slot, Weapon};
+pub use mob_proc::{MobProc, Severity};
 pub use shapes::{Choice, Level, NameOr, Skills};
 pub use unit::{CoinDrop, LootDrop, Role, Unit};
 

@@ -32,8 +32,16 @@ pub enum Event {
     /// A mob has met someone whom it remembers.
     Angered { mob: FighterId, enemy: FighterId },
     ProcFired { attacker: FighterId, defender: FighterId, weapon: ItemId, proc: Word, hit: bool },
+    MobProcFired { attacker: FighterId, defender: FighterId, proc: Word, hit: bool },
     AbilityBegun { user: FighterId, target: FighterId, ability: AbilityId },
     AbilityEnded { user: FighterId, target: FighterId, ability: AbilityId, hit: bool },
+    /// A helpful ability has landed on one of those whom it reaches.
+    Aided { user: FighterId, target: FighterId, ability: AbilityId, healed: f64 },
+    /// Damage or healing over time has changed its health. The tag is that of the effect's source.
+    Ticked { fighter: FighterId, name: Word, change: f64, source_tag: u32 },
+    /// It is about to leave the room.
+    Fled { fighter: FighterId },
+    FailedToFlee { fighter: FighterId },
     AbilityLost { user: FighterId, ability: AbilityId },
     SkillLearned { fighter: FighterId, skill: SkillId },
     SkillRose { fighter: FighterId, skill: SkillId },
@@ -64,6 +72,8 @@ pub enum Event {
     WealthChanged { fighter: FighterId },
     LoadChanged { fighter: FighterId },
     Handled { fighter: FighterId, item: ItemId, how: ItemAction },
+    Gave { giver: FighterId, taker: FighterId, item: ItemId },
+    GaveCoins { giver: FighterId, taker: FighterId, currency: Word, count: u64 },
     TookCoins { fighter: FighterId, currency: Word, count: u64 },
     /// It is still in the old room.
     Leaving { fighter: FighterId, to: RoomId },

@@ -14,9 +14,9 @@ pub use skills::SkillLevels;
 pub use threat::{Enemy, Threats};
 pub use vitals::{Pool, Vital};
 
-use crate::RoomId;
 use crate::book::{AbilityId, KindId, Word};
 use crate::roll::RandomStreams;
+use crate::{RoomId, Settings};
 
 /// They exist, at 5 each, and no combat rule reads them (M10).
 pub const ATTRIBUTES: [&str; 6] =
@@ -114,6 +114,14 @@ pub struct Fighter {
     pub tag: u32,
     /// It uses its kind's abilities unprompted.
     pub has_habits: bool,
+    /// Fighters with the same number are allies. 0 is no party.
+    #[serde(default)]
+    pub party: u32,
+    /// It flees once its health is under this percentage.
+    #[serde(default)]
+    pub flee_below: f64,
+    #[serde(default)]
+    pub lingering: Vec<Lingering>,
 
     /// Unique to one life of one fighter, so that enemies lose track of it at death. 0 when not alive.
     pub(crate) body: u64,
@@ -126,6 +134,9 @@ pub struct Fighter {
     pub(crate) wind_up: Option<WindUp>,
     /// When each ability is ready again.
     pub(crate) cooldowns: Vec<(AbilityId, f64)>,
+    /// The whole second at which each of its kind's procs last hit.
+    #[serde(default)]
+    pub(crate) fired: Vec<(Word, i64)>,
     /// The staff member who has taken over this body.
     pub(crate) possessor: Option<FighterId>,
     pub(crate) afterlife: Option<RevivalState>,
@@ -148,6 +159,23 @@ pub(crate) struct WindUp {
     pub ability: AbilityId,
     pub target: Enemy,
     pub timer: u64,
+}
+
+/// Damage or healing over time that is running on a fighter.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Lingering {
+    pub name: Word,
+    /// To its health, at each tick.
+    pub change: f64,
+    /// Seconds between ticks.
+    pub every: f64,
+    /// How many are still to come.
+    pub ticks: u32,
+    /// It may have left the world, so its name and tag are kept too.
+    pub source: FighterId,
+    pub(crate) source_name: Word,
+    pub(crate) source_tag: u32,
+    pub(crate) timer: u64,
 }
 
 /// What a ghost gets back on revival.
@@ -190,6 +218,8 @@ impl Fighter {
             luck: model.luck.clone(),
             heart: Heart { hooks: clone_reusing(&heart.hooks, &mut self.heart.hooks), ..*heart },
             cooldowns: clone_reusing(&model.cooldowns, &mut self.cooldowns),
+            lingering: clone_reusing(&[], &mut self.lingering),
+            fired: clone_reusing(&[], &mut self.fired),
             ..*model
         };
     }
@@ -203,6 +233,18 @@ impl Fighter {
     #[inline(always)]
     pub fn is_in_combat(&self) -> bool {
         !self.enemies.is_empty()
+    }
+
+    /// It has too little stamina to swing (M43, M119).
+    #[inline(always)]
+    pub fn is_exhausted(&self, settings: &Settings) -> bool {
+        let stamina = self.vital(Vital::Mp);
+        stamina < 1.0 && if settings.is_later() { self.is_player } else { stamina <= 0.0 }
+    }
+
+    /// Damage over time is running on it.
+    pub fn is_afflicted(&self) -> bool {
+        self.lingering.iter().any(|it| it.change < 0.0)
     }
 
     /// The attribute at this position of [`ATTRIBUTES`], with its boons.

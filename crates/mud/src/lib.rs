@@ -36,5 +36,5 @@ pub use catalog::{Catalog, Library, Remark};
 pub use events::{Event, Sink};
 pub use fighter::{Fighter, FighterId, Vital};
 pub use ruleset::Mud;
-pub use settings::{Preset, Rates, Settings, ThreatRule};
+pub use settings::{MobKeys, Preset, Rates, Revision, Settings, ThreatRule};
 pub use world::*;

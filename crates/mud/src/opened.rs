@@ -14,10 +14,10 @@ use crate::definition::{NameOr, Unit};
 use crate::roll::Fixed;
 use crate::sim::document::{Document, Side};
 use crate::sim::{Skirmish, advice};
-use crate::{Catalog, Settings, formulas};
+use crate::{Catalog, MobKeys, Settings, formulas};
 
 /// The fields of a unit that a mob file sets.
-const IN_MOB_FILES: [&str; 12] = [
+const IN_MOB_FILES: [&str; 13] = [
     "name",
     "ids",
     "short",
@@ -30,32 +30,34 @@ const IN_MOB_FILES: [&str; 12] = [
     "natural_type",
     "loot",
     "coins",
+    "proc_chance",
 ];
-/// Those that it sets only if `mob_file_stats` is on.
+/// Those that it sets only under some settings.
 const STATS_IN_MOB_FILES: [&str; 5] = ["max_hp", "max_sp", "max_mp", "attack_speed", "skills"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Opened {
     pub catalog: Catalog,
-    /// The units as they would be if `mob_file_stats` were the other way, if that is any different.
-    other_units: Option<Roster<Unit>>,
+    /// The units as they would be if more or fewer of their files' keys counted, if that is any different.
+    other_units: Vec<(MobKeys, Roster<Unit>)>,
     sides: Arc<Vec<Side>>,
 }
 
 impl Opened {
-    pub fn new(catalog: Catalog, units_with_stats: Option<Roster<Unit>>) -> Self {
-        Self { catalog, other_units: units_with_stats, sides: Arc::default() }
+    pub fn new(catalog: Catalog, other_units: Vec<(MobKeys, Roster<Unit>)>) -> Self {
+        Self { catalog, other_units, sides: Arc::default() }
     }
 
     pub fn with(&self, document: &Value) -> Result<Self, Problems> {
         let file: Document = read(document, &Path::default())?;
         let (mut opened, mut checker) = (self.clone(), Checker::default());
         let Self { catalog, other_units, sides } = &mut opened;
-        if let Some(settings) = file.settings.and_then(|table| checker.keep(Settings::read(&table)))
-        {
-            if let Some(other) = other_units
-                && settings.mob_file_stats != catalog.settings.mob_file_stats
+        let settings = file.settings.map(|table| Settings::read(&table, &catalog.mudlib_settings));
+        if let Some(settings) = settings.and_then(|settings| checker.keep(settings)) {
+            if let Some((keys, other)) =
+                other_units.iter_mut().find(|it| it.0 == settings.mob_keys())
             {
+                *keys = catalog.settings.mob_keys();
                 std::mem::swap(&mut catalog.units, other);
             }
             catalog.settings = settings;
@@ -63,8 +65,9 @@ impl Opened {
         checker.keep(catalog.units.extend(&file.units, "units"));
         checker.keep(catalog.items.extend(&file.items, "items"));
         checker.keep(catalog.abilities.extend(&file.abilities, "abilities"));
-        // What is wrong only under the other setting is no reason to refuse the file under this one.
-        other_units.take_if(|other| other.extend(&file.units, "units").is_err());
+        // What is wrong only under another setting is no reason to refuse the file under this one.
+        other_units.retain_mut(|(_, other)| other.extend(&file.units, "units").is_ok());
+        catalog.is_world |= file.rooms.or(file.arena).is_some();
         if document.get("sides").is_some() {
             *sides = file.sides.into();
         }
@@ -99,7 +102,8 @@ impl Contents for Opened {
         if source == Origin::Map && parameter.path.starts_with("units.") {
             let key = &*Path::parse(&parameter.field).0.swap_remove(0);
             parameter.is_writable = IN_MOB_FILES.contains(&key)
-                || self.catalog.settings.mob_file_stats && STATS_IN_MOB_FILES.contains(&key);
+                || STATS_IN_MOB_FILES.contains(&key)
+                    && self.catalog.settings.mob_keys() >= MobKeys::needed_for(key);
         }
     }
 
@@ -131,6 +135,10 @@ impl Contents for Opened {
     fn advice(&self) -> Vec<Problem> {
         self.catalog.units.iter().flat_map(|unit| self.catalog.advice(unit)).collect()
     }
+
+    fn revision(&self) -> Option<String> {
+        Some(format!("Oxidus revision {}", self.catalog.settings.revision.commit()))
+    }
 }
 
 /// The rules work with any level, but a mob file reads one with a fraction as 1, and players gain whole ones.
@@ -158,8 +166,11 @@ impl Catalog {
             ("highest_level", json!(fighter.level + f64::from(kind.levels - 1))),
             ("damage_type", json!(book[fighter.gear.main.damage_type])),
             ("attack_skill", json!(fighter.skill_level(fighter.gear.main.skill))),
-            ("ac", json!(fighter.gear.ac)),
-            ("defense", defenses.map(|&(damage_type, sum)| (&book[damage_type], sum)).collect()),
+            ("ac", json!(fighter.armor_class(settings))),
+            (
+                "defense",
+                defenses.map(|&(kind, _)| (&book[kind], fighter.defense(settings, kind))).collect(),
+            ),
             ("round_interval", json!(fighter.attack_speed + 0.75)),
             ("xp_worth", json!(if fighter.is_player { 0 } else { xp })),
         ];

@@ -11,7 +11,7 @@ use warmath_core::{Checker, Contents, Path, Problem, Problems, Ruleset, Scenario
 use crate::opened::Opened;
 use crate::sim::Skirmish;
 use crate::sim::document::{Document, Tactics};
-use crate::{Catalog, Library, Settings};
+use crate::{Catalog, Library, MobKeys, Settings};
 
 /// The MUD rules, with the built-in roster and any of a builder's own files.
 #[derive(Clone, Debug)]
@@ -30,8 +30,10 @@ static BUILT_IN: LazyLock<Mud> = LazyLock::new(|| {
         items: stock(&tables.items),
         abilities: stock(&tables.abilities),
         remarks: Arc::default(),
+        mudlib_settings: Arc::default(),
+        is_world: false,
     };
-    Mud(Opened::new(catalog, None))
+    Mud(Opened::new(catalog, Vec::new()))
 });
 
 impl Default for Mud {
@@ -49,17 +51,30 @@ impl Mud {
     /// With a builder's definitions too. Each takes the place of a built-in one of its id.
     pub fn with(library: Library) -> Result<Self, Problems> {
         let built_in = &BUILT_IN.0.catalog;
-        let mut with_stats = Value::Object(library.units.clone());
-        let has_stats = !library.stats.is_empty();
-        merge(&mut with_stats, Value::Object(library.stats));
+        let units = |keys: MobKeys| {
+            let (mut units, mut stats) =
+                (Value::Object(library.units.clone()), library.stats.clone());
+            for stats in stats.values_mut().filter_map(Value::as_object_mut) {
+                stats.retain(|field, _| keys >= MobKeys::needed_for(field));
+            }
+            merge(&mut units, Value::Object(stats));
+            laid_over(&built_in.units, &units, "units")
+        };
+        let settings = Settings::read(&Map::new().into(), &library.settings)?;
+        let others = [MobKeys::Plain, MobKeys::Speed, MobKeys::Stats].into_iter();
+        let others =
+            others.filter(|&keys| keys != settings.mob_keys() && !library.stats.is_empty());
+        let others =
+            others.map(|keys| Ok((keys, units(keys)?))).collect::<Result<_, Problems>>()?;
         let catalog = Catalog {
-            units: laid_over(&built_in.units, &Value::Object(library.units), "units")?,
+            units: units(settings.mob_keys())?,
             items: laid_over(&built_in.items, &Value::Object(library.items), "items")?,
             remarks: library.remarks.into(),
+            mudlib_settings: library.settings.into(),
+            settings,
             ..built_in.clone()
         };
-        let with_stats = has_stats.then(|| laid_over(&built_in.units, &with_stats, "units"));
-        Ok(Self(Opened::new(catalog, with_stats.transpose()?)))
+        Ok(Self(Opened::new(catalog, others)))
     }
 
     /// The settings and definitions of a document, which need not have sides.
@@ -111,10 +126,12 @@ impl Ruleset for Mud {
     }
 
     fn data(&self) -> String {
-        match self.0.catalog.units.iter().filter(|unit| unit.origin == Origin::Map).count() {
+        let Catalog { units, mudlib_settings, .. } = &self.0.catalog;
+        let roster: String = match units.iter().filter(|unit| unit.origin == Origin::Map).count() {
             0 => "built-in MUD roster".into(),
             1 => "built-in MUD roster and 1 mob file".into(),
             files => format!("built-in MUD roster and {files} mob files"),
-        }
+        };
+        roster + if mudlib_settings.is_empty() { "" } else { ", the mudlib's configuration" }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use warmath_core::table::merge;
 use warmath_core::{Checker, Path, Problem, Problems, read};
 
@@ -15,6 +15,8 @@ use warmath_core::{Checker, Path, Problem, Problems, read};
 pub struct Settings {
     /// The starting values of the switches.
     pub preset: Preset,
+    /// The commit of Oxidus whose combat is played.
+    pub revision: Revision,
 
     /// A fighter with a second weapon swings it too, when the off-hand roll succeeds.
     pub off_hand_swing: bool,
@@ -34,9 +36,19 @@ pub struct Settings {
     pub mob_file_stats: bool,
     /// Whom a fighter turns on.
     pub threat: ThreatRule,
+    /// The experience of a kill is divided among the killer's allies in the room.
+    pub share_experience: bool,
 
     /// The percent chance to hit between equals.
     pub default_hit_chance: f64,
+    /// The most that a strike's base can be, against 100 HP or with `flat_damage`.
+    pub base_damage: f64,
+    /// The percentage of that which is rolled.
+    pub damage_variance: f64,
+    /// A mob has every skill at this many times its level, or higher if its own is.
+    pub npc_skill_multiplier: f64,
+    /// The percent chance, each round, that a fighter under its `flee_below` gets away.
+    pub flee_chance: f64,
     /// The percentage of damage added for each level that the attacker is higher.
     pub damage_level_modifier: f64,
     /// The experience needed to leave level 1.
@@ -90,6 +102,40 @@ pub enum Preset {
     NewMud,
 }
 
+/// A commit of the Oxidus mudlib.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "MudRevision")]
+pub enum Revision {
+    /// A linear hit chance, and damage as a share of the victim's health.
+    #[default]
+    #[serde(rename = "11df6031")]
+    Earlier,
+    /// A sigmoid hit chance, damage from weapons and skills, and mobs that never tire.
+    #[serde(rename = "1d68ba26")]
+    Later,
+}
+
+impl Revision {
+    pub fn commit(self) -> &'static str {
+        ["11df6031", "1d68ba26"][self as usize]
+    }
+}
+
+/// How many of a mob file's keys count. Each takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MobKeys {
+    Plain,
+    Speed,
+    Stats,
+}
+
+impl MobKeys {
+    /// For a field of a unit that not every setting reads from a mob file.
+    pub fn needed_for(field: &str) -> Self {
+        if field == "attack_speed" { Self::Speed } else { Self::Stats }
+    }
+}
+
 /// The two readings of M59.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -139,6 +185,7 @@ impl Settings {
         let currency = [("copper", 1), ("silver", 10), ("gold", 100), ("platinum", 1000)];
         Self {
             preset,
+            revision: Revision::Earlier,
             off_hand_swing: is_new,
             weapon_damage: is_new,
             flat_damage: is_new,
@@ -148,7 +195,12 @@ impl Settings {
             inclusive_levels: is_new,
             mob_file_stats: is_new,
             threat: ThreatRule::Received,
+            share_experience: false,
             default_hit_chance: 65.0,
+            base_damage: 5.0,
+            damage_variance: 25.0,
+            npc_skill_multiplier: 0.0,
+            flee_chance: 100.0,
             damage_level_modifier: 25.0,
             base_tnl: 100.0,
             tnl_rate: 1.25,
@@ -172,12 +224,18 @@ impl Settings {
         }
     }
 
-    /// Lays a document's `settings` over the preset that they name.
-    pub(crate) fn read(table: &Value) -> Result<Self, Problems> {
-        let path = Path::from("settings");
-        let preset: Option<Preset> = read(&table["preset"], &path.join("preset"))?;
-        let mut fields = json!(Self::of(preset.unwrap_or_default()));
-        merge(&mut fields, table.clone());
+    /// Lays a document's `settings` over a mudlib's own, and both over the preset and revision that they name.
+    pub(crate) fn read(table: &Value, mudlib: &Map<String, Value>) -> Result<Self, Problems> {
+        let (path, mut given) = (Path::from("settings"), Value::Object(mudlib.clone()));
+        merge(&mut given, table.clone());
+        let preset: Option<Preset> = read(&given["preset"], &path.join("preset"))?;
+        let revision: Option<Revision> = read(&given["revision"], &path.join("revision"))?;
+        let mut start = Self::of(preset.unwrap_or_default());
+        if revision == Some(Revision::Later) {
+            (start.weapon_damage, start.flat_damage, start.roll_proc_chance) = (true, true, true);
+        }
+        let mut fields = json!(start);
+        merge(&mut fields, given);
         let settings: Self = read(&fields, &path)?;
         settings.verdict().map(|()| settings)
     }
@@ -193,6 +251,10 @@ impl Settings {
         for (field, value, range) in [
             ("default_hit_chance", self.default_hit_chance, -1000.0..=1000.0),
             ("damage_level_modifier", self.damage_level_modifier, -1000.0..=1000.0),
+            ("base_damage", self.base_damage, 0.0..=1e6),
+            ("damage_variance", self.damage_variance, 0.0..=100.0),
+            ("npc_skill_multiplier", self.npc_skill_multiplier, 0.0..=1000.0),
+            ("flee_chance", self.flee_chance, 0.0..=100.0),
             ("base_tnl", self.base_tnl, 1.0..=1e9),
             ("tnl_rate", self.tnl_rate, 1.0..=10.0),
             ("overlevel_threshold", self.overlevel_threshold, -1000.0..=1000.0),
@@ -216,6 +278,24 @@ impl Settings {
         if self.currency.len() > 64 {
             checker.report(Problem::new("more than 64 currencies").at(path.join("currency")));
         }
+    }
+
+    #[inline(always)]
+    pub fn is_later(&self) -> bool {
+        self.revision == Revision::Later
+    }
+
+    pub fn mob_keys(&self) -> MobKeys {
+        match self.revision {
+            _ if self.mob_file_stats => MobKeys::Stats,
+            Revision::Later => MobKeys::Speed,
+            Revision::Earlier => MobKeys::Plain,
+        }
+    }
+
+    /// What setting an attack speed makes of it (M40, M121).
+    pub(crate) fn attack_speed(&self, seconds: f64) -> f64 {
+        if self.is_later() { seconds.clamp(0.5, 10.0) } else { seconds }
     }
 
     /// Heartbeats between regeneration steps (M77).

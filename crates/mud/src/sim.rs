@@ -9,6 +9,7 @@ mod metrics;
 mod soundness;
 mod strata;
 mod tally;
+mod tour;
 mod transcript;
 
 use std::ops::Range;
@@ -20,6 +21,7 @@ pub use live::{Arrival, LiveBattle, RESTORE};
 use metrics::MetricKind;
 use serde::{Deserialize, Serialize};
 use strata::Strata;
+pub use tour::complete_world;
 pub use transcript::Replay;
 use warmath_core::live::Live;
 use warmath_core::roster::{Entry, Origin};

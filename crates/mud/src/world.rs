@@ -8,8 +8,12 @@ mod death;
 mod decree;
 mod effects;
 mod experience;
+mod flight;
 pub mod formulas;
 mod heartbeat;
+mod lingering;
+mod party;
+mod procs;
 mod room;
 mod round;
 mod soundness;
@@ -148,6 +152,12 @@ impl State {
         self.living(foe).is_some_and(|fighter| fighter.room == room)
     }
 
+    /// Its enemy with the highest threat, if that one is valid.
+    pub fn target_of(&self, id: FighterId) -> Option<FighterId> {
+        let highest = self[id].enemies.highest();
+        highest.filter(|foe| self.is_valid(foe, self[id].room)).map(|foe| foe.id)
+    }
+
     /// For an id that has just been checked.
     #[inline(always)]
     pub(crate) fn at(&self, id: FighterId) -> &Fighter {
@@ -260,6 +270,7 @@ impl<S: Sink> World<S> {
             TimerKind::Round(id) => self.round_due(id, order),
             TimerKind::Heartbeat(id) => self.heartbeat_due(id),
             TimerKind::Ability(id) => self.ability_due(id, order),
+            TimerKind::Tick(id) => self.tick_due(id, order),
             TimerKind::Revival(id) => self.revival_due(id, order),
             TimerKind::Decay(room) => self.decay_due(room, order),
         }
@@ -312,6 +323,7 @@ impl<S: Sink> World<S> {
         fighter.luck = RandomStreams::new(state.battle, spawn.owner);
         let rolled = fighter.level + fighter.luck.fate.whole(kind.levels.into());
         fighter.level = spawn.level.unwrap_or(rolled);
+        fighter.derive_skills(&state.book);
         fighter.gender =
             fighter.luck.fate.pick(kind.genders.iter().copied()).unwrap_or(fighter.gender);
         fighter.has_habits = !fighter.is_player && !kind.abilities.is_empty();

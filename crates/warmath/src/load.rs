@@ -250,6 +250,7 @@ impl Warmath {
         let budget = document.take("budget").map(|budget| Budget::read(&budget)).transpose();
         let budget = budget.map_err(|problems| document.spots.locate(problems))?;
         let expect = document.take("expect");
+        (rules.complete)(&mut document.value);
         let data = [opened.ruleset.data()].into_iter().chain(includer.names).collect::<Vec<_>>();
         let mut loaded = Loaded {
             rules: rules.name.clone(),

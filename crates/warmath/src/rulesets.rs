@@ -22,6 +22,7 @@ fn built_in() -> Vec<Rules> {
         Rules {
             extensions: &["lpml"],
             restore: warmath_mud::sim::RESTORE,
+            complete: warmath_mud::sim::complete_world,
             ..Rules::new("mud", mud::open)
         },
         Rules {
@@ -78,6 +79,8 @@ pub(crate) struct Rules {
     /// Of the files that it reads itself.
     pub extensions: &'static [&'static str],
     pub restore: Restore,
+    /// Adds what a document of these rules may leave unsaid.
+    pub complete: fn(&mut serde_json::Value),
     open: Arc<Open>,
 }
 
@@ -87,7 +90,14 @@ impl Rules {
         open: impl Fn(&Stock, &mut Notes) -> Result<Opened, Error> + Send + Sync + 'static,
     ) -> Self {
         let open = Arc::new(move |stock: &_, notes: &mut _| open(stock, notes).map(Into::into));
-        Self { name: name.into(), takes_game: false, extensions: &[], restore: |_| None, open }
+        Self {
+            name: name.into(),
+            takes_game: false,
+            extensions: &[],
+            restore: |_| None,
+            complete: |_| (),
+            open,
+        }
     }
 
     /// Rules whose stock never varies.

@@ -127,3 +127,15 @@ pub fn mob_key(keys: &Value, path: &[String], unit: &Value) -> Option<(Vec<Strin
         _ => (vec![key.into()], value.clone()),
     })
 }
+
+/// The same for the file of a weapon or of armour, and the value at `path` in an item.
+pub fn item_key(keys: &Value, path: &[String], item: &Value) -> Option<(Vec<String>, Value)> {
+    let (table, field) = (path.first()?, path.get(1)?);
+    let key = match (&**table, &**field) {
+        ("weapon", "type" | "hands" | "dc") | ("armor", "slot" | "ac") => field.as_str(),
+        ("armor", "defense") if keys["defense"].is_null() => "defence",
+        ("armor", "defense") => field,
+        _ => return None,
+    };
+    Some((vec![key.into()], item[table][field].clone()))
+}

@@ -1,14 +1,14 @@
-//! Mob files (M111, M112).
+//! Mob files (M111, M112, M123).
 
 use serde_json::{Map, Value, json};
 use warmath_core::{Path, Problem, Problems, nearest};
-use warmath_mud::Remark;
+use warmath_mud::{MobKeys, Remark};
 
-use super::{field, typed, words};
+use super::{field, is_key, typed, words};
 
 const TEMPLATES: [&str; 4] = ["monster", "mammal", "rodent", "insect"];
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 17] = [
     "type",
     "name",
     "short",
@@ -23,6 +23,9 @@ const KEYS: [&str; 14] = [
     "loot",
     "loot chance",
     "coins",
+    "adj",
+    "proc chance",
+    "simple procs",
 ];
 
 /// The keys that hold text, each with the field that it sets.
@@ -34,7 +37,20 @@ const TEXTS: [(&str, &str); 5] = [
     ("weapon type", "natural_type"),
 ];
 
-/// The keys that count only if `mob_file_stats` is on, each with the field that it sets.
+/// The keys of a mob's procs, each with the field that it sets.
+const PROCS: [(&str, &str); 2] = [("proc chance", "proc_chance"), ("simple procs", "procs")];
+
+/// The keys of one of those, each with the field that it sets.
+const PROC_KEYS: [(&str, &str); 6] = [
+    ("tag", "name"),
+    ("damage type", "type"),
+    ("attack type", "attack_type"),
+    ("severity", "severity"),
+    ("cooldown", "cooldown"),
+    ("weight", "weight"),
+];
+
+/// The keys that count only under some settings, each with the field that it sets.
 const STATS: [(&str, &str); 8] = [
     ("hp", "max_hp"),
     ("sp", "max_sp"),
@@ -56,34 +72,50 @@ pub struct Mob {
     pub remarks: Vec<Remark>,
 }
 
-/// Whether a file outside the usual folders has a key that only mobs have.
-pub fn is_one(keys: &Map<String, Value>) -> bool {
-    let own = ["type", "level", "race", "gender", "weapon name", "weapon type", "loot", "coins"];
-    keys.keys().any(|key| own.contains(&&*key.replace('_', " ").to_lowercase()))
+/// Whether a file outside the usual folders has a type or a key that only mobs have.
+pub fn is_surely_one(keys: &Map<String, Value>) -> bool {
+    let own =
+        ["level", "race", "gender", "weapon name", "weapon type", "loot", "coins", "simple procs"];
+    keys.iter().any(|(key, value)| match &*key.replace('_', " ").to_lowercase() {
+        "type" => TEMPLATES.iter().any(|template| value == template),
+        key => own.contains(&key),
+    })
 }
 
 /// What a problem with a key may call it: the key itself, and the field of a unit that it sets.
 pub fn names_of(key: &str) -> impl Iterator<Item = String> {
     let plain = key.replace('_', " ");
-    let field = STATS.iter().chain(&TEXTS).find(|(known, _)| *known == plain);
-    [key.into(), plain].into_iter().chain(field.map(|&(_, field)| field.into()))
+    let others = [("defence", "defense"), ("plus attack speed", "attack_speed")];
+    let field = STATS
+        .into_iter()
+        .chain(TEXTS)
+        .chain(PROCS)
+        .chain(others)
+        .find(|(known, _)| *known == plain);
+    [key.into(), plain].into_iter().chain(field.map(|(_, field)| field.into()))
 }
 
 /// The keys that set a field of a unit.
 pub fn keys_of(field: &str) -> impl Iterator<Item = &'static str> {
-    let keys = TEXTS.into_iter().chain(STATS).chain([("id", "ids")]);
+    let keys = TEXTS.into_iter().chain(STATS).chain([("id", "ids"), PROCS[0]]);
     let alike = ["name", "gender", "level", "damage", "loot", "coins"].map(|key| (key, key));
     keys.chain(alike).filter(move |(_, its)| *its == field).map(|(key, _)| key)
 }
 
-pub fn read(id: &str, keys: &Map<String, Value>) -> Result<Mob, Problems> {
+/// `has_code` says whether the mudlib has a type of mob of its own by some name.
+pub fn read(
+    id: &str,
+    keys: &Map<String, Value>,
+    has_code: impl Fn(&str) -> bool,
+) -> Result<Mob, Problems> {
     let required = |key: &str, example: &str| {
         let problem = Problem::new(format!("a mob needs a `{key}`"));
         let help = format!("add `{key}: \"{example}\",` with the key in lower case");
         typed::<String>(keys, key)?.ok_or(Problems::from(problem.help(help)))
     };
     let (template, name) = (required("type", "monster")?, required("name", &id.replace('_', " "))?);
-    if !TEMPLATES.contains(&&*template) {
+    let is_known = TEMPLATES.contains(&&*template);
+    if !is_known && !has_code(&template) {
         return Err(Problem::unknown("type", &template, TEMPLATES).at("type").into());
     }
     let mut mob = Mob { id: id.into(), name, ..Mob::default() };
@@ -95,7 +127,14 @@ pub fn read(id: &str, keys: &Map<String, Value>) -> Result<Mob, Problems> {
     for key in ["gender", "damage"] {
         field(keys, key).into_iter().for_each(|(_, value)| mob.set(key, value.clone()));
     }
-    if template != "monster" {
+    if !is_known {
+        let text = format!("the code of the type `{template}` is not run");
+        mob.remark(
+            "type",
+            text,
+            format!("a scenario's `[units.{id}]` can give what that code does"),
+        );
+    } else if template != "monster" {
         if let Some(race) = typed::<String>(keys, "race")?.filter(|race| *race != template) {
             let text = format!("the `{template}` type overwrites the race `{race}`");
             mob.remark("race", text, "`type: \"monster\"` keeps it");
@@ -105,7 +144,16 @@ pub fn read(id: &str, keys: &Map<String, Value>) -> Result<Mob, Problems> {
     mob.read_level(keys);
     mob.read_loot(keys)?;
     mob.read_coins(keys);
+    mob.read_procs(keys)?;
     mob.read_the_rest(keys);
+    if let Some(quicker) = typed::<f64>(keys, "plus attack speed")? {
+        let speed = typed(keys, "attack speed")?.unwrap_or(2.0f64).clamp(0.5, 10.0);
+        mob.set_stat(
+            "plus attack speed",
+            "attack_speed",
+            json!((speed - quicker).clamp(0.5, 10.0)),
+        );
+    }
     Ok(mob)
 }
 
@@ -117,7 +165,45 @@ impl Mob {
     fn remark(&mut self, key: &str, text: impl AsRef<str>, help: impl AsRef<str>) {
         let problem = Problem::new(format!("{}: {}", self.name, text.as_ref()));
         let problem = problem.at(Path::from("units").join(&self.id).join(key)).help(help.as_ref());
-        self.remarks.push(Remark { problem, is_stat: false });
+        self.remarks.push(Remark { problem, counts_from: None });
+    }
+
+    fn set_stat(&mut self, key: &str, target: &str, value: Value) {
+        self.stats.insert(target.into(), value);
+        let help = "`settings.mob_file_stats = true` changes that";
+        self.remark(key, format!("a mob file's `{key}` is ignored"), help);
+        let counts_from = Some(MobKeys::needed_for(target));
+        self.remarks.last_mut().into_iter().for_each(|remark| remark.counts_from = counts_from);
+    }
+
+    /// A proc's `messages` are wording, which warmath has of its own.
+    fn read_procs(&mut self, keys: &Map<String, Value>) -> Result<(), Problems> {
+        field(keys, "proc chance")
+            .into_iter()
+            .for_each(|(_, it)| self.set("proc_chance", it.clone()));
+        let mut procs = Vec::<Value>::new();
+        for written in typed::<Vec<Map<String, Value>>>(keys, "simple procs")?.unwrap_or_default() {
+            if let Some((key, _)) =
+                PROC_KEYS[..2].iter().find(|(key, _)| field(&written, key).is_none())
+            {
+                let problem = Problem::new(format!("a proc needs a `{}`", key.replace(' ', "_")));
+                return Err(problem.at("procs").into());
+            }
+            let is_read =
+                |key: &&String| *key == "messages" || PROC_KEYS.iter().any(|it| is_key(key, it.0));
+            for key in written.keys().filter(|key| !is_read(key)) {
+                let help = "a proc has a tag, messages, damage_type, attack_type, severity, cooldown and weight";
+                self.remark("procs", format!("a proc's key `{key}` is ignored"), help);
+            }
+            let given = PROC_KEYS
+                .iter()
+                .filter_map(|(key, to)| Some((*to, field(&written, key)?.1.clone())));
+            let proc: Value = given.collect();
+            procs.retain(|earlier| earlier["name"] != proc["name"]);
+            procs.push(proc);
+        }
+        self.set("procs", procs);
+        Ok(())
     }
 
     fn read_level(&mut self, keys: &Map<String, Value>) {
@@ -199,11 +285,8 @@ impl Mob {
         for (key, value) in keys.iter().filter(|(_, value)| !value.is_null()) {
             let plain = key.replace('_', " ");
             if let Some((_, target)) = STATS.iter().find(|(stat, _)| *stat == plain) {
-                self.stats.insert((*target).into(), value.clone());
-                let help = "`settings.mob_file_stats = true` changes that";
-                self.remark(key, format!("a mob file's `{key}` is ignored"), help);
-                self.remarks.last_mut().into_iter().for_each(|remark| remark.is_stat = true);
-            } else if !KEYS.contains(&&*plain) {
+                self.set_stat(key, target, value.clone());
+            } else if !KEYS.contains(&&*plain) && plain != "plus attack speed" {
                 let help = match nearest(&plain, KEYS).first() {
                     Some(near) => format!("did you mean `{near}`?"),
                     None => {

@@ -233,6 +233,104 @@ fn the_stock_mobs_parse_and_spawn_as_recorded() {
     }
 }
 
+const RAT: &str = "{type: 'monster', name: 'rat', loot: {'/obj/weapon/blunt/2h/club.weapon': 10}}";
+const CLUB: &str = "{name: 'oak club', hands: 2, dc: 8.5, type: 'bludgeoning', reach: 2}";
+
+fn whole(files: &[(&str, &str)]) -> Result<Import, Vec<FileProblem>> {
+    read_library(&files.iter().map(|(name, _)| name.into()).collect::<Vec<_>>(), &shelf(files))
+}
+
+#[test]
+fn a_whole_mudlib_gives_its_definitions_and_names_the_rest() {
+    let import = whole(&[
+        ("/lib/adm/etc/months.lpml", "['Jan']"),
+        ("/lib/adm/etc/mssp.lpml", "{name: 'A MUD', type: 'LP'}"),
+        ("/lib/d/mobs/rat.lpml", RAT),
+        ("/lib/d/marsh/spawn.lpml", "[{path: 'mob/rat'}]"),
+        ("/lib/d/marsh/hut.lpml", "{short: 'A hut', exits: {}}"),
+        ("/lib/obj/weapon/blunt/2h/club.lpml", CLUB),
+        ("/lib/obj/armour/head/cap.lpml", "{slot: 'head', ac: 1.5, defence: {slashing: 4.0}}"),
+        ("/lib/obj/armour/ring.lpml", "{slot: 'finger', ac: 1}"),
+        ("/lib/obj/clothing/back/cape.lpml", "{slot: 'back'}"),
+        ("/lib/tests/broken.lpml", "{a"),
+    ])
+    .unwrap();
+    let skipped: Vec<_> = import.skipped.iter().map(|it| it.0.file_stem().unwrap()).collect();
+    assert_eq!(skipped, ["months", "mssp", "spawn", "hut", "broken"]);
+    let warned: Vec<_> = import.warnings.iter().map(|it| &it.text[it.span.clone()]).collect();
+    assert_eq!(warned, ["reach", "slot"]);
+    let items = &import.library.items;
+    assert_eq!(items["club"]["weapon"], json!({ "type": "bludgeoning", "hands": 2, "dc": 8.5 }));
+    assert_eq!(
+        items["cap"]["armor"],
+        json!({ "slot": "head", "ac": 1.5, "defense": { "slashing": 4.0 } })
+    );
+    assert_eq!(items["cape"]["armor"], json!({ "slot": "back", "defense": {} }));
+    assert!(items["ring"]["armor"].is_null());
+}
+
+#[test]
+fn a_broken_definition_is_never_skipped() {
+    for (file, text, key) in [
+        ("/lib/d/mobs/imp.lpml", "[]", ""),
+        ("/lib/d/marsh/imp.lpml", "{a", ""),
+        ("/lib/obj/weapon/axe.lpml", "{hands: 3}", "hands"),
+        ("/lib/obj/armour/cap.lpml", "{defence: {fire: 'much'}}", "defence"),
+        ("/lib/adm/etc/default.lpml", "{TNL_RATE: 0.5}", "TNL_RATE"),
+    ] {
+        let found = whole(&[("/lib/d/mobs/rat.lpml", RAT), (file, text)]).unwrap_err().remove(0);
+        assert!(found.file == Path::new(file) && found.text[found.span].starts_with(key), "{file}");
+    }
+}
+
+#[test]
+fn a_mob_brings_the_weapon_that_it_drops_and_its_mudlibs_constants() {
+    let files = [
+        ("/lib/d/mobs/rat.lpml", RAT),
+        ("/lib/obj/weapon/blunt/2h/club.lpml", CLUB),
+        (
+            "/lib/adm/etc/default.lpml",
+            "{LIB_NAME: 'x', USE_MASS: false, BASE_TNL: 50, CURRENCY: [['shell', 3]], COMBAT: {BASE_DAMAGE: 7}}",
+        ),
+        ("/lib/adm/etc/config.lpml", "{BASE_TNL: 60, TNL_RATE: 2.0}"),
+    ];
+    let catalog = catalog(library(&files, 1).unwrap(), json!({ "tnl_rate": 3 }));
+    assert_eq!(catalog.advice(catalog.units.get("rat").unwrap()), []);
+    let it = catalog.settings;
+    assert_eq!((it.use_mass, it.base_tnl, it.tnl_rate, it.base_damage), (false, 60.0, 3.0, 7.0));
+    assert!(it.is_later() && it.currency["shell"] == 3);
+}
+
+#[test]
+fn the_later_revision_reads_procs_and_speed_but_no_other_stats() {
+    let library = mob("hp: 30, attack speed: 3.0, plus attack speed: 0.5, proc chance: 40.0, simple procs: [
+        {tag: 'gore', damage_type: 'fire'}, {tag: 'gore', messages: ['$N $vgore $t.'], damage_type: 'piercing', cooldown: 8, severity: 'heavy'}]");
+    let imp = |settings| {
+        catalog(library.clone().unwrap(), settings).units.get("imp").unwrap().definition.clone()
+    };
+    let later = imp(json!({ "revision": "1d68ba26" }));
+    assert_eq!((later.max_hp, later.attack_speed, later.proc_chance), (100.0, 2.5, 40.0));
+    assert_eq!(
+        json!(later.procs),
+        json!([{ "name": "gore", "type": "piercing", "attack_type": "melee", "severity": "heavy", "cooldown": 8, "weight": 100 }])
+    );
+    assert_eq!(imp(json!({})).attack_speed, 2.0);
+    for wrong in ["{tag: 'x'}", "{tag: 'x', damage_type: 'fire', severity: 'dire'}"] {
+        let found = mob(&format!("simple procs: [{wrong}]")).unwrap_err().remove(0);
+        assert_eq!(&found.text[found.span], "simple procs");
+    }
+}
+
+#[test]
+fn a_type_of_the_mudlibs_own_is_played_as_a_plain_monster() {
+    let files = [
+        ("/lib/d/mobs/imp.lpml", "{type: 'undead', name: 'imp'}"),
+        ("/lib/std/mobs/undead.lpc", ""),
+    ];
+    let catalog = catalog(library(&files, 1).unwrap(), json!({}));
+    assert_eq!(advice(&catalog), ["imp: the code of the type `undead` is not run"]);
+}
+
 fn any_json() -> impl Strategy<Value = Value> {
     let scalar = prop_oneof![
         any::<i64>().prop_map(Value::from),
@@ -272,7 +370,7 @@ proptest! {
     }
 
     #[test]
-    fn a_mob_that_is_read_can_be_played(key in "level|loot|coins|gender|damage|id|skills|hp|loot chance", json in any_json()) {
+    fn a_mob_that_is_read_can_be_played(key in "level|loot|coins|gender|damage|id|skills|hp|loot chance|simple procs|proc chance|plus attack speed", json in any_json()) {
         if let Ok(library) = mob(&format!("{key}: {json}")) {
             catalog(library, json!({ "preset": "new-mud" })).book().unwrap();
         }

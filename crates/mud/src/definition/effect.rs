@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::roster::Definition;
-use warmath_core::{Checker, Path, Problem};
+use warmath_core::{Checker, Path, Problem, Real};
 
 use super::{LARGEST, NameOr};
 use crate::fighter::ATTRIBUTES;
@@ -25,10 +25,45 @@ pub struct Effect {
     pub flat: f64,
     /// Damage as a multiple of the weapon's `dc` for a proc, or of the natural roll for an ability.
     pub scale: f64,
-    /// Health that a hit gives the user.
+    /// Health for the user, or for the ally that an ability is aimed at.
     pub heal: f64,
-    /// On a hit, boons go to the user and curses to the victim.
+    /// Boons go where `heal` does, and curses to the victim.
     pub boons: Vec<Boon>,
+    /// Damage or healing that goes on afterwards.
+    pub over_time: Option<OverTime>,
+}
+
+/// Damage to the victim, or health for whoever an effect heals, at every tick.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "MudOverTime")]
+pub struct OverTime {
+    /// Its name in messages, if not that of the ability or proc.
+    pub name: Option<String>,
+    /// For each tick, of the effect's type.
+    pub damage: f64,
+    /// For each tick.
+    pub heal: f64,
+    /// Seconds between ticks.
+    pub every: f64,
+    /// Seconds.
+    pub duration: f64,
+}
+
+/// Whom an ability is aimed at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "MudTarget")]
+pub enum Target {
+    #[default]
+    Enemy,
+    /// The user alone.
+    #[serde(rename = "self")]
+    User,
+    /// The user or one ally.
+    Ally,
+    /// The user and every ally in the room.
+    Party,
 }
 
 /// Something that a fighter does on purpose, besides its rounds.
@@ -42,6 +77,10 @@ pub struct Ability {
     pub wind_up: f64,
     /// Seconds from its start until it can be used again.
     pub cooldown: f64,
+    /// By default an ally if it only heals, the user if it only gives boons, and otherwise an enemy.
+    pub target: Option<Target>,
+    /// Unprompted, it helps only those under this percentage of their health. By default a heal waits until none of it is wasted.
+    pub use_below: Option<f64>,
     /// What it does.
     pub effect: Effect,
 }
@@ -123,13 +162,51 @@ impl Default for Effect {
             scale: 0.0,
             heal: 0.0,
             boons: Vec::new(),
+            over_time: None,
         }
+    }
+}
+
+impl Default for OverTime {
+    fn default() -> Self {
+        Self { name: None, damage: 0.0, heal: 0.0, every: 2.0, duration: 10.0 }
+    }
+}
+
+impl OverTime {
+    /// The shortest time between ticks, in seconds.
+    pub(crate) const QUICKEST: f64 = 0.1;
+    /// In seconds.
+    pub(crate) const LONGEST: f64 = 3600.0;
+
+    pub(crate) fn ticks(&self) -> u32 {
+        // Otherwise 0.6 seconds would hold only two of 0.2.
+        (self.duration / self.every + 1e-9) as u32
+    }
+
+    fn check(&self, path: &Path, checker: &mut Checker) {
+        checker.within(path, "damage", self.damage, 0.0..=LARGEST);
+        checker.within(path, "heal", self.heal, 0.0..=LARGEST);
+        checker.within(path, "every", self.every, Self::QUICKEST..=Self::LONGEST);
+        checker.within(
+            path,
+            "duration",
+            self.duration,
+            self.every.lesser(Self::LONGEST)..=Self::LONGEST,
+        );
     }
 }
 
 impl Default for Ability {
     fn default() -> Self {
-        Self { cost: Rates::default(), wind_up: 2.0, cooldown: 10.0, effect: Effect::default() }
+        Self {
+            cost: Rates::default(),
+            wind_up: 2.0,
+            cooldown: 10.0,
+            target: None,
+            use_below: None,
+            effect: Effect::default(),
+        }
     }
 }
 
@@ -140,7 +217,14 @@ impl Effect {
         Self { trains, damage_type: "piercing".into(), scale: 0.25, ..Self::default() }
     }
 
+    fn is_harmful(&self) -> bool {
+        self.flat + self.scale > 0.0
+            || self.over_time.as_ref().is_some_and(|it| it.damage > 0.0)
+            || self.boons.iter().any(|boon| boon.kind == BoonKind::Curse)
+    }
+
     fn check(&self, path: &Path, checker: &mut Checker) {
+        self.over_time.iter().for_each(|it| it.check(&path.join("over_time"), checker));
         for (field, value) in [("flat", self.flat), ("scale", self.scale), ("heal", self.heal)] {
             checker.within(path, field, value, 0.0..=LARGEST);
         }
@@ -158,6 +242,21 @@ impl Effect {
     }
 }
 
+impl Ability {
+    /// Its `target`, or the one that suits its effect (M126).
+    pub fn aim(&self) -> Target {
+        let effect = &self.effect;
+        self.target.unwrap_or(match &effect.over_time {
+            _ if effect.is_harmful() => Target::Enemy,
+            over_time if effect.heal + over_time.as_ref().map_or(0.0, |it| it.heal) > 0.0 => {
+                Target::Ally
+            }
+            _ if !effect.boons.is_empty() => Target::User,
+            _ => Target::Enemy,
+        })
+    }
+}
+
 impl Definition for Ability {
     const KIND: &'static str = "ability";
 
@@ -165,7 +264,17 @@ impl Definition for Ability {
         self.cost.check(&path.join("cost"), checker);
         checker.within(path, "wind_up", self.wind_up, 0.0..=3600.0);
         checker.within(path, "cooldown", self.cooldown, 0.0..=86_400.0);
+        self.use_below
+            .into_iter()
+            .for_each(|it| checker.within(path, "use_below", it, 0.0..=100.0));
         self.effect.check(&path.join("effect"), checker);
+        if self.aim() == Target::Enemy && self.use_below.is_some() {
+            let problem = Problem::new("`use_below` is for an ability that helps its own side");
+            checker.report(problem.at(path.join("use_below")).help("leave it out"));
+        } else if self.aim() != Target::Enemy && self.effect.is_harmful() {
+            let problem = Problem::new("its damage or its curses would fall on its own side");
+            checker.report(problem.at(path.join("target")).help("aim it at an `enemy`"));
+        }
     }
 }
 

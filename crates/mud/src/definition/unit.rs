@@ -7,7 +7,7 @@ use warmath_core::{Checker, Path, Problem};
 
 use super::effect::check_skill_path;
 use super::item::check_defense;
-use super::{Armor, Boon, Choice, HIGHEST_LEVEL, LARGEST, Level, NameOr, Skills, Weapon};
+use super::{Armor, Boon, Choice, HIGHEST_LEVEL, LARGEST, Level, MobProc, NameOr, Skills, Weapon};
 
 /// A player or a mob.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -56,8 +56,14 @@ pub struct Unit {
     pub defense: BTreeMap<String, f64>,
     /// Armour class against spells and named skills.
     pub spell_ac: f64,
-    /// Abilities that it knows. Mobs and simulated players use the first that is ready after each round.
+    /// Abilities that it knows. Mobs and simulated players use the first that is ready and wanted after each round.
     pub abilities: Vec<String>,
+    /// Second blows that may follow a mob's hit.
+    pub procs: Vec<MobProc>,
+    /// The percent chance, on each hit, that one of its `procs` is tried.
+    pub proc_chance: f64,
+    /// It flees once its health is under this percentage.
+    pub flee_below: f64,
     /// Decides regeneration: see the `races` setting.
     pub race: Option<String>,
     /// Decides pronouns: `male`, `female`, `neuter` or `other`.
@@ -143,6 +149,9 @@ impl Default for Unit {
             defense: BTreeMap::new(),
             spell_ac: 0.0,
             abilities: Vec::new(),
+            procs: Vec::new(),
+            proc_chance: 12.0,
+            flee_below: 0.0,
             race: None,
             gender: None,
             peaceful: false,
@@ -174,6 +183,8 @@ impl Definition for Unit {
             ("max_mp", self.max_mp, 0.0..=LARGEST),
             ("attack_speed", self.attack_speed, 0.0..=3600.0),
             ("damage", self.damage, 0.0..=LARGEST),
+            ("proc_chance", self.proc_chance, 0.0..=100.0),
+            ("flee_below", self.flee_below, 0.0..=100.0),
             ("spell_ac", self.spell_ac, -LARGEST..=LARGEST),
         ] {
             checker.within(path, field, value, range);
@@ -199,6 +210,14 @@ impl Definition for Unit {
         }
         for (index, boon) in self.boons.iter().enumerate() {
             boon.check(&path.join("boons").join(index), checker);
+        }
+        for (index, proc) in self.procs.iter().enumerate() {
+            let path = path.join("procs").join(index);
+            proc.check(&path, checker);
+            if self.procs[..index].iter().any(|earlier| earlier.name == proc.name) {
+                let problem = Problem::new(format!("two procs are named `{}`", proc.name));
+                checker.report(problem.at(path.join("name")).help("rename one of them"));
+            }
         }
         for (index, armor) in self.armor.iter().enumerate() {
             if let NameOr::Table(armor) = armor {

@@ -7,6 +7,7 @@
 use warmath_core::dice::mix;
 
 use super::{Blow, Event, ItemAction, blows};
+use crate::definition::Target;
 use crate::fighter::Gender;
 use crate::formulas::message_tier;
 use crate::{Corpse, FighterId, RoomId, State};
@@ -109,17 +110,64 @@ impl Narration {
                 let subject = format!("{}'s {}", book[weapon].name, book[proc]);
                 by(attacker, tone, template).on(defender).about(subject)
             }
+            Event::MobProcFired { attacker, defender, proc, hit } => {
+                let (tone, template) = match hit {
+                    true => (MessageKind::Hit, "{A's} {it} catches {D}."),
+                    false => (MessageKind::Miss, "{D} {D escape|escapes} {A's} {it}."),
+                };
+                by(attacker, tone, template).on(defender).about(&book[proc])
+            }
             Event::AbilityBegun { user, target, ability } => {
-                by(user, MessageKind::Cast, "{A} {ready|readies} {A their} {it} against {D}.")
-                    .on(target)
-                    .about(&book[ability].name)
+                let template = match book[ability].target {
+                    _ if target == user => "{A} {ready|readies} {A their} {it}.",
+                    Target::Enemy => "{A} {ready|readies} {A their} {it} against {D}.",
+                    _ => "{A} {ready|readies} {A their} {it} for {D}.",
+                };
+                by(user, MessageKind::Cast, template).on(target).about(&book[ability].name)
             }
             Event::AbilityEnded { user, target, ability, hit } => {
-                let (tone, template) = match hit {
-                    true => (MessageKind::Hit, "{A} {strike|strikes} {D} with {A their} {it}."),
-                    false => (MessageKind::Miss, "{D} {D avoid|avoids} {A's} {it}."),
+                let (tone, template) = match (hit, book[ability].effect.is_blow()) {
+                    (true, true) => {
+                        (MessageKind::Hit, "{A} {strike|strikes} {D} with {A their} {it}.")
+                    }
+                    (true, false) => (MessageKind::Hit, "{A's} {it} takes hold of {D}."),
+                    (false, _) => (MessageKind::Miss, "{D} {D avoid|avoids} {A's} {it}."),
                 };
                 by(user, tone, template).on(target).about(&book[ability].name)
+            }
+            Event::Aided { user, target, ability, healed } => {
+                let template = match (target == user, healed > 0.0) {
+                    (true, true) => "{A} {recover|recovers} health with {A their} {it}.",
+                    (true, false) => "{A} {draw|draws} on {A their} {it}.",
+                    (false, true) => "{A} {heal|heals} {D} with {A their} {it}.",
+                    (false, false) => "{A} {aid|aids} {D} with {A their} {it}.",
+                };
+                by(user, MessageKind::Growth, template).on(target).about(&book[ability].name)
+            }
+            Event::Ticked { fighter, name, change, .. } if change != 0.0 => {
+                let (tone, template) = match change < 0.0 {
+                    true => (MessageKind::Hit, "{D} {D suffer|suffers} from the {it}."),
+                    false => {
+                        (MessageKind::Growth, "{D} {D recover|recovers} health from the {it}.")
+                    }
+                };
+                Self { tone, ..in_room(state[fighter].room, template) }
+                    .on(fighter)
+                    .about(&book[name])
+            }
+            Event::Fled { fighter } => by(fighter, MessageKind::Engage, "{A} {flee|flees}!"),
+            Event::FailedToFlee { fighter } => {
+                by(fighter, MessageKind::Miss, "{A} {try|tries} to flee, but cannot get away.")
+            }
+            Event::Gave { giver, taker, item } => {
+                by(giver, MessageKind::Plain, "{A} {give|gives} {D} the {it}.")
+                    .on(taker)
+                    .about(&book[item].name)
+            }
+            Event::GaveCoins { giver, taker, currency, count } => {
+                by(giver, MessageKind::Plain, "{A} {give|gives} {D} {it}.")
+                    .on(taker)
+                    .about(format!("{count} {}", book[currency]))
             }
             Event::AbilityLost { user, ability } => {
                 by(user, MessageKind::Plain, "{A} {waste|wastes} {A their} {it}.")
@@ -183,7 +231,7 @@ impl Narration {
     }
 
     fn on(self, target: FighterId) -> Self {
-        Self { target: Some(target), ..self }
+        Self { target: Some(target).filter(|&target| Some(target) != self.actor), ..self }
     }
 
     fn about(self, subject: impl ToString) -> Self {

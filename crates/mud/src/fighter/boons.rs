@@ -25,6 +25,13 @@ pub struct ResolvedBoon {
     pub duration: Option<u32>,
 }
 
+impl ResolvedBoon {
+    /// They have one name and one aim, whatever is left of their durations.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.name, self.aim, self.is_curse) == (other.name, other.aim, other.is_curse)
+    }
+}
+
 /// A charm in force.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ActiveBoon {

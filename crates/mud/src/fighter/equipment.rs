@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use warmath_core::dice::Dice;
 
 use super::Fighter;
-use crate::book::{Book, ItemId, SkillId, Weapon, Word};
+use crate::book::{Book, Item, ItemId, SkillId, Weapon, Word};
 use crate::definition::Slot;
 use crate::roll::Rolls;
+use crate::{CommandProblem, Settings};
 
 /// The mass that a fighter or a corpse holds (M83).
 pub const CAPACITY: u64 = 1000;
@@ -57,6 +58,20 @@ impl Goods {
     /// What is in the way of equipping this slot.
     pub fn thing_in_slot(&self, slot: Slot) -> Option<&Thing> {
         self.things.iter().find(|thing| thing.slot.is_some_and(|filled| filled.overlaps(slot)))
+    }
+
+    /// Where an item would be worn, or the first free hand for a weapon.
+    pub(crate) fn slot_for(&self, item: &Item) -> Result<Slot, CommandProblem> {
+        let is_free = |slot| self.thing_in_slot(slot).is_none();
+        let slot = match (&item.weapon, &item.armor) {
+            (Some(weapon), _) if weapon.hands == 2 => Slot::BothHands,
+            (Some(_), _) if is_free(Slot::RightHand) => Slot::RightHand,
+            (Some(_), _) => Slot::LeftHand,
+            (_, Some(armor)) => armor.slot,
+            _ => return Err(CommandProblem::NotEquipment),
+        };
+        let taken = CommandProblem::SlotTaken(if slot.is_wielded() { Slot::Hands } else { slot });
+        is_free(slot).then_some(slot).ok_or(taken)
     }
 
     pub(crate) fn add_coins(&mut self, currency: Word, count: u64) {
@@ -127,16 +142,35 @@ impl Fighter {
         Some(self.goods.things.get(attack.weapon? as usize)?.item)
     }
 
-    /// M33.
-    pub fn natural_roll(&self, dice: &mut impl Dice) -> f64 {
-        dice.real(if self.damage > 0.0 { self.damage } else { 2.0 * self.level })
+    /// M29, M118.
+    #[inline(always)]
+    pub fn armor_class(&self, settings: &Settings) -> f64 {
+        if settings.is_later() && !self.is_player { 3.0 * self.level } else { self.gear.ac }
+    }
+
+    /// M29, M118.
+    #[inline(always)]
+    pub fn defense(&self, settings: &Settings, damage_type: Word) -> f64 {
+        match settings.is_later() && !self.is_player {
+            true => 0.5 * self.level,
+            false => self.gear.defense(damage_type),
+        }
+    }
+
+    /// M33, M117.
+    pub fn natural_roll(&self, settings: &Settings, dice: &mut impl Dice) -> f64 {
+        match self.damage > 0.0 {
+            true => dice.real(self.damage),
+            false if settings.is_later() => self.level + dice.real(self.level),
+            false => dice.real(2.0 * self.level),
+        }
     }
 
     /// The weapon's `dc`, or a natural roll (M32).
     pub fn base_figure(&self, book: &Book, attack: Attack, dice: &mut impl Dice) -> f64 {
         match self.wielded(attack).and_then(|item| book[item].weapon.as_ref()) {
             Some(weapon) => weapon.dc,
-            None => self.natural_roll(dice),
+            None => self.natural_roll(&book.settings, dice),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Skills and how they train (M19 to M25).
 
 use serde::{Deserialize, Serialize};
+use warmath_core::Real;
 use warmath_core::dice::Dice;
 
 use super::{BoonTarget, Fighter, clone_reusing};
@@ -113,10 +114,10 @@ impl Fighter {
         if self.is_player { self.skills.stored(skill).unwrap_or(0.0) } else { 3.0 * self.level }
     }
 
-    /// M23.
+    /// M23, M120.
     #[inline(always)]
     pub(crate) fn train(&mut self, book: &Book, skill: SkillId) -> Option<SkillGain> {
-        if self.is_player && self.skills.stored(skill).is_none() {
+        if (self.is_player || book.settings.is_later()) && self.skills.stored(skill).is_none() {
             self.skills.add(book, skill, 1.0);
             return Some(SkillGain::Learned);
         }
@@ -171,14 +172,30 @@ impl Fighter {
         self.skills.slack = 0;
     }
 
-    /// A mob loses its skills (M25).
+    /// Raises a mob's every skill to `npc_skill_multiplier` times its level (M120).
+    #[inline]
+    pub(crate) fn derive_skills(&mut self, book: &Book) {
+        let least = book.settings.npc_skill_multiplier * self.level;
+        if least > 0.0 && !self.is_player {
+            self.skills.levels.resize(book.skills.len(), Level::default());
+            for held in &mut self.skills.levels {
+                *held = Some(least.greater(held.stored.unwrap_or(0.0))).into();
+            }
+        }
+    }
+
+    /// A mob's skills start afresh (M25, M120).
     pub(crate) fn set_level(&mut self, book: &Book, level: f64) {
         self.level = level;
         if !self.is_player {
             self.catch_up(book);
+            let is_seeded = book.settings.is_later() && book.settings.npc_skill_multiplier == 0.0;
             for held in &mut self.skills.levels {
-                *held = held.stored.map(|_| self.luck.training.real(MOST_GAINED)).into();
+                let afresh =
+                    |_| if is_seeded { 3.0 * level } else { self.luck.training.real(MOST_GAINED) };
+                *held = held.stored.map(afresh).into();
             }
+            self.derive_skills(book);
         }
     }
 }

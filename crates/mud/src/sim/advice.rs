@@ -5,7 +5,8 @@ use warmath_core::{Path, Problem, Unsimulated};
 
 use super::document::Side;
 use crate::Catalog;
-use crate::definition::{Boon, BoonClass, Effect, Level, NameOr, Role, Unit, Weapon};
+use crate::book::skill_path;
+use crate::definition::{Boon, BoonClass, Effect, Level, MobProc, NameOr, Role, Unit, Weapon};
 
 /// The warnings of a battle, and what it leaves out.
 pub fn on_battle(
@@ -81,11 +82,13 @@ pub fn on_unit(catalog: &Catalog, entry: &Entry<Unit>) -> Vec<Problem> {
         return Vec::new();
     }
     let remarks = catalog.remarks.get(&entry.id).into_iter().flatten();
-    let remarks = remarks.filter(|remark| !(remark.is_stat && catalog.settings.mob_file_stats));
+    let remarks = remarks
+        .filter(|remark| remark.counts_from.is_none_or(|keys| catalog.settings.mob_keys() < keys));
     let warnings = remarks.map(|remark| remark.problem.clone()).collect();
     let mut advisor = Advisor { catalog, entry, unit: &entry.definition, warnings };
     advisor.body();
     advisor.arms();
+    advisor.revision();
     advisor.skills();
     advisor.loot();
     advisor.warnings
@@ -185,6 +188,26 @@ impl<'a> Advisor<'a> {
         }
     }
 
+    fn revision(&mut self) {
+        let (unit, settings) = (self.unit, &self.catalog.settings);
+        if !unit.procs.is_empty() && unit.kind == Role::Player {
+            self.warn("procs", "only a mob has procs of its own", "put them on its `weapon`");
+        } else if !unit.procs.is_empty() && !settings.is_later() {
+            let text = "mobs' procs came with a later revision of Oxidus than the one played here";
+            self.warn("procs", text, "`settings.revision = \"1d68ba26\"` plays that one");
+        }
+        if settings.attack_speed(unit.attack_speed) != unit.attack_speed {
+            self.warn("attack_speed", "this revision clamps its `attack_speed`", "use 0.5 to 10");
+        }
+        let protection = [("armor", unit.armor.is_empty()), ("defense", unit.defense.is_empty())];
+        for (field, _) in protection.into_iter().filter(|(_, is_empty)| !is_empty) {
+            if settings.is_later() && unit.kind == Role::Npc {
+                let text = format!("this revision ignores a mob's `{field}`");
+                self.warn(field, text, "its armour class and defense come from its level");
+            }
+        }
+    }
+
     fn skills(&mut self) {
         let (unit, settings) = (self.unit, &self.catalog.settings);
         let weapons = [&unit.weapon, &unit.off_hand].map(|written| self.weapon(written));
@@ -199,14 +222,21 @@ impl<'a> Advisor<'a> {
             ["combat.melee.unarmed", "combat.defense.dodge", "combat.defense.evade"]
                 .map(String::from),
         );
-        read.push("combat.defense".into());
-        let held = || unit.skills.0.iter().filter(|&(_, &level)| level > 0.0).map(|(path, _)| path);
+        read.extend(unit.procs.iter().map(MobProc::skill));
+        read.push(if settings.is_later() { "combat" } else { "combat.defense" }.into());
+        let held = || {
+            unit.skills
+                .0
+                .iter()
+                .filter(|&(_, &level)| level > 0.0)
+                .map(|(path, _)| skill_path(path))
+        };
         for path in held().filter(|path| !read.contains(path)) {
             if path != "combat.melee" {
                 let text = format!("nothing that it does reads the skill `{path}`");
                 let help = format!("its attacks and defences read {}", read.join(", "));
                 self.warn("skills", text, help);
-            } else if unit.kind == Role::Npc {
+            } else if unit.kind == Role::Npc && !settings.is_later() {
                 let help = "a mob's off-hand roll reads 3 times its level";
                 self.warn("skills", "nothing reads a mob's `combat.melee`", help);
             } else if !settings.off_hand_swing {
@@ -215,7 +245,10 @@ impl<'a> Advisor<'a> {
             }
         }
         for Boon { class, target, .. } in &unit.boons {
-            let is_held = held().any(|path| format!("{path}.").starts_with(&format!("{target}.")));
+            let start = format!("{}.", skill_path(target));
+            let is_held = settings.is_later()
+                || settings.npc_skill_multiplier > 0.0
+                || held().any(|path| format!("{path}.").starts_with(&start));
             if *class == BoonClass::Skill && !is_held && unit.kind == Role::Npc {
                 let text = format!("a boon on `{target}` is ignored, since it lacks that skill");
                 self.warn("boons", text, "add the skill to its `skills`");

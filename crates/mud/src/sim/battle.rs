@@ -11,9 +11,10 @@ use super::Skirmish;
 use super::document::Tactics;
 use super::tally::{GroupTally, Tally};
 use crate::book::{Book, HitFigures};
+use crate::definition::{OverTime, Target};
 use crate::fighter::Fighter;
 use crate::world::Spawn;
-use crate::{FighterId, Room, RoomId, Sink, State, Vital, World, formulas, stored};
+use crate::{Axis, FighterId, Room, RoomId, Sink, State, Vital, World, formulas, stored};
 
 /// Seconds between looks at whether anyone can still hit anyone.
 const REVIEW: f64 = 120.0;
@@ -28,7 +29,7 @@ pub struct Battle<'a, S = ()> {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Progress {
-    room: RoomId,
+    pub room: RoomId,
     pub ranks: Vec<SideState>,
     /// The sides, in the order in which they engage.
     pub order: Vec<usize>,
@@ -38,16 +39,28 @@ pub(super) struct Progress {
     pub next_look: f64,
     /// Seconds spent in fights that were won.
     pub fighting: f64,
+    /// The fighting is over, and only damage over time has yet to run its course.
+    #[serde(default)]
+    is_aftermath: bool,
     pub ending: Option<Ending>,
 }
 
-/// The fighters of one side who are in the room.
+/// The living fighters of one side.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct SideState {
+    /// Those in the room of the fight.
     pub standing: Vec<FighterId>,
+    #[serde(default)]
+    pub fled: Vec<FighterId>,
     pub spawned: u32,
     /// Enemies handed out so far.
     turns: u64,
+}
+
+impl SideState {
+    pub fn survivors(&self) -> impl Iterator<Item = FighterId> {
+        self.standing.iter().chain(&self.fled).copied()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,10 +131,10 @@ impl<'a, S: Sink> Battle<'a, S> {
         let tally =
             Tally { groups: vec![GroupTally::default(); plan.squads.len()], ..Tally::default() };
         let mut world = World::new(book, 0, (tally, sink));
-        let mut room = Room::default();
-        room.is_watched = true;
+        let [room, refuge] = [(); 2].map(|()| world.add_room(Room::simulated()));
+        world.set_escapes(room, vec![(refuge, Axis::NorthSouth)]);
         let ranks = vec![SideState::default(); plan.teams.len()];
-        let course = Progress { room: world.add_room(room), ranks, ..Progress::default() };
+        let course = Progress { room, ranks, ..Progress::default() };
         Self { plan, world, course }
     }
 
@@ -132,13 +145,14 @@ impl<'a, S: Sink> Battle<'a, S> {
         self.world.sink.0.clear();
         for rank in &mut course.ranks {
             rank.standing.clear();
+            rank.fled.clear();
             (rank.spawned, rank.turns) = (0, 0);
         }
         course.order.clear();
         course.order.extend(0..plan.teams.len());
         Stream::new(id, u64::MAX, 0).shuffle(&mut course.order);
         course.order.sort_by_key(|&side| Some(side) != plan.aggressor);
-        (course.fighting, course.ending) = (0.0, None);
+        (course.fighting, course.is_aftermath, course.ending) = (0.0, false, None);
         self.begin_fight();
     }
 
@@ -214,7 +228,9 @@ impl<'a, S: Sink> Battle<'a, S> {
                 let owner = Stream::owner(side, position, member as usize);
                 let (kind, level, tag) = (squad.kind, squad.level, group as u32);
                 let id = self.world.admit(Spawn { kind, room, owner, level, tag });
-                self.world.state[id].has_habits = !plan.book[kind].abilities.is_empty();
+                let fighter = &mut self.world.state[id];
+                fighter.has_habits = !plan.book[kind].abilities.is_empty();
+                fighter.party = side as u32 + 1;
                 if self.world.is_outcome_only {
                     self.world.state[id].defer_training();
                 }
@@ -236,7 +252,8 @@ impl<'a, S: Sink> Battle<'a, S> {
 
     /// Sets a fighter on an enemy, by its side's tactics, unless it has one.
     fn find_enemy(&mut self, id: FighterId) {
-        if self.world.fighter(id).is_none_or(Fighter::is_in_combat) {
+        if self.world.fighter(id).is_none_or(|it| it.is_in_combat() || it.room != self.course.room)
+        {
             return;
         }
         let (side, Progress { order, ranks, .. }) = (self.side_of(id), &self.course);
@@ -255,11 +272,22 @@ impl<'a, S: Sink> Battle<'a, S> {
 
     #[cold]
     pub(super) fn attend(&mut self) {
-        while let Some(id) = self.world.sink.0.fallen.pop() {
+        while let Some(id) = self.world.sink.0.fled.pop() {
             let side = self.side_of(id);
             id.strike_from(&mut self.course.ranks[side].standing);
+            self.course.ranks[side].fled.push(id);
+            self.world.stop_all_attacks(id);
+        }
+        while let Some(id) = self.world.sink.0.fallen.pop() {
+            let (side, room) = (self.side_of(id), self.world[id].room);
+            let rank = &mut self.course.ranks[side];
+            id.strike_from(if room == self.course.room {
+                &mut rank.standing
+            } else {
+                &mut rank.fled
+            });
             self.world.remove(id);
-            self.world.clear_corpses(self.course.room);
+            self.world.clear_corpses(room);
         }
         self.end_if_won();
         while let Some(id) = self.world.sink.0.idle.pop() {
@@ -280,21 +308,36 @@ impl<'a, S: Sink> Battle<'a, S> {
         let is_left = |&side: &usize| !course.ranks[side].standing.is_empty();
         let mut left = (0..plan.teams.len()).filter(is_left);
         let (winner, None) = (left.next(), left.next()) else { return };
-        let is_resting = &mut self.world.sink.0.is_resting;
-        if !*is_resting && winner.is_some_and(|side| !plan.is_series(side)) {
+        let is_resting = std::mem::take(&mut self.world.sink.0.is_resting);
+        if !(is_resting || course.is_aftermath) && winner.is_some_and(|side| !plan.is_series(side))
+        {
             course.fighting += now - course.since;
         }
         let to_come =
             plan.series.filter(|&(side, _)| course.ranks[side].spawned < plan.teams[side].size);
         match (winner, to_come) {
-            (Some(_), Some(_)) if *is_resting => {}
             (Some(side), Some((serial, series))) if side != serial => {
-                (*is_resting, course.since, course.next_look) = (true, now, now + series.rest);
+                self.world.sink.0.is_resting = true;
+                if !is_resting {
+                    (course.since, course.next_look) = (now, now + series.rest);
+                    self.rally(side);
+                }
+            }
+            _ if self.world.fighters().any(Fighter::is_afflicted) => {
+                (course.is_aftermath, course.next_look) = (true, now + 2.0 * OverTime::LONGEST);
             }
             (Some(side), _) | (None, Some((side, _))) => {
                 course.ending = Some(Ending::Victory(side))
             }
             (None, None) => course.ending = Some(Ending::Draw(Draw::AllFell)),
+        }
+    }
+
+    /// Those of a side who fled come back, to rest with the others.
+    fn rally(&mut self, side: usize) {
+        while let Some(id) = self.course.ranks[side].fled.pop() {
+            self.world.teleport(id, self.course.room);
+            self.course.ranks[side].standing.push(id);
         }
     }
 
@@ -313,14 +356,22 @@ impl<'a, S: Sink> Battle<'a, S> {
         until.is_some_and(|percent| self.standing().all(|fighter| has(fighter, percent)))
     }
 
-    /// It is winding up an ability, or can pay for one.
-    fn can_use_an_ability(&self, fighter: &Fighter) -> bool {
-        let mut known = self.plan.book[fighter.kind].abilities.iter();
-        fighter.wind_up.is_some() || known.any(|&it| self.world.can_pay(fighter.id, it).is_ok())
+    /// It can still lose or take health other than by a swing: over time, or by an ability that it can pay for.
+    fn has_other_harm(&self, fighter: &Fighter) -> bool {
+        let book = &self.plan.book;
+        let mut harmful =
+            book[fighter.kind].abilities.iter().filter(|&&it| book[it].target == Target::Enemy);
+        fighter.is_afflicted()
+            || fighter.wind_up.is_some_and(|it| book[it.ability].target == Target::Enemy)
+            || harmful.any(|&it| self.world.can_pay(fighter.id, it).is_ok())
     }
 
     fn end_if_exhausted(&mut self) {
-        let is_spent = |it: &Fighter| it.vital(Vital::Mp) <= 0.0 && !self.can_use_an_ability(it);
+        if self.course.is_aftermath {
+            return;
+        }
+        let is_spent =
+            |it: &Fighter| it.is_exhausted(&self.plan.book.settings) && !self.has_other_harm(it);
         if self.course.ending.is_none() && self.standing().all(is_spent) {
             self.course.ending = Some(Ending::Draw(Draw::Exhaustion));
         }
@@ -328,17 +379,24 @@ impl<'a, S: Sink> Battle<'a, S> {
 
     /// It will never land a blow on an enemy that it has, and no boon is about to change that.
     fn is_harmless(&self, fighter: &Fighter) -> bool {
+        let (book, settings) = (&self.plan.book, &self.plan.book.settings);
+        // A mob that never tires would otherwise swing until the time limit at a foe whom it cannot hurt.
+        let is_tireless = settings.is_later() && !fighter.is_player;
+        let has_procs = fighter.gear.main.weapon.is_some() || !book[fighter.kind].procs.is_empty();
         let can_hit = |enemy| {
-            let attacks = [Some(fighter.gear.main), fighter.gear.off_hand].into_iter().flatten();
-            attacks.map(|attack| HitFigures::melee(attack.skill)).any(|route| {
-                formulas::hit_chance(&self.plan.book, fighter, enemy, route, &mut ()) > 0.0
+            [Some(fighter.gear.main), fighter.gear.off_hand].into_iter().flatten().any(|attack| {
+                let route = HitFigures::melee(attack.skill);
+                let taken =
+                    formulas::taken(book, (fighter, enemy), 1.0, attack.damage_type, &mut ());
+                formulas::hit_chance(book, fighter, enemy, route, &mut ()) > 0.0
+                    && (taken > 0.0 || has_procs || !is_tireless)
             })
         };
         let mut enemies = fighter.enemies.iter().map(|foe| self.world.fighter(foe.id));
-        let is_stuck = fighter.vital(Vital::Mp) <= 0.0
+        let is_stuck = fighter.is_exhausted(settings)
             || enemies.all(|enemy| enemy.is_some_and(|enemy| !can_hit(enemy)));
         is_stuck
-            && !self.can_use_an_ability(fighter)
+            && !self.has_other_harm(fighter)
             && fighter.boons.held.iter().all(|held| held.expiry().is_none())
     }
 
@@ -370,7 +428,9 @@ impl<'a, S: Sink> Battle<'a, S> {
             let health = f64::from(survivors) * share(&plan.book[squad.kind].model);
             *losses = Losses { survivors, health, damage_dealt, kills };
         }
-        for fighter in self.standing() {
+        for fighter in
+            self.course.ranks.iter().flat_map(SideState::survivors).map(|id| &self.world[id])
+        {
             let losses = &mut outcome.groups[fighter.tag as usize];
             losses.survivors += 1;
             losses.health += share(fighter);

@@ -29,6 +29,10 @@ pub struct Document {
     pub abilities: Map<String, Value>,
     /// Two or more.
     pub sides: Vec<Side>,
+    /// Of a world file. `warmath arena --check` checks it.
+    pub arena: Option<Map<String, Value>>,
+    /// Of a world file. A simulation reads only what they spawn.
+    pub rooms: Option<Map<String, Value>>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

@@ -9,6 +9,7 @@ use warmath_core::{Distribution, Figure, Hit, HitQuery, Path, Problem, Problems,
 
 use super::Skirmish;
 use crate::book::{Ability, Book, HitFigures};
+use crate::definition::Target;
 use crate::fighter::{Attack, Fighter};
 use crate::roll::Fixed;
 use crate::world::Spawn;
@@ -61,33 +62,46 @@ pub fn hit(plan: &Skirmish, query: &HitQuery) -> Result<Hit, Problems> {
     let means = means(book, &world[attacker], &situation)?;
     let route = match means {
         AttackSource::Strike(attack) => Some(HitFigures::melee(attack.skill)),
-        AttackSource::Ability(ability) => ability.effect.route,
+        AttackSource::Ability(ability) if ability.target != Target::Enemy => {
+            let problem =
+                Problem::new(format!("`{}` helps its own side, and is no attack", ability.name));
+            return Err(problem.at(Path::from("situation").join("ability")).into());
+        }
+        AttackSource::Ability(ability) => {
+            let over_time = ability.effect.over_time.as_ref().filter(|it| it.damage > 0.0);
+            notes.extend(over_time.map(|_| "its damage over time comes on top of this".into()));
+            ability.effect.route
+        }
+    };
+    let learns = |fighter: &Fighter, skill| {
+        (fighter.is_player || book.settings.is_later()) && fighter.skills.stored(skill).is_none()
     };
 
     let mut steps: Vec<Step> = Vec::new();
     let percent = route.map_or(100.0, |route| {
         formulas::hit_chance(book, &world[attacker], &world[defender], route, &mut steps)
     });
-    if let Some(route) = route.filter(|route| {
-        world[defender].is_player && world[defender].skills.stored(route.avoidance).is_none()
-    }) {
+    if let Some(route) = route.filter(|route| learns(&world[defender], route.avoidance)) {
         world.use_skill(defender, route.avoidance);
         notes.push(format!("the defender learns {} from this attack", book[route.avoidance].path));
     }
     let pair = (&world[attacker], &world[defender]);
     if let AttackSource::Strike(attack) = means {
-        if pair.0.is_player && pair.0.skills.stored(attack.skill).is_none() {
+        if learns(pair.0, attack.skill) {
             notes.push(format!(
                 "the first hit teaches {} 1, which later hits add",
                 book[attack.skill].path
             ));
         }
-        if pair.0.vital(Vital::Mp) <= 0.0 {
+        if pair.0.is_exhausted(&book.settings) {
             notes.push("the attacker is too exhausted to swing".into());
         }
         let weapon = pair.0.wielded(attack).and_then(|item| book[item].weapon.as_ref());
         if weapon.is_some_and(|weapon| !weapon.procs.is_empty() && weapon.proc_chance > 0.0) {
             notes.push("the weapon's procs come on top of this".into());
+        }
+        if !book[pair.0.kind].procs.is_empty() {
+            notes.push("the mob's own procs come on top of this".into());
         }
     }
     taken(book, pair, means, (0.5, 0.5), &mut steps);
@@ -104,7 +118,9 @@ pub fn hit(plan: &Skirmish, query: &HitQuery) -> Result<Hit, Problems> {
     let interval = match means {
         AttackSource::Strike(_) => {
             let stamina = pair.0.vital(Vital::Mp).greater(0.0);
-            figure("hits_of_stamina", "hits that the attacker's stamina lasts", stamina / 2.5);
+            if pair.0.is_player || !book.settings.is_later() {
+                figure("hits_of_stamina", "hits that the attacker's stamina lasts", stamina / 2.5);
+            }
             pair.0.attack_speed + 0.75
         }
         AttackSource::Ability(ability) => {
@@ -161,7 +177,7 @@ fn taken(
             (formulas::raw_damage(book, pair, attack, dice, ledger), attack.damage_type)
         }
         AttackSource::Ability(Ability { effect, .. }) => {
-            let figure = pair.0.natural_roll(&mut Fixed(natural));
+            let figure = pair.0.natural_roll(&book.settings, &mut Fixed(natural));
             (formulas::effect_damage(effect, figure, ledger), effect.damage_type)
         }
     };

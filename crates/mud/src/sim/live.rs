@@ -54,11 +54,15 @@ struct Observer {
 impl Sink for Observer {
     fn hear(&mut self, state: &State, event: Event) {
         if let Event::Arrived { fighter } = event {
-            self.arrivals.push(Arrival { id: fighter, group: state[fighter].tag as usize });
+            let arrival = Arrival { id: fighter, group: state[fighter].tag as usize };
+            self.arrivals.extend((!self.arrivals.contains(&arrival)).then_some(arrival));
         } else if let Some(narration) = Narration::of(state, event) {
             self.lines.push(Line {
                 time: state.now(),
-                side: narration.actor.map(|id| self.sides[state[id].tag as usize]),
+                side: narration
+                    .actor
+                    .or(narration.target)
+                    .map(|id| self.sides[state[id].tag as usize]),
                 kind: narration.tone.word().into(),
                 text: narration.render(state, None),
                 steps: Vec::new(),
@@ -97,7 +101,7 @@ impl LiveBattle {
         self.parts.as_ref().expect("they are not lent")
     }
 
-    /// A command that is refused changes nothing. There is no other room to walk to, and once the
+    /// A command that is refused changes nothing. The only way out is to flee, and once the
     /// battle is over everyone has left it.
     pub fn command(&mut self, fighter: FighterId, command: Command) -> Result<(), CommandProblem> {
         match command {

@@ -4,7 +4,7 @@ use warmath_core::save::Place::{Field, Length};
 use warmath_core::save::all_numbers;
 use warmath_core::{Checker, Path};
 
-use super::battle::Progress;
+use super::battle::{Progress, SideState};
 use super::tally::Tally;
 use super::{MOST_FIGHTERS, MOST_SIDES, Skirmish};
 use crate::State;
@@ -52,22 +52,29 @@ impl Skirmish {
         };
         let mut order = course.order.clone();
         order.sort_unstable();
-        let mut standing: Vec<_> = course.ranks.iter().flat_map(|rank| &rank.standing).collect();
-        standing.sort_unstable();
-        let is_of_a_group = |it: &crate::Fighter| (it.tag as usize) < groups;
+        let mut living: Vec<_> = course.ranks.iter().flat_map(SideState::survivors).collect();
+        living.sort_unstable();
+        let is_of_a_group = |it: &crate::Fighter| {
+            let mut tags = it.lingering.iter().map(|effect| effect.source_tag).chain([it.tag]);
+            tags.all(|tag| (tag as usize) < groups)
+        };
         state.is_sound()
             && ["KindId", "AbilityId", "SkillId"]
                 .iter()
                 .all(|id| state.book().count_of(id) == self.book.count_of(id))
             && all_numbers(&(tally, course), is_allowed)
+            && state.escapes_lead_away(course.room)
             && order.into_iter().eq(0..sides)
             && state.fighters().all(is_of_a_group)
             && tally.groups.iter().zip(&self.squads).all(|(deeds, it)| deeds.spawned <= it.count)
             && tally.fallen.is_empty()
-            && standing.is_sorted_by(|a, b| a < b)
+            && tally.fled.is_empty()
+            && living.is_sorted_by(|a, b| a < b)
             && course.ranks.iter().enumerate().all(|(side, rank)| {
                 let is_own = |it: &crate::Fighter| self.squads[it.tag as usize].side == side;
-                rank.standing.iter().all(|&id| state.fighter(id).is_some_and(is_own))
+                rank.survivors().all(|id| state.fighter(id).is_some_and(is_own))
+                    && rank.standing.iter().all(|&id| state[id].room == course.room)
+                    && rank.fled.iter().all(|&id| state[id].room != course.room)
             })
     }
 }

@@ -1,6 +1,7 @@
 //! Counts what a battle's fighters do, and notes what its director must act on.
 
 use serde::{Deserialize, Serialize};
+use warmath_core::Real;
 
 use crate::{Event, FighterId, Sink, State, Vital};
 
@@ -10,6 +11,8 @@ pub struct Tally {
     pub groups: Vec<GroupTally>,
     pub swings: u64,
     pub fallen: Vec<FighterId>,
+    #[serde(default)]
+    pub fled: Vec<FighterId>,
     /// Those who have run out of enemies.
     pub idle: Vec<FighterId>,
     /// Something has happened that may end the fight or the rest.
@@ -23,6 +26,8 @@ pub struct GroupTally {
     pub highest_level: f64,
     pub damage_dealt: f64,
     pub kills: u32,
+    #[serde(default)]
+    pub has_fled: bool,
     /// Kills of mobs, which alone give the spoils below.
     pub mobs_killed: u32,
     pub xp: f64,
@@ -39,12 +44,21 @@ impl Sink for Tally {
             Event::Damaged { source, lost, .. } => self.of(state, source).damage_dealt += lost,
             Event::VitalChanged { fighter, vital: Vital::Mp } => {
                 self.needs_attention |=
-                    self.is_resting | (state.at(fighter).vital(Vital::Mp) <= 0.0);
+                    self.is_resting | (state.at(fighter).vital(Vital::Mp) < 1.0);
             }
             Event::FullVitals { .. } | Event::VitalChanged { .. } => {
                 self.needs_attention |= self.is_resting;
             }
             Event::AbilityEnded { .. } | Event::AbilityLost { .. } => self.needs_attention = true,
+            Event::Ticked { change, source_tag, .. } => {
+                self.groups[source_tag as usize].damage_dealt -= change.lesser(0.0);
+                self.needs_attention = true;
+            }
+            Event::Fled { fighter } => {
+                self.of(state, fighter).has_fled = true;
+                self.fled.push(fighter);
+                self.needs_attention = true;
+            }
             Event::CombatEnded { fighter } => {
                 self.idle.push(fighter);
                 self.needs_attention = true;
@@ -60,6 +74,7 @@ impl Tally {
     pub fn clear(&mut self) {
         self.groups.fill(GroupTally::default());
         self.fallen.clear();
+        self.fled.clear();
         self.idle.clear();
         (self.swings, self.needs_attention, self.is_resting) = (0, false, false);
     }

@@ -83,6 +83,8 @@ struct Track {
     vitals: Vec<[f64; 4]>,
     /// When it fell.
     fell: Option<f64>,
+    /// When it fled, when it came back, and so on.
+    flights: Vec<f64>,
 }
 
 fn sample(state: &State, id: FighterId) -> [f64; 4] {
@@ -122,6 +124,7 @@ impl Transcript<'_> {
             max_mp,
             vitals,
             fell: None,
+            flights: Vec::new(),
         });
     }
 
@@ -156,7 +159,7 @@ impl Transcript<'_> {
     fn add_narration(&mut self, state: &State, event: Event) {
         let Some(narration) = Narration::of(state, event) else { return };
         let text = narration.render_with(state, None, |id| self.track(id).name.clone());
-        let side = narration.actor.map(|id| self.track(id).side);
+        let side = narration.actor.or(narration.target).map(|id| self.track(id).side);
         self.add_line(state, side, narration.tone.word(), text);
     }
 
@@ -180,6 +183,14 @@ impl Transcript<'_> {
 impl Sink for Transcript<'_> {
     fn hear(&mut self, state: &State, event: Event) {
         match event {
+            Event::Arrived { fighter } if self.places.contains_key(&fighter) => {
+                let track = &mut self.tracks[self.places[&fighter]];
+                track.flights.push(state.now());
+                if track.flights.len().is_multiple_of(2) {
+                    let (side, text) = (track.side, format!("{} comes back.", track.name));
+                    self.add_line(state, Some(side), "arrive", capitalized(&text));
+                }
+            }
             Event::Arrived { fighter } => self.add_track(state, fighter),
             Event::VitalChanged { fighter, .. } => self.add_sample(state, fighter),
             Event::CorpseLeft { fighter, .. } => self.add_loot(state, fighter),
@@ -191,6 +202,7 @@ impl Sink for Transcript<'_> {
             Event::Struck(_)
             | Event::Missed(_)
             | Event::ProcFired { .. }
+            | Event::MobProcFired { .. }
             | Event::AbilityEnded { .. } => {
                 self.last_blow = self.lines.len();
                 self.add_narration(state, event);
@@ -201,6 +213,17 @@ impl Sink for Transcript<'_> {
                     (&mut self.lines[self.last_blow], state[victim].vital(Vital::Hp));
                 line.text += &format!(" ({taken:.1} damage, {left:.1} HP left)");
                 line.steps.append(&mut self.steps);
+            }
+            Event::Aided { target: fighter, healed: change, .. }
+            | Event::Ticked { fighter, change, .. }
+                if change != 0.0 =>
+            {
+                self.add_narration(state, event);
+                let hp = state[fighter].vital(Vital::Hp);
+                self.lines.last_mut().expect("both have words").text += &match change < 0.0 {
+                    true => format!(" ({:.1} damage, {hp:.1} HP left)", -change),
+                    false => format!(" ({change:.1} healed, now {hp:.1} HP)"),
+                };
             }
             _ => self.add_narration(state, event),
         }

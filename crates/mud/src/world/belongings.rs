@@ -1,10 +1,10 @@
-//! Wearing, wielding, taking, dropping and eating.
+//! Wearing, wielding, taking, giving, dropping and eating.
 
 use super::{CommandProblem, CorpseId, LITTER_LIMIT, State, World};
 use crate::book::Word;
 use crate::definition::Slot;
 use crate::events::ItemAction;
-use crate::fighter::{FighterId, Goods, Thing};
+use crate::fighter::{FighterId, Goods, Life, Thing};
 use crate::{Event, Sink, Vital};
 
 impl State {
@@ -22,6 +22,14 @@ impl State {
         let Some(from) = from else { return Ok(&mut room.floor) };
         let corpse = room.corpses.iter_mut().find(|corpse| corpse.id == from);
         corpse.map(|corpse| &mut corpse.goods).ok_or(CommandProblem::NotHere)
+    }
+
+    fn may_give(&self, id: FighterId, to: FighterId, mass: u64) -> Result<(), CommandProblem> {
+        let taker =
+            self.fighter(to).filter(|it| it.room == self[id].room && it.life == Life::Alive);
+        let taker = taker.filter(|_| to != id).ok_or(CommandProblem::NoTaker)?;
+        let fits = mass <= taker.goods.room_left(&self.book);
+        fits.then_some(()).ok_or(CommandProblem::TooHeavyForThem)
     }
 
     fn put_in(&mut self, id: FighterId, thing: usize, slot: Option<Slot>) {
@@ -69,21 +77,8 @@ impl<S: Sink> World<S> {
         let &Thing { item, slot: None, .. } = self.carried(id, thing)? else {
             return Err(CommandProblem::InUse);
         };
-        let is_free = |slot| self[id].goods.thing_in_slot(slot).is_none();
-        let (slot, how) = match (&self.book[item].weapon, &self.book[item].armor) {
-            (Some(weapon), _) if weapon.hands == 2 => (Slot::BothHands, ItemAction::Wield),
-            (Some(_), _) if is_free(Slot::RightHand) => (Slot::RightHand, ItemAction::Wield),
-            (Some(_), _) => (Slot::LeftHand, ItemAction::Wield),
-            (_, Some(armor)) => (armor.slot, ItemAction::Wear),
-            _ => return Err(CommandProblem::NotEquipment),
-        };
-        if !is_free(slot) {
-            return Err(CommandProblem::SlotTaken(if slot.is_wielded() {
-                Slot::Hands
-            } else {
-                slot
-            }));
-        }
+        let slot = self[id].goods.slot_for(&self.book[item])?;
+        let how = if slot.is_wielded() { ItemAction::Wield } else { ItemAction::Wear };
         self.state.put_in(id, thing, Some(slot));
         self.emit(Event::Handled { fighter: id, item, how });
         Ok(())
@@ -143,6 +138,43 @@ impl<S: Sink> World<S> {
         self.put_on_floor(room, Goods { things, coins: Vec::new() });
         self.emit(Event::LoadChanged { fighter: id });
         self.emit(Event::Handled { fighter: id, item, how: ItemAction::Drop });
+        Ok(())
+    }
+
+    pub(super) fn hand_over(
+        &mut self,
+        id: FighterId,
+        thing: usize,
+        to: FighterId,
+    ) -> Result<(), CommandProblem> {
+        let item = self.carried(id, thing)?.item;
+        self.may_give(id, to, self.book[item].mass.into())?;
+        let thing = self.state.remove_thing(id, thing);
+        self.give(to, thing)?;
+        self.emit(Event::LoadChanged { fighter: id });
+        self.emit(Event::Gave { giver: id, taker: to, item });
+        Ok(())
+    }
+
+    pub(super) fn pay(
+        &mut self,
+        id: FighterId,
+        currency: Word,
+        count: u64,
+        to: FighterId,
+    ) -> Result<(), CommandProblem> {
+        let is_enough =
+            |&(coin, pile): &(Word, u64)| coin == currency && (1..=pile).contains(&count);
+        let pile =
+            self[id].goods.coins.iter().position(is_enough).ok_or(CommandProblem::TooFewCoins)?;
+        self.may_give(id, to, count)?;
+        let coins = &mut self.state[id].goods.coins;
+        coins[pile].1 -= count;
+        coins.retain(|&(_, left)| left > 0);
+        self.give_coins(to, currency, count);
+        self.emit(Event::WealthChanged { fighter: id });
+        self.emit(Event::LoadChanged { fighter: id });
+        self.emit(Event::GaveCoins { giver: id, taker: to, currency, count });
         Ok(())
     }
 

@@ -123,6 +123,8 @@ impl State {
             wind_up: None,
             cooldowns: Vec::new(),
             possessor: None,
+            fired: Vec::new(),
+            lingering: Vec::new(),
             ..fighter.clone()
         };
         likeness.goods.things.iter_mut().for_each(|thing| thing.fired.clear());

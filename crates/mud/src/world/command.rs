@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Axis, CorpseId, RoomId, State, World};
-use crate::book::AbilityId;
+use crate::book::{AbilityId, Word};
 use crate::definition::Slot;
 use crate::fighter::{FighterId, Life};
 use crate::{Sink, Vital};
@@ -14,7 +14,9 @@ pub enum Command {
     Attack(FighterId),
     /// Stops all its attacks. Its enemies carry on, but it regenerates.
     Stop,
-    /// With no target, on the enemy with the highest threat.
+    /// Leaves a fight by one of the room's escapes.
+    Flee,
+    /// With no target, on the enemy with the highest threat, or on the ally who needs it most.
     Use {
         ability: AbilityId,
         target: Option<FighterId>,
@@ -36,6 +38,15 @@ pub enum Command {
         from: Option<CorpseId>,
     },
     Drop(usize),
+    Give {
+        thing: usize,
+        to: FighterId,
+    },
+    GiveCoins {
+        currency: Word,
+        count: u64,
+        to: FighterId,
+    },
     Eat(usize),
     Revive,
 }
@@ -67,6 +78,10 @@ pub enum CommandProblem {
     AlreadyFighting,
     #[error("You are not fighting.")]
     NotFighting,
+    #[error("There is nowhere to flee to.")]
+    Cornered,
+    #[error("That cannot be aimed at someone else.")]
+    TakesNoTarget,
     #[error("You are in the middle of something else.")]
     Busy,
     #[error("You cannot do that again so soon.")]
@@ -83,6 +98,12 @@ pub enum CommandProblem {
     SlotTaken(Slot),
     #[error("You cannot carry that much.")]
     TooHeavy,
+    #[error("There is nobody like that to take it.")]
+    NoTaker,
+    #[error("That is more than they can carry.")]
+    TooHeavyForThem,
+    #[error("You do not have that many.")]
+    TooFewCoins,
     #[error("There is no room left on the floor.")]
     FloorFull,
     #[error("You cannot eat that.")]
@@ -90,10 +111,12 @@ pub enum CommandProblem {
 }
 
 impl State {
-    /// It is in combat, or someone in its room is fighting it.
+    /// It is in combat, someone in its room is fighting it, or damage over time is running on it.
     pub fn is_in_a_fight(&self, id: FighterId) -> bool {
         let mut others = self.room(self[id].room).occupants.iter();
-        self[id].is_in_combat() || others.any(|&other| self[other].enemies.holds(self[id].body))
+        self[id].is_in_combat()
+            || self[id].is_afflicted()
+            || others.any(|&other| self[other].enemies.holds(self[id].body))
     }
 
     /// The permission check (M36).
@@ -132,7 +155,10 @@ impl<S: Sink> World<S> {
             }
             Command::Use { ability, target } => self.begin_ability(id, ability, target)?,
             Command::Stop if fighter.is_in_combat() => self.stop_all_attacks(id),
-            Command::Stop => return Err(CommandProblem::NotFighting),
+            Command::Flee if self.is_in_a_fight(id) => self.flee(id)?,
+            Command::Stop | Command::Flee => return Err(CommandProblem::NotFighting),
+            Command::Give { thing, to } => self.hand_over(id, thing, to)?,
+            Command::GiveCoins { currency, count, to } => self.pay(id, currency, count, to)?,
             Command::Equip(thing) => self.equip(id, thing)?,
             Command::Unequip(thing) => self.unequip(id, thing)?,
             Command::Take { from, thing } => self.take(id, from, thing)?,

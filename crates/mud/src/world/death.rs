@@ -1,7 +1,7 @@
 //! Death, ghosts and revival (M80 to M91).
 
+use super::World;
 use super::timers::TimerKind;
-use super::{World, formulas};
 use crate::book::Word;
 use crate::fighter::{FighterId, Life, RevivalState, Threats};
 use crate::{Event, Sink, Vital};
@@ -29,6 +29,7 @@ impl<S: Sink> World<S> {
     pub(super) fn die(&mut self, id: FighterId) {
         let fighter = &mut self.state[id];
         (fighter.life, fighter.body, fighter.wind_up) = (Life::Dead, 0, None);
+        fighter.lingering.clear();
         let (room, possessor, killed_by) =
             (fighter.room, fighter.possessor.take(), fighter.killed_by);
         self.stop_all_attacks(id);
@@ -43,12 +44,7 @@ impl<S: Sink> World<S> {
             return self.become_ghost(id);
         }
         if let Some(killer) = killer.filter(|&killer| self[killer].life == Life::Alive) {
-            let level = self[id].effective_level();
-            let gap = self[killer].effective_level() - level;
-            let cost = self.state.cost_of_leaving(level);
-            let (book, victim) = self.state.with_book(id);
-            let xp = formulas::experience_from(&book.settings, cost, gap, &mut victim.luck.fate);
-            self.award_experience(killer, xp);
+            self.reward_kill(killer, id);
         }
         self.remove(id);
     }

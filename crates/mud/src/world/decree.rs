@@ -101,9 +101,9 @@ impl<S: Sink> World<S> {
         self.state[id].level_mod = level_mod;
     }
 
-    /// Unchecked. A running timer is not changed (M40).
+    /// The later revision clamps it. A running timer is not changed (M40, M121).
     pub fn set_attack_speed(&mut self, id: FighterId, seconds: f64) {
-        self.state[id].attack_speed = seconds;
+        self.state[id].attack_speed = self.book.settings.attack_speed(seconds);
     }
 
     /// The result is clamped to 0.5 to 10 seconds (M40).

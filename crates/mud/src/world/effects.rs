@@ -1,16 +1,14 @@
-//! Weapon procs and abilities (M62 to M71).
+//! Abilities, and the effects that they and procs have (M66 to M71).
 
 use std::sync::Arc;
 
-use warmath_core::{Checker, Path, Problem, Problems};
-
 use super::timers::TimerKind;
 use super::{CommandProblem, State, World, formulas};
-use crate::book::{AbilityId, Effect, ItemId, Proc, Weapon};
+use crate::book::{AbilityId, Effect};
+use crate::definition::Target;
 use crate::events::notes;
 use crate::fighter::{FighterId, Life, WindUp};
-use crate::roll::Rolls;
-use crate::{Event, Sink, Vital, definition};
+use crate::{Event, Sink, Vital};
 
 impl State {
     /// M67.
@@ -33,40 +31,8 @@ impl State {
 }
 
 impl<S: Sink> World<S> {
-    #[inline(always)]
-    pub(super) fn check_procs(&mut self, attacker: FighterId, defender: FighterId, thing: u32) {
-        let item = self[attacker].goods.things[thing as usize].item;
-        if self.book[item].weapon.as_ref().is_some_and(|weapon| !weapon.procs.is_empty()) {
-            self.fire_proc(attacker, defender, thing as usize, item);
-        }
-    }
-
-    /// M63 to M65.
-    fn fire_proc(&mut self, attacker: FighterId, defender: FighterId, thing: usize, item: ItemId) {
-        let (book, second) = (Arc::clone(&self.book), self.second());
-        let Some(weapon) = &book[item].weapon else { return };
-        let fighter = &mut self.state[attacker];
-        let (dice, fired) = (&mut fighter.luck.flourish, &mut fighter.goods.things[thing].fired);
-        if weapon.proc_chance == 0.0
-            || book.settings.roll_proc_chance && dice.percent() >= weapon.proc_chance
-        {
-            return;
-        }
-        let is_ready = |proc: &&Proc| {
-            let last = fired.iter().find(|(name, _)| *name == proc.name);
-            proc.cooldown <= 0 || last.is_none_or(|(_, last)| second - last > proc.cooldown)
-        };
-        let ready = weapon.procs.iter().filter(is_ready).map(|proc| (proc, proc.weight));
-        let Some(proc) = dice.pick(ready) else { return };
-        fired.retain(|(name, _)| *name != proc.name);
-        fired.push((proc.name, second));
-        let event =
-            |hit| Event::ProcFired { attacker, defender, weapon: item, proc: proc.name, hit };
-        self.resolve(attacker, defender, &proc.effect, weapon.dc, event);
-    }
-
     /// M66, M70.
-    fn resolve(
+    pub(super) fn resolve(
         &mut self,
         user: FighterId,
         target: FighterId,
@@ -80,21 +46,36 @@ impl<S: Sink> World<S> {
             self.use_skill(target, route.avoidance);
             return self.emit(event(false));
         }
-        let is_harmful = effect.flat > 0.0 || effect.scale > 0.0;
-        let amount =
-            is_harmful.then(|| formulas::effect_damage(effect, figure, &mut notes(&mut self.sink)));
+        let amount = effect
+            .is_blow()
+            .then(|| formulas::effect_damage(effect, figure, &mut notes(&mut self.sink)));
         self.emit(event(true));
         if let Some(amount) = amount {
             self.hurt(user, target, amount, effect.damage_type);
         }
-        if effect.heal > 0.0 {
-            self.adjust(user, Vital::Hp, effect.heal);
+        if let Some(over_time) = &effect.over_time {
+            self.afflict(user, target, over_time, effect.damage_type);
         }
         let second = self.second();
-        for &charm in &effect.charms {
-            self.state[if charm.is_curse { target } else { user }].boons.apply(charm, second);
+        for &curse in effect.charms.iter().filter(|charm| charm.is_curse) {
+            self.state[target].boons.apply(curse, second);
         }
+        self.benefit(user, user, effect);
         effect.trains.into_iter().for_each(|skill| self.use_skill(user, skill));
+    }
+
+    /// Gives an effect's healing and its boons.
+    pub(super) fn benefit(&mut self, user: FighterId, target: FighterId, effect: &Effect) {
+        if effect.heal > 0.0 {
+            self.adjust(target, Vital::Hp, effect.heal);
+        }
+        if let Some(over_time) = &effect.over_time {
+            self.linger(user, target, over_time, over_time.heal);
+        }
+        let second = self.second();
+        for &boon in effect.charms.iter().filter(|charm| !charm.is_curse) {
+            self.state[target].boons.apply(boon, second);
+        }
     }
 
     /// M67, M68.
@@ -105,11 +86,14 @@ impl<S: Sink> World<S> {
         named: Option<FighterId>,
     ) -> Result<(), CommandProblem> {
         self.can_use(id, ability)?;
-        let highest = self[id].enemies.highest().filter(|foe| self.is_valid(foe, self[id].room));
-        let target = named.or(highest.map(|foe| foe.id)).ok_or(CommandProblem::NoTarget)?;
-        self.may_attack(id, target)?;
-
         let row = &self.book[ability];
+        let target = if row.target == Target::Enemy {
+            let target = named.or(self.target_of(id)).ok_or(CommandProblem::NoTarget)?;
+            self.may_attack(id, target).map(|()| target)?
+        } else {
+            self.beneficiary(id, row, named)?
+        };
+
         let (cost, wind_up, ready_at) = (row.cost, row.wind_up, self.now + row.cooldown);
         let timer = self.state.timers.set(self.state.now, wind_up, TimerKind::Ability(id));
         let foe = self[target].as_enemy();
@@ -126,12 +110,14 @@ impl<S: Sink> World<S> {
         Ok(())
     }
 
-    /// Begins the first of its kind's abilities that it can.
+    /// Begins the first of its kind's abilities that it can use and has occasion for (M127).
     pub(super) fn use_first_ability(&mut self, id: FighterId) {
-        let known = &self.book[self[id].kind].abilities;
-        if let Some(&ability) = known.iter().find(|&&ability| self.can_use(id, ability).is_ok()) {
-            // It is refused only if the target has just died, and then there is nothing to do.
-            _ = self.begin_ability(id, ability, None);
+        let known = self.book[self[id].kind].abilities.iter().copied();
+        let mut ready = known.filter(|&ability| self.can_use(id, ability).is_ok());
+        if let Some((ability, target)) = ready.find_map(|it| Some((it, self.occasion_for(id, it)?)))
+        {
+            // It is refused only if the target may not be attacked, and then there is nothing to do.
+            _ = self.begin_ability(id, ability, Some(target));
         }
     }
 
@@ -146,10 +132,13 @@ impl<S: Sink> World<S> {
             return self.lose_ability(id);
         }
         let (book, target) = (Arc::clone(&self.book), target.id);
+        self.state[id].wind_up = None;
+        if book[ability].target != Target::Enemy {
+            return self.aid(id, target, ability, &book[ability]);
+        }
         let mut dice = self[id].luck.flourish.clone();
-        let figure = self[id].natural_roll(&mut dice);
-        let fighter = &mut self.state[id];
-        (fighter.wind_up, fighter.luck.flourish) = (None, dice);
+        let figure = self[id].natural_roll(&book.settings, &mut dice);
+        self.state[id].luck.flourish = dice;
         let event = |hit| Event::AbilityEnded { user: id, target, ability, hit };
         self.resolve(id, target, &book[ability].effect, figure, event);
         self.die_if_due(target);
@@ -162,59 +151,5 @@ impl<S: Sink> World<S> {
         if let Some(WindUp { ability, .. }) = self.state[id].wind_up.take() {
             self.emit(Event::AbilityLost { user: id, ability });
         }
-    }
-
-    /// Gives procs to one weapon that a fighter carries. If one is faulty, none is added (M62).
-    pub fn add_procs(
-        &mut self,
-        id: FighterId,
-        thing: usize,
-        procs: &[definition::Proc],
-    ) -> Result<(), Problems> {
-        let (mut weapon, mut checker) = (self.carried_weapon(id, thing)?, Checker::default());
-        for written in procs {
-            written.check(&Path::default(), &mut checker);
-            let proc = self.book_mut().proc(written);
-            if weapon.procs.iter().any(|known| known.name == proc.name) {
-                checker.report(Problem::new(format!("two procs are named `{}`", written.name)));
-            }
-            weapon.procs.push(proc);
-        }
-        checker.verdict().map(|()| self.change_weapon(id, thing, weapon))
-    }
-
-    /// M62.
-    pub fn remove_proc(&mut self, id: FighterId, thing: usize, name: &str) -> Result<(), Problems> {
-        let mut weapon = self.carried_weapon(id, thing)?;
-        weapon.procs.retain(|proc| self.book[proc.name] != name);
-        self.change_weapon(id, thing, weapon);
-        Ok(())
-    }
-
-    /// In percent (M63).
-    pub fn set_proc_chance(
-        &mut self,
-        id: FighterId,
-        thing: usize,
-        chance: f64,
-    ) -> Result<(), Problems> {
-        let (weapon, mut checker) = (self.carried_weapon(id, thing)?, Checker::default());
-        checker.within(&Path::default(), "proc_chance", chance, 0.0..=100.0);
-        checker
-            .verdict()
-            .map(|()| self.change_weapon(id, thing, Weapon { proc_chance: chance, ..weapon }))
-    }
-
-    fn carried_weapon(&self, id: FighterId, thing: usize) -> Result<Weapon, Problem> {
-        let item = self[id].goods.things.get(thing).map(|thing| &self.book[thing.item]);
-        item.and_then(|item| item.weapon.clone()).ok_or(Problem::new("that is not a weapon"))
-    }
-
-    /// The thing gets an entry of its own, so that others of its kind stay as they are.
-    fn change_weapon(&mut self, id: FighterId, thing: usize, weapon: Weapon) {
-        let mut item = self.book[self[id].goods.things[thing].item].clone();
-        item.weapon = Some(weapon);
-        self.state[id].goods.things[thing].item = ItemId(self.book.items.len() as u32);
-        self.book_mut().items.push(item);
     }
 }

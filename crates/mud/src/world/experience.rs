@@ -2,15 +2,23 @@
 
 use std::sync::Arc;
 
-use super::{State, World};
+use super::{State, World, formulas};
 use crate::{Event, FighterId, Sink};
 
 /// Some levels and what it costs to leave them, since the power takes as long as a swing.
 pub(super) type LevelCosts = [Option<(f64, i64)>; 8];
 
 impl State {
+    /// The experience that a kill would give this one fighter (M93, M94).
+    fn worth_to(&mut self, killer: FighterId, victim: FighterId) -> i64 {
+        let level = self[victim].effective_level();
+        let (gap, cost) = (self[killer].effective_level() - level, self.cost_of_leaving(level));
+        let (book, victim) = self.with_book(victim);
+        formulas::experience_from(&book.settings, cost, gap, &mut victim.luck.fate)
+    }
+
     /// M92.
-    pub(super) fn cost_of_leaving(&mut self, level: f64) -> i64 {
+    fn cost_of_leaving(&mut self, level: f64) -> i64 {
         let known = &mut self.level_costs[level as usize % 8];
         known.take_if(|(known, _)| *known != level);
         known.get_or_insert_with(|| (level, self.book.settings.to_next_level(level))).1
@@ -18,6 +26,19 @@ impl State {
 }
 
 impl<S: Sink> World<S> {
+    /// M93, M130.
+    pub(super) fn reward_kill(&mut self, killer: FighterId, victim: FighterId) {
+        if !self.book.settings.share_experience {
+            let xp = self.state.worth_to(killer, victim);
+            return self.award_experience(killer, xp);
+        }
+        let allies: Vec<_> = self.allies(killer).map(|it| it.id).collect();
+        for &ally in &allies {
+            let share = self.state.worth_to(ally, victim) as f64 / allies.len() as f64;
+            self.award_experience(ally, share.ceil() as i64);
+        }
+    }
+
     /// Adds experience, and tries once to advance if `player_autolevel` is on (M95).
     pub fn award_experience(&mut self, id: FighterId, xp: i64) {
         self.emit(Event::Earned { fighter: id, xp });

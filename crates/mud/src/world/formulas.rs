@@ -23,7 +23,7 @@ fn level_gap(attacker: &Fighter, defender: &Fighter) -> f64 {
     attacker.effective_level() - defender.effective_level()
 }
 
-/// In percent, and not clamped (M47, M49).
+/// In percent. The earlier revision does not clamp it (M47, M49, M116).
 #[inline(always)]
 pub fn hit_chance(
     book: &Book,
@@ -32,12 +32,23 @@ pub fn hit_chance(
     route: HitFigures,
     ledger: &mut impl Ledger,
 ) -> f64 {
+    let settings = &book.settings;
     let (armor, armor_name) = match route.is_named {
         true => (defender.spell_ac, "spell AC"),
-        false => (defender.gear.ac, "AC"),
+        false => (defender.armor_class(settings), "AC"),
     };
-    let spent = if defender.vital(Vital::Mp) < 0.0 { 25.0 } else { 0.0 };
-    let chance = term(ledger, || "base hit chance".into(), book.settings.default_hit_chance)
+    let spent = match defender.vital(Vital::Mp) {
+        stamina if stamina > 0.0 => 0.0,
+        _ if settings.is_later() => 50.0,
+        stamina => {
+            if stamina < 0.0 {
+                25.0
+            } else {
+                0.0
+            }
+        }
+    };
+    let mut chance = term(ledger, || "base hit chance".into(), settings.default_hit_chance)
         + term(ledger, || "level gap".into(), level_gap(attacker, defender))
         + term(ledger, || book[route.skill].path.clone(), attacker.skill_level(route.skill))
         + term(ledger, || format!("{armor_name} {armor}"), -2.0 * armor)
@@ -47,15 +58,35 @@ pub fn hit_chance(
             -defender.skill_level(route.avoidance),
         )
         + term(ledger, || "defender out of stamina".into(), spent);
+    if settings.is_later() {
+        ledger.note(|| "= sum, before the curve from 5 to 95".into(), chance);
+        chance = 50.0 + 45.0 * (2.0 / (1.0 + libm::exp(-0.03 * (chance - 50.0))) - 1.0);
+    }
     ledger.note(|| "= hit chance, percent".into(), chance);
     chance
 }
 
-/// The damage of a strike before it is received (M50, M51).
+/// The damage of a strike before it is received (M50, M51, M117).
 ///
 /// `force` rolls the base, and `flourish` the natural roll where that counts.
 #[inline(always)]
 pub fn raw_damage(
+    book: &Book,
+    pair: (&Fighter, &Fighter),
+    attack: Attack,
+    dice: (&mut impl Dice, &mut impl Dice),
+    ledger: &mut impl Ledger,
+) -> f64 {
+    let sum = damage_sum(book, pair, attack, dice, ledger);
+    let (raw, label) =
+        if sum < 0.0 { (1.0, "= raw damage, raised to 1") } else { (sum, "= raw damage") };
+    ledger.note(|| label.into(), raw);
+    raw
+}
+
+/// The same, before a negative sum is raised.
+#[inline(always)]
+pub(super) fn damage_sum(
     book: &Book,
     (attacker, defender): (&Fighter, &Fighter),
     attack: Attack,
@@ -64,23 +95,38 @@ pub fn raw_damage(
 ) -> f64 {
     let settings = &book.settings;
     let health = if settings.flat_damage { 100.0 } else { defender.maximum(Vital::Hp) };
-    let base = 0.0375 * health + force.real(0.0125 * health);
+    let (most, rolled) = (settings.base_damage, settings.base_damage * settings.damage_variance);
+    let least = 100.0 * most - rolled;
+    let base = least / 1e4 * health + force.real(rolled / 1e4 * health);
     let spent = if defender.vital(Vital::Mp) < 0.0 { 4.0 } else { 0.0 };
     let figure =
         if settings.weapon_damage { attacker.base_figure(book, attack, flourish) } else { 0.0 };
     let figure_name = if attack.weapon.is_some() { "weapon dc" } else { "natural roll" };
+    let start =
+        term(ledger, || format!("base, {}% to {most}% of {health} HP", least / 100.0), base)
+            + term(ledger, || "defender out of stamina".into(), spent)
+            + term(ledger, || figure_name.into(), figure);
+    let skill = attacker.skill_level(attack.skill);
+    if settings.is_later() {
+        return start
+            + term(ledger, || book[attack.skill].path.clone(), skill)
+            + term(
+                ledger,
+                || "half of combat".into(),
+                attacker.skill_level(SkillId::COMBAT) / 2.0,
+            )
+            + term(
+                ledger,
+                || book[SkillId::DODGE].path.clone(),
+                -defender.skill_level(SkillId::DODGE),
+            );
+    }
     let defense = defender.gear.defense(attack.damage_type);
-    let raw = term(ledger, || format!("base, 3.75% to 5% of {health} HP"), base)
-        + term(ledger, || "defender out of stamina".into(), spent)
-        + term(ledger, || figure_name.into(), figure)
+    start
         + term(ledger, || "level gap".into(), level_gap(attacker, defender))
-        + term(ledger, || book[attack.skill].path.clone(), attacker.skill_level(attack.skill))
+        + term(ledger, || book[attack.skill].path.clone(), skill)
         + term(ledger, || format!("{} defense", book[attack.damage_type]), -defense)
-        + term(ledger, || "combat.defense".into(), -defender.skill_level(SkillId::DEFENSE));
-    let (raw, label) =
-        if raw < 0.0 { (1.0, "= raw damage, raised to 1") } else { (raw, "= raw damage") };
-    ledger.note(|| label.into(), raw);
-    raw
+        + term(ledger, || "combat.defense".into(), -defender.skill_level(SkillId::DEFENSE))
 }
 
 /// The damage of a proc or an ability, given the weapon's `dc` or a natural roll (M66, M71).
@@ -100,7 +146,8 @@ pub fn taken(
     damage_type: Word,
     ledger: &mut impl Ledger,
 ) -> f64 {
-    let (defense, gap) = (defender.gear.defense(damage_type), level_gap(attacker, defender));
+    let (defense, gap) =
+        (defender.defense(&book.settings, damage_type), level_gap(attacker, defender));
     let percent = book.settings.damage_level_modifier * gap;
     let (absorbed, added) = (amount * defense / 100.0, amount * percent / 100.0);
     term(ledger, || format!("{} defense, {:+}%", book[damage_type], -defense), -absorbed);

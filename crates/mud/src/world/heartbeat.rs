@@ -76,6 +76,9 @@ impl<S: Sink> World<S> {
             if !self[id].boons.held.is_empty() {
                 self.expire_boons(id);
             }
+            if self[id].has_habits && !self[id].is_in_combat() {
+                self.use_first_ability(id);
+            }
         }
         if self[id].is_player {
             self.emit(Event::FullVitals { fighter: id });

@@ -43,6 +43,12 @@ pub struct Room {
     pub occupants: Vec<FighterId>,
     pub corpses: Vec<Corpse>,
     pub floor: Goods,
+    /// Where a fighter who flees can go.
+    #[serde(default)]
+    pub(super) escapes: Vec<(RoomId, Axis)>,
+    /// A simulation decides who fights here, so mobs do not meet those who come in.
+    #[serde(default)]
+    pub(super) is_simulated: bool,
     #[serde(skip)]
     pub(super) players: u32,
 }
@@ -55,8 +61,23 @@ impl Default for Room {
 
 impl Room {
     pub fn new(size: [f64; 3], is_no_combat: bool) -> Self {
-        let (occupants, corpses, floor) = Default::default();
-        Self { is_no_combat, size, is_watched: false, occupants, corpses, floor, players: 0 }
+        let (occupants, corpses, floor, escapes, players) = Default::default();
+        let (is_watched, is_simulated) = (false, false);
+        Self {
+            is_no_combat,
+            size,
+            is_watched,
+            occupants,
+            corpses,
+            floor,
+            escapes,
+            is_simulated,
+            players,
+        }
+    }
+
+    pub(crate) fn simulated() -> Self {
+        Self { is_watched: true, is_simulated: true, ..Self::default() }
     }
 
     pub(super) fn clear(&mut self) {
@@ -78,6 +99,11 @@ impl State {
 
     pub(super) fn room_mut(&mut self, room: RoomId) -> &mut Room {
         &mut self.rooms[room.index()]
+    }
+
+    /// M72.
+    pub(super) fn walking_cost(&self, id: FighterId, axis: Axis) -> f64 {
+        2.0 * self.room(self[id].room).size[axis as usize]
     }
 
     pub(super) fn enter_room(&mut self, id: FighterId, room: RoomId) {
@@ -117,7 +143,7 @@ impl<S: Sink> World<S> {
             return Err(CommandProblem::NotHere);
         }
         if self[id].life == Life::Alive {
-            let cost = 2.0 * self.room(self[id].room).size[axis as usize];
+            let cost = self.walking_cost(id, axis);
             if self[id].vital(Vital::Mp) < cost {
                 return Err(CommandProblem::TooLow(Vital::Mp));
             }
@@ -142,7 +168,9 @@ impl<S: Sink> World<S> {
 
     pub(super) fn arrive(&mut self, id: FighterId) {
         self.announce(id);
-        self.meet_room(id);
+        if !self.room(self[id].room).is_simulated {
+            self.meet_room(id);
+        }
     }
 
     pub(super) fn meet_room(&mut self, id: FighterId) {

@@ -24,7 +24,7 @@ impl<S: Sink> World<S> {
     /// False if it is an enemy already.
     fn add_enemy(&mut self, id: FighterId, enemy: FighterId) -> bool {
         let (foe, name) = (self[enemy].as_enemy(), self[enemy].name);
-        let is_remembered = !self.is_outcome_only;
+        let (is_remembered, is_later) = (!self.is_outcome_only, self.book.settings.is_later());
         let fighter = &mut self.state[id];
         if !fighter.enemies.enter(foe) {
             return false;
@@ -36,8 +36,22 @@ impl<S: Sink> World<S> {
             }
         }
         let delay = fighter.attack_speed;
-        self.set_round_timer(id, delay);
+        if is_later {
+            self.plan_next_round(id)
+        } else {
+            self.set_round_timer(id, delay)
+        }
         true
+    }
+
+    /// Unless one is waiting (M39).
+    #[inline(always)]
+    fn plan_next_round(&mut self, id: FighterId) {
+        let fighter = self.state.at_mut(id);
+        if fighter.round_timer.is_none() {
+            let delay = fighter.attack_speed + fighter.luck.pace.real(1.5);
+            self.set_round_timer(id, delay);
+        }
     }
 
     #[inline(always)]
@@ -97,17 +111,17 @@ impl<S: Sink> World<S> {
         }
         self.clean_up(id);
         let Some(target) = self.at(id).enemies.highest().map(|foe| foe.id) else { return };
+        if self.at(id).flee_below > 0.0 && self.tries_to_flee(id) {
+            self.plan_next_round(id);
+            return self.die_if_due(id);
+        }
 
         let attack = self.at(id).gear.main;
         if self.swing_at(id, target, attack) && self.book.settings.off_hand_swing {
             self.extra_swing(id, target);
         }
         self.emit(Event::RoundEnded { fighter: id, target });
-        let fighter = self.state.at_mut(id);
-        if fighter.round_timer.is_none() {
-            let delay = fighter.attack_speed + fighter.luck.pace.real(1.5);
-            self.set_round_timer(id, delay);
-        }
+        self.plan_next_round(id);
         self.die_if_due(target);
         if self.at(id).has_habits {
             self.use_first_ability(id);
@@ -126,17 +140,19 @@ impl<S: Sink> World<S> {
 
     /// M44. It has its own stream, so leaving it out where it cannot matter changes nothing.
     fn roll_off_hand(&mut self, id: FighterId) -> bool {
-        let fighter = &mut self.state[id];
-        fighter.luck.flourish.whole(100.0) < 5.0 + fighter.skill_rating(SkillId::MELEE)
+        let (book, fighter) = self.state.with_book(id);
+        let skill = match book.settings.is_later() {
+            true => fighter.skill_level(SkillId::MELEE),
+            false => fighter.skill_rating(SkillId::MELEE),
+        };
+        fighter.luck.flourish.whole(100.0) < 5.0 + skill
     }
 
     /// Swings `count` times in a row at the enemy with the highest threat (M43 to M45).
     pub fn swing(&mut self, id: FighterId, count: u32) {
         let mut is_off_hand = false;
         for _ in 0..count {
-            let fighter = &self[id];
-            let foe = fighter.enemies.highest().filter(|foe| self.is_valid(foe, fighter.room));
-            let Some(target) = foe.map(|foe| foe.id) else { return };
+            let (fighter, Some(target)) = (&self[id], self.target_of(id)) else { return };
             let attack = fighter.gear.off_hand.filter(|_| is_off_hand).unwrap_or(fighter.gear.main);
             if !self.swing_at(id, target, attack) {
                 return;
@@ -149,7 +165,7 @@ impl<S: Sink> World<S> {
     /// False if the attacker is too exhausted.
     #[inline(always)]
     fn swing_at(&mut self, attacker: FighterId, defender: FighterId, attack: Attack) -> bool {
-        if self.at(attacker).vital(Vital::Mp) <= 0.0 {
+        if self.at(attacker).is_exhausted(&self.book.settings) {
             self.emit(Event::Exhausted { fighter: attacker });
             return false;
         }
@@ -220,6 +236,9 @@ impl<S: Sink> World<S> {
         }
         if let Some(weapon) = attack.weapon {
             self.check_procs(attacker, defender, weapon);
+        }
+        if !self.book[self.at(attacker).kind].procs.is_empty() {
+            self.fire_mob_proc(attacker);
         }
     }
 

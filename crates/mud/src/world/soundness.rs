@@ -3,8 +3,9 @@
 use warmath_core::save::Place::{self, Field, Id, Length};
 use warmath_core::save::all_numbers;
 
-use super::{Room, State};
+use super::{Room, RoomId, State};
 use crate::book::{Book, SkillId};
+use crate::definition::OverTime;
 use crate::fighter::{ATTRIBUTES, Fighter, FighterId, Life};
 
 /// No figure or time reaches this. Past it, a delay added to the time would change nothing.
@@ -29,6 +30,12 @@ impl Book {
             Field("BoonTarget", "Attribute") => number < ATTRIBUTES.len() as f64,
             // Any lower, and its rounds would all fall at one instant.
             Field("Fighter", "attack_speed") => number > -1.0,
+            Field("OverTime" | "Lingering", "every") => {
+                (OverTime::QUICKEST..=OverTime::LONGEST).contains(&number)
+            }
+            Field("OverTime" | "Lingering", "ticks") => {
+                number <= OverTime::LONGEST / OverTime::QUICKEST + 1.0
+            }
             _ => number.is_finite(),
         }
     }
@@ -72,6 +79,14 @@ impl State {
             Field("Fighter", "level") => number.abs() < LARGEST,
             _ => self.book.allows(place, number),
         }
+    }
+
+    /// Only this room has escapes, and none leads back into it.
+    pub(crate) fn escapes_lead_away(&self, from: RoomId) -> bool {
+        let is_away = |index, room: &Room| {
+            room.escapes.iter().all(|it| index == from.index() && it.0 != from)
+        };
+        self.rooms.iter().enumerate().all(|(index, room)| is_away(index, room))
     }
 
     fn is_settled_in(&self, fighter: &Fighter) -> bool {

@@ -13,6 +13,8 @@ pub enum TimerKind {
     Ability(FighterId),
     Revival(FighterId),
     Decay(RoomId),
+    /// Of damage or healing over time.
+    Tick(FighterId),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

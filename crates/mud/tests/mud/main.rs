@@ -4,6 +4,8 @@ mod combat;
 mod death;
 mod effects;
 mod gmcp;
+mod later_revision;
+mod parties;
 mod properties;
 mod recorded;
 mod scenarios;
@@ -11,7 +13,7 @@ mod scenarios;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use warmath_core::{Outcome, Scenario};
+use warmath_core::{Ending, Outcome, Scenario};
 use warmath_mud::sim::Skirmish;
 use warmath_mud::{Event, FighterId, Mud, Room, RoomId, Sink, Vital, World};
 
@@ -40,6 +42,24 @@ fn outcomes(scenario: &dyn Scenario, battles: u64) -> Vec<Outcome> {
     let mut outcomes = Vec::new();
     scenario.play(1, 0..battles, &mut |_, outcome| outcomes.push(outcome.clone()));
     outcomes
+}
+
+fn wins(scenario: &Skirmish, battles: u64) -> (usize, usize) {
+    let outcomes = outcomes(scenario, battles);
+    let count = |side| outcomes.iter().filter(|it| it.ending == Ending::Victory(side)).count();
+    (count(0), count(0) + count(1))
+}
+
+/// The mean of the first side's metric.
+fn metric(scenario: &Skirmish, key: &str) -> f64 {
+    let index = scenario.cast().metrics.iter().position(|metric| metric.key == key).unwrap();
+    let values: Vec<_> =
+        outcomes(scenario, 600).iter().filter_map(|it| it.metrics[index]).collect();
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn problems(text: &str) -> String {
+    Mud::new().skirmish(&document(text)).unwrap_err().to_string()
 }
 
 /// A world of two rooms, with the document's units `a` and `b` in the first.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
-use warmath_core::{BattleId, Ending, Ruleset};
+use warmath_core::{BattleId, Ruleset};
 use warmath_mud::events::gmcp;
 use warmath_mud::events::prose::Narration;
 use warmath_mud::fighter::Life;
@@ -27,6 +27,9 @@ fn unit() -> impl Strategy<Value = Value> {
         json!({ "abilities": ["rage", "motes", "howl", "leech"] }),
         json!({ "skills": { "combat.melee.piercing": 30, "combat.defense.dodge": 60 } }),
         json!({ "boons": [{ "class": "vital", "type": "max_hp", "amount": 50, "duration": 10 }] }),
+        json!({ "abilities": ["mend", "hymn", "venom"] }),
+        json!({ "flee_below": 60 }),
+        json!({ "proc_chance": 60, "procs": [{ "severity": "brutal", "cooldown": 4 }] }),
         json!({ "race": "human", "carries": ["bread", "maul"] }),
         json!({ "loot": [{ "item": ["pelt", "maul"] }], "coins": { "gold": { "count": 2000 } } }),
     ];
@@ -39,11 +42,21 @@ prop_compose! {
         units in [unit(), unit(), unit()],
         preset in select(&["oxidus", "new-mud"][..]),
         threat in select(&["received", "dealt"][..]),
+        revision in select(&["11df6031", "1d68ba26"][..]),
+        shares: bool,
     ) -> Value {
         json!({
-            "settings": { "preset": preset, "threat": threat, "time_limit": 400 },
+            "settings": {
+                "preset": preset, "threat": threat, "revision": revision, "share_experience": shares,
+                "flee_chance": 70, "time_limit": 400,
+            },
             "units": { "a": units[0], "b": units[1], "c": units[2] },
-            "abilities": { "rage": { "cost": { "hp": 3 }, "wind_up": 0, "cooldown": 0, "effect": { "flat": 2 } } },
+            "abilities": {
+                "rage": { "cost": { "hp": 3 }, "wind_up": 0, "cooldown": 0, "effect": { "flat": 2 } },
+                "mend": { "cost": { "sp": 30 }, "effect": { "heal": 5, "over_time": { "heal": 2 } } },
+                "hymn": { "target": "party", "effect": { "boons": [{ "class": "skill", "type": "combat", "amount": 2, "duration": 9 }] } },
+                "venom": { "effect": { "always_hits": true, "over_time": { "damage": 4, "duration": 30 } } },
+            },
         })
     }
 }
@@ -100,8 +113,8 @@ fn command(
     other: FighterId,
     (verb, pick): (u8, usize),
 ) -> Command {
-    let abilities =
-        ["rage", "motes", "howl", "leech"].map(|id| stage.world.book().ability(id).unwrap());
+    let abilities = ["rage", "motes", "howl", "leech", "mend", "hymn", "venom"]
+        .map(|id| stage.world.book().ability(id).unwrap());
     let corpses = stage.world.fighter(actor).map(|it| &stage.world.room(it.room).corpses);
     let from = corpses.and_then(|corpses| corpses.get(pick)).map(|corpse| corpse.id);
     match verb {
@@ -118,6 +131,11 @@ fn command(
         11 => Command::Drop(pick),
         12 => Command::Eat(pick),
         13 => Command::Stop,
+        14 => Command::Flee,
+        15 => Command::Give { thing: pick, to: other },
+        16 | 17 => {
+            Command::Use { ability: abilities[3 + pick], target: (verb == 16).then_some(other) }
+        }
         _ => Command::Revive,
     }
 }
@@ -137,7 +155,8 @@ proptest! {
         let mut fallen = 0;
         for (group, losses) in scenario.cast().groups.iter().zip(&outcome.groups) {
             prop_assert!((0.0..=f64::from(losses.survivors)).contains(&losses.health));
-            prop_assert!(losses.survivors == 0 || !matches!(outcome.ending, Ending::Victory(side) if side != group.side));
+            let may_flee = document["units"][&group.id]["flee_below"].is_number();
+            prop_assert!(losses.survivors == 0 || may_flee || !matches!(outcome.ending, Ending::Victory(side) if side != group.side));
             fallen += group.count - losses.survivors;
         }
         prop_assert_eq!(fight.log.iter().filter(|line| line.kind == "death").count(), fallen as usize);
@@ -161,10 +180,12 @@ proptest! {
     #[test]
     fn a_world_restored_after_every_command_matches_its_twin(
         document in definitions(),
-        script in prop::collection::vec((0..4usize, 0..4usize, (0..15u8, 0..4usize), 0.0..12.0), 30),
+        script in prop::collection::vec((0..4usize, 0..4usize, (0..19u8, 0..4usize), 0.0..12.0), 30),
     ) {
         let mut stage = Stage::with(document, 1, Watchdog::default());
         let fighters = [stage.a, stage.b, stage.spawn("c"), stage.spawn("novice")];
+        stage.world.set_escapes(stage.room, vec![(stage.elsewhere, Axis::UpDown)]);
+        fighters[..2].iter().for_each(|&id| stage.world.set_party(id, 1));
         let mut twin = World::restore(&stage.world.save(), ()).unwrap();
         for (actor, other, verb, wait) in script {
             let (actor, before) = (fighters[actor], twin.hash());
@@ -218,7 +239,15 @@ fn the_stored_samples_open_and_play_on() {
 
     let fresh = skirmish("sides = [{ army = 'knight' }, { army = '2 level 3 bandits' }]");
     let unpacked = Mud::new().unpack(&sample("scenario-v1.save")).unwrap();
-    assert_eq!(outcomes(&*unpacked, 3), outcomes(&fresh, 3));
+    // It keeps the figures that it was packed with, and parties have gained some since.
+    let mut expected = outcomes(&fresh, 3);
+    for outcome in &mut expected {
+        let mut keys = fresh.cast().metrics.iter().map(|metric| &*metric.key);
+        outcome
+            .metrics
+            .retain(|_| !matches!(keys.next(), Some("any_death_chance" | "wipe_chance")));
+    }
+    assert_eq!(outcomes(&*unpacked, 3), expected);
 
     let mut battle = Battle::restore(&fresh, &sample("battle-v1.save")).unwrap();
     while battle.step() {}

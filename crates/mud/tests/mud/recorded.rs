@@ -324,8 +324,9 @@ fn natural_rolls_are_as_recorded() {
     for row in rows(&VECTORS["natural_roll"]) {
         let unit = json!({ "level": row["level"], "damage": row["damage_setting"] });
         let (stage, mut dice) = (Stage::with(pair(&unit, &unit), 1, ()), dice());
-        let rolls: Vec<_> =
-            (0..20_000).map(|_| stage.world[stage.a].natural_roll(&mut dice)).collect();
+        let rolls: Vec<_> = (0..20_000)
+            .map(|_| stage.world[stage.a].natural_roll(&stage.world.book().settings, &mut dice))
+            .collect();
         assert_same_sample(&rolls, &row["stats"], "natural roll");
     }
 }

@@ -1,28 +1,10 @@
 //! The simulator, through the `Ruleset` trait.
 
-use warmath_core::{BattleId, Draw, Ending, HitQuery, Ruleset};
+use warmath_core::{BattleId, Draw, HitQuery, Ruleset};
 
 use crate::*;
 
 const DUEL: &str = "sides = [{ army = 'a' }, { army = 'b' }]";
-
-fn wins(scenario: &Skirmish, battles: u64) -> (usize, usize) {
-    let outcomes = outcomes(scenario, battles);
-    let count = |side| outcomes.iter().filter(|it| it.ending == Ending::Victory(side)).count();
-    (count(0), count(0) + count(1))
-}
-
-/// The mean of the first side's metric.
-fn metric(scenario: &Skirmish, key: &str) -> f64 {
-    let index = scenario.cast().metrics.iter().position(|metric| metric.key == key).unwrap();
-    let values: Vec<_> =
-        outcomes(scenario, 600).iter().filter_map(|it| it.metrics[index]).collect();
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-fn problems(text: &str) -> String {
-    Mud::new().skirmish(&document(text)).unwrap_err().to_string()
-}
 
 #[test]
 fn mirrors_are_even() {

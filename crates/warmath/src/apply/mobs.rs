@@ -14,22 +14,26 @@ impl Job<'_> {
         } else {
             vec![source.real]
         };
-        let mobs = read_library(&files, &self.draft).map_err(|all| all[0].problem.clone())?.mobs;
+        let import = read_library(&files, &self.draft).map_err(|all| all[0].problem.clone())?;
         let (before, wanted) = (self.before.model()?, self.wanted.model()?);
         let place = |change: &Change| {
             let path = Path::parse(&change.path).0;
-            let (id, mob) =
-                mobs.iter().find(|(id, _)| path[0] == "units" && path.get(1) == Some(id))?;
+            let (documents, key_for): (_, fn(&_, &_, &_) -> _) = match &*path[0] {
+                "units" => (&import.mobs, edit::mob_key),
+                "items" => (&import.items, edit::item_key),
+                _ => return None,
+            };
+            let (id, mob) = documents.iter().find(|(id, _)| path.get(1) == Some(id))?;
             let (key, value) =
-                edit::mob_key(&mob.value, &path[2..], &wanted.section("units")?.fields(id))?;
-            let old = edit::mob_key(&mob.value, &path[2..], &before.section("units")?.fields(id));
-            let is_read = before.parameter(&format!("units.{}", Path(path[1..3].into()).dotted()));
+                key_for(&mob.value, &path[2..], &wanted.section(&path[0])?.fields(id))?;
+            let old = key_for(&mob.value, &path[2..], &before.section(&path[0])?.fields(id));
+            let is_read = before.parameter(&Path(path[..3].into()).dotted());
             is_read
-                .is_ok_and(|it| it.is_writable)
+                .map_or(path[0] == "items", |it| it.is_writable)
                 .then(|| (mob, key, old.unwrap_or_default().1, value))
         };
         self.refuse(changes.iter().filter(|change| place(change).is_none()), |change| {
-            Problem::new(format!("a mob file has no key for {}", change.label)).help(
+            Problem::new(format!("a mob or item file has no key for {}", change.label)).help(
                 "keep it in a scenario; if your mudlib reads stats from mob files, add `--set settings.mob_file_stats=true`",
             )
         })?;

@@ -1,4 +1,4 @@
-//! The MUD rules, with the mob, loot and food files that a scenario includes.
+//! The MUD rules, with the mob and item files that a scenario includes.
 
 use std::ops::Range;
 use std::path::Path;
@@ -17,12 +17,26 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
     let named = named.collect::<Result<Vec<_>, Problem>>()?;
     let here = std::env::current_dir().unwrap_or_default();
     let name = |file: &Path| file.strip_prefix(&here).unwrap_or(file).display().to_string();
-    let Import { library, mobs } =
+    let Import { library, mobs, items, skipped, warnings } =
         lpml::read_library(&named, &*stock.files).map_err(|problems| {
             Error(
                 problems.into_iter().map(|problem| placed(&name(&problem.file), problem)).collect(),
             )
         })?;
+    if !skipped.is_empty() {
+        let files = skipped.iter().map(|(file, what)| format!("{} ({what})", name(file)));
+        let files = files.collect::<Vec<_>>().join(", ");
+        if mobs.is_empty() && items.is_empty() && library.settings.is_empty() {
+            let help = "a mob has a `type` and a `name`, and an item a `name` or a `mass`";
+            return Err(Problem::new(format!("no mob or item is defined in {files}"))
+                .help(help)
+                .into());
+        }
+        notes
+            .warnings
+            .push(Problem::new(format!("skipped, since they define nothing: {files}")).into());
+    }
+    notes.warnings.extend(warnings.into_iter().map(|it| placed(&name(&it.file), it)));
     for (id, mob) in mobs {
         let source = Source::new(name(&mob.file), &mob.text);
         let spot = |key: Range<usize>| Spot { source: source.clone(), value: key.clone(), key };

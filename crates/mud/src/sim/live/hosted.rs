@@ -26,6 +26,7 @@ enum Order {
     Equip(usize),
     Unequip(usize),
     Eat(usize),
+    Flee,
 }
 
 /// The natural step is a second.
@@ -58,6 +59,7 @@ impl Live for LiveBattle {
             Order::Equip(thing) => Command::Equip(thing),
             Order::Unequip(thing) => Command::Unequip(thing),
             Order::Eat(thing) => Command::Eat(thing),
+            Order::Flee => Command::Flee,
         };
         Ok(self.command(own, command).map_err(Problem::new)?)
     }
@@ -89,6 +91,7 @@ impl Live for LiveBattle {
             let things = fighter.into_iter().flat_map(|it| &it.goods.things);
             json!({
                 "id": index, "kind_id": kind.id, "name": kind.name, "side": kind.side, "group": group,
+                "has_fled": self.parts().1.ranks[kind.side].fled.contains(&id),
                 "is_present": fighter.is_some(), "hp": hp, "sp": sp, "mp": mp,
                 "level": fighter.map(|it| it.level),
                 "target": fighter.and_then(|it| position(it.enemies.highest()?.id)),
