@@ -90,8 +90,13 @@ impl Atlas {
             ruleset.downcast_ref::<Mud>().ok_or(Problem::new("a world needs `rules = \"mud\"`"))?;
         let (mut atlas, advice) =
             Self::read(mud, loaded.document().clone(), trial).map_err(|it| loaded.locate(it))?;
-        atlas.warnings = loaded.locate(Problems(advice)).0;
+        atlas.warnings = [loaded.warnings.clone(), loaded.locate(Problems(advice)).0].concat();
         Ok(atlas)
+    }
+
+    /// The commit of Oxidus whose combat it plays.
+    pub fn revision(&self) -> &'static str {
+        self.book.settings.revision.commit()
     }
 
     /// As in "9 rooms, 14 mobs".
@@ -108,6 +113,8 @@ impl Atlas {
             |key| document.as_object_mut().and_then(|it| it.remove(key)).unwrap_or(json!({}));
         let header: Header = read(&take("arena"), &"arena".into())?;
         let rooms: Map<String, Value> = read(&take("rooms"), &"rooms".into())?;
+        // They are for simulations.
+        take("sides");
         if !(1..=MOST_ROOMS).contains(&rooms.len()) {
             let problem = Problem::new(format!("a world needs from 1 to {MOST_ROOMS} rooms"));
             return Err(problem.at("rooms").help("`warmath arena --print-world` shows how").into());
@@ -245,4 +252,9 @@ pub(crate) fn long_direction(word: &str) -> &str {
 /// `None` if it is no direction of the compass, up or down.
 pub(crate) fn axis(direction: &str) -> Option<Axis> {
     DIRECTIONS.iter().find(|(_, long, _)| *long == direction).map(|&(.., axis)| axis)
+}
+
+/// An exit of any other name is walked as one to the north is.
+pub(crate) fn walking_axis(exit: &str) -> Axis {
+    axis(exit).unwrap_or(Axis::NorthSouth)
 }

@@ -12,8 +12,8 @@ use tokio::time::timeout;
 
 use crate::game::Input;
 use crate::login::Login;
-use crate::outbox::{Colour, Outbox, line};
-use crate::telnet::{DO, DONT, ECHO, Frame, GMCP, IAC, Parser, WILL, WONT};
+use crate::outbox::{Colour, Outbox, line, prompt};
+use crate::telnet::{DO, DONT, ECHO, Frame, GMCP, IAC, Parser, WILL, WONT, gmcp};
 use crate::throttle::Bucket;
 
 const TIME_TO_LOG_IN: Duration = Duration::from_secs(120);
@@ -33,6 +33,7 @@ pub async fn serve(stream: TcpStream, peer: IpAddr, login: &Login) {
         typed: VecDeque::new(),
         lines: LINES,
         bytes: BYTES,
+        is_hiding_input: false,
         outbox: Arc::clone(&outbox),
     };
     let converse = async {
@@ -67,6 +68,7 @@ pub struct Client {
     typed: VecDeque<String>,
     lines: Bucket,
     bytes: Bucket,
+    is_hiding_input: bool,
     pub outbox: Arc<Outbox>,
 }
 
@@ -84,6 +86,16 @@ impl Client {
         self.typed.pop_front()
     }
 
+    /// The server offers to echo and then does not, which hides what is typed.
+    pub async fn ask_secret(&mut self, question: &str) -> Option<String> {
+        self.is_hiding_input = true;
+        self.outbox.send(&[&[IAC, WILL, ECHO], &prompt(question)[..]].concat());
+        let secret = self.next_line().await;
+        self.is_hiding_input = false;
+        self.outbox.send(&[IAC, WONT, ECHO, b'\r', b'\n']);
+        secret
+    }
+
     pub fn say(&self, text: &str) {
         self.outbox.send(&line(Colour::PLAIN, text));
     }
@@ -98,17 +110,29 @@ impl Client {
                 Some(Frame::Line(text)) if self.lines.spend(1.0, now) => self.typed.push_back(text),
                 Some(Frame::Line(_)) => return Err(FLOOD),
                 Some(Frame::Negotiation(verb, option)) => self.negotiate(verb, option),
-                Some(Frame::Subnegotiation(_)) | None => {}
+                Some(Frame::Subnegotiation(bytes)) => self.answer_ping(&bytes),
+                None => {}
             }
         }
         Ok(())
+    }
+
+    /// GMCP's names ignore case, and a ping may carry the client's latency.
+    fn answer_ping(&self, subnegotiation: &[u8]) {
+        const PING: &str = "Core.Ping";
+        let message = subnegotiation.strip_prefix(&[GMCP]).unwrap_or_default();
+        let mut words = message.split(u8::is_ascii_whitespace);
+        if words.next().is_some_and(|package| package.eq_ignore_ascii_case(PING.as_bytes())) {
+            self.outbox.send(&gmcp(PING));
+        }
     }
 
     /// Refusals are never answered, so no two ends can answer each other for ever.
     fn negotiate(&self, verb: u8, option: u8) {
         match (verb, option) {
             (DO | DONT, GMCP) => self.outbox.set_gmcp(verb == DO),
-            (DO, ECHO) => {}
+            // It agrees to the server's own offer.
+            (DO, ECHO) if self.is_hiding_input => {}
             (DO, _) => self.outbox.send(&[IAC, WONT, option]),
             (WILL, _) => self.outbox.send(&[IAC, DONT, option]),
             _ => {}

@@ -1,6 +1,7 @@
 //! The game's thread: it keeps the world in step with the clock, and saves before it tells.
 
 mod audience;
+mod company;
 mod consider;
 mod matching;
 mod verbs;
@@ -13,12 +14,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use audience::{Audience, Session};
+use company::Groups;
 use consider::OddsWorker;
 use tokio::sync::oneshot;
 use warmath::core::Problem;
 use warmath::mud::fighter::{Goods, Thing};
 use warmath::mud::{FighterId, Inventory, Room, RoomId, World};
 
+use crate::atlas::walking_axis;
 use crate::outbox::{Colour, Outbox};
 use crate::store::{Changes, Store};
 use crate::{Atlas, Options};
@@ -62,6 +65,7 @@ pub struct Game {
     players: BTreeMap<String, FighterId>,
     /// When each dead mob's spawner next spawns.
     respawns: Vec<(f64, usize)>,
+    groups: Groups,
     store: Store,
     odds_worker: OddsWorker,
     started: Instant,
@@ -88,12 +92,17 @@ impl Game {
             world.put_on_floor(room, goods);
             rooms.push(room);
         }
+        for (place, &room) in atlas.places.iter().zip(&rooms) {
+            let escapes = place.exits.iter().map(|(way, to)| (rooms[*to], walking_axis(way)));
+            world.set_escapes(room, escapes.collect());
+        }
         world.set_safe_room(rooms[atlas.safe_room]);
         Ok(Self {
             world,
             rooms,
             players: BTreeMap::new(),
             respawns: (0..atlas.spawners.len()).map(|spawner| (0.0, spawner)).collect(),
+            groups: Groups::default(),
             atlas,
             store,
             odds_worker: OddsWorker::start(),
@@ -197,6 +206,7 @@ impl Game {
                 self.world.spawn_at_level(spawner.kind, self.rooms[spawner.place], spawner.level);
             self.world.set_tag(mob, index as u32);
         }
+        self.bring_strays_home();
         for &id in self.players.values() {
             self.world.forget_the_dead(id);
             let (state, audience) = self.world.parts();
@@ -209,6 +219,21 @@ impl Game {
             if now >= session.next_save {
                 session.next_save = now + ROUTINE_SAVE;
                 unsaved_players.insert(id);
+            }
+        }
+    }
+
+    /// A mob that has fled goes back once it has been left alone for as long as it takes to respawn.
+    fn bring_strays_home(&mut self) {
+        let now = self.world.now();
+        for (mob, since) in std::mem::take(&mut self.world.sink.strays) {
+            let Some(fighter) = self.world.fighter(mob) else { continue };
+            let spawner = &self.atlas.spawners[fighter.tag as usize];
+            let since = if self.world.is_in_a_fight(mob) { now } else { since };
+            if now < since + spawner.respawn {
+                self.world.sink.strays.insert(mob, since);
+            } else if fighter.room != self.rooms[spawner.place] {
+                self.world.teleport(mob, self.rooms[spawner.place]);
             }
         }
     }
@@ -241,6 +266,7 @@ impl Game {
     /// Takes a player who has been saved out of the world.
     fn leave(&mut self, id: FighterId) {
         let name = self.world.name(id).to_owned();
+        self.leave_group(id);
         self.tell_others(id, Colour::DIM, &format!("{name} leaves the arena."));
         self.world.sink.sessions.remove(&id).into_iter().for_each(|it| it.hang_up("Farewell."));
         self.world.remove(id);

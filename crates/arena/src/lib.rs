@@ -66,6 +66,7 @@ pub fn run(args: Args, warmath: &Warmath) -> Result<(), Error> {
     let subject = Subject { file, text, rules, include, set, ..Subject::default() };
     let atlas = Atlas::load(warmath, &subject, args.spawn.as_deref())?;
     atlas.warnings.iter().for_each(|warning| log(&warning.render(Severity::Warning, false)));
+    log(&format!("Combat follows Oxidus revision {}.", atlas.revision()));
     if args.check {
         _ = writeln!(std::io::stdout(), "The world is valid: {}.", atlas.summary());
         return Ok(());

@@ -15,7 +15,6 @@ use warmath::mud::events::prose::capitalized;
 use crate::connection::Client;
 use crate::game::Input;
 use crate::outbox::{Colour, line, prompt};
-use crate::telnet::{ECHO, IAC, WILL, WONT};
 use crate::throttle::{Bucket, Buckets};
 
 const SHORTEST_PASSWORD: usize = 6;
@@ -93,7 +92,7 @@ impl Login {
         hash: String,
     ) -> Option<()> {
         for _ in 0..TRIES {
-            let password = ask_secret(client, "Password: ").await?;
+            let password = client.ask_secret("Password: ").await?;
             let (mut limits, now) = (self.limits.lock().await, Instant::now());
             if !limits.failures_by_caller.has_one(&caller, now)
                 || !limits.failures_by_name.has_one(&name.into(), now)
@@ -120,10 +119,10 @@ impl Login {
     async fn create(&self, client: &mut Client, caller: IpAddr, name: &str) -> Option<String> {
         client.say(&format!("{name} is new here."));
         for _ in 0..TRIES {
-            let password = ask_secret(client, "Choose a password: ").await?;
+            let password = client.ask_secret("Choose a password: ").await?;
             if password.chars().count() < SHORTEST_PASSWORD {
                 client.say(&format!("Use at least {SHORTEST_PASSWORD} characters."));
-            } else if ask_secret(client, "Type it again: ").await? != password {
+            } else if client.ask_secret("Type it again: ").await? != password {
                 client.say("Those differ.");
             } else {
                 let mut limits = self.limits.lock().await;
@@ -152,12 +151,4 @@ async fn ask_name(client: &mut Client) -> Option<String> {
         client.say("A name is 2 to 16 letters, from A to Z.");
     }
     None
-}
-
-/// The server offers to echo and then does not, which hides what is typed.
-async fn ask_secret(client: &mut Client, question: &str) -> Option<String> {
-    client.outbox.send(&[&[IAC, WILL, ECHO], &prompt(question)[..]].concat());
-    let secret = client.next_line().await;
-    client.outbox.send(&[IAC, WONT, ECHO, b'\r', b'\n']);
-    secret
 }

@@ -56,13 +56,15 @@ pub struct Audience {
     pub leavers: BTreeSet<FighterId>,
     /// The time and spawner of each mob that has died.
     pub respawns: Vec<(f64, usize)>,
+    /// The mobs that have fled, and when each was last fought.
+    pub strays: BTreeMap<FighterId, f64>,
     /// Those who have bytes held.
     waiting: Vec<FighterId>,
 }
 
 impl Audience {
     pub fn new(atlas: Arc<Atlas>, log: fn(&str)) -> Self {
-        let (sessions, unsaved_players, unsaved_rooms, leavers, respawns, waiting) =
+        let (sessions, unsaved_players, unsaved_rooms, leavers, respawns, strays, waiting) =
             Default::default();
         Self {
             atlas,
@@ -73,6 +75,7 @@ impl Audience {
             unsaved_rooms,
             leavers,
             respawns,
+            strays,
             waiting,
         }
     }
@@ -178,6 +181,9 @@ impl Audience {
             | Event::SkillLearned { fighter, .. }
             | Event::SkillRose { fighter, .. }
             | Event::Revived { fighter } => (fighter, false),
+            Event::Gave { giver, taker, .. } | Event::GaveCoins { giver, taker, .. } => {
+                return self.unsaved_players.extend([giver, taker]);
+            }
             Event::CorpseVanished { room, .. } => return self.unsaved_rooms.extend([room]),
             _ => return,
         };
@@ -195,6 +201,9 @@ impl Sink for Audience {
             Event::Died { fighter, .. } if !state[fighter].is_player => {
                 let spawner = state[fighter].tag as usize;
                 self.respawns.push((state.now() + self.atlas.spawners[spawner].respawn, spawner));
+            }
+            Event::Fled { fighter } if !state[fighter].is_player => {
+                self.strays.insert(fighter, state.now());
             }
             _ => {}
         }

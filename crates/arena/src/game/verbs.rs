@@ -1,18 +1,19 @@
 //! What players type, turned into the world's commands.
 
 use warmath::core::nearest;
+use warmath::mud::definition::Target;
 use warmath::mud::fighter::{Goods, Thing};
-use warmath::mud::{Axis, Command, CommandProblem, CorpseId, FighterId};
+use warmath::mud::{Command, CommandProblem, CorpseId, FighterId};
 
 use super::views::{self, View, plain};
 use super::{Game, matching};
-use crate::atlas::{axis, long_direction};
+use crate::atlas::{axis, long_direction, walking_axis};
 use crate::outbox::Colour;
 
 /// The error is what the player is told.
-type VerbResult = Result<(), String>;
+pub(super) type VerbResult = Result<(), String>;
 
-const VERBS: [&str; 21] = [
+const VERBS: [&str; 28] = [
     "look",
     "go",
     "attack",
@@ -31,12 +32,19 @@ const VERBS: [&str; 21] = [
     "inventory",
     "who",
     "say",
+    "tell",
+    "gtell",
+    "group",
+    "ungroup",
+    "assist",
+    "give",
+    "flee",
     "revive",
     "help",
     "quit",
 ];
 
-fn first_word(text: &str) -> (&str, &str) {
+pub(super) fn first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
     (word, rest.trim())
 }
@@ -59,7 +67,7 @@ impl Game {
         self.world.sink.prompt(player, &text);
     }
 
-    fn show(&mut self, player: FighterId, view: View) {
+    pub(super) fn show(&mut self, player: FighterId, view: View) {
         view.iter().for_each(|(colour, text)| self.world.sink.tell(player, *colour, text));
     }
 
@@ -95,7 +103,13 @@ impl Game {
             "drop" => Command::Drop(self.carried(player, rest, is_spare)?),
             "eat" => Command::Eat(self.carried(player, rest, |it| it.uses > 0)?),
             "revive" => Command::Revive,
-            "flee" => return Err(format!("Walk away to flee. {}", self.exits(player))),
+            "flee" => Command::Flee,
+            "assist" => self.assist(player, rest)?,
+            "give" => self.gift(player, rest)?,
+            "group" => return self.group(player, rest),
+            "ungroup" => return self.ungroup(player),
+            "tell" => return self.tell(player, rest),
+            "gt" | "gtell" => return self.group_tell(player, rest),
             "stop" => {
                 self.command(player, Command::Stop)?;
                 self.show(player, vec![plain("You lower your guard, to catch your breath.")]);
@@ -164,7 +178,7 @@ impl Game {
     fn walk(&self, player: FighterId, way: &str) -> Option<Command> {
         let exits = &self.atlas.places[self.world[player].room.index()].exits;
         let (way, to) = exits.iter().find(|(known, _)| known == long_direction(way))?;
-        Some(Command::Walk { to: self.rooms[*to], axis: axis(way).unwrap_or(Axis::NorthSouth) })
+        Some(Command::Walk { to: self.rooms[*to], axis: walking_axis(way) })
     }
 
     fn find_fighter(&self, player: FighterId, typed: &str) -> Result<FighterId, String> {
@@ -178,7 +192,7 @@ impl Game {
         is_allowed.then_some(foe).ok_or("Players may not fight each other in this world.".into())
     }
 
-    fn carried(
+    pub(super) fn carried(
         &self,
         player: FighterId,
         typed: &str,
@@ -192,7 +206,15 @@ impl Game {
         let ability = matching::ability(&self.world, player, name);
         let ability = ability.ok_or("You know no such ability. `skills` lists yours.")?;
         let target = target.strip_prefix("on ").or(target.strip_prefix("at ")).unwrap_or(target);
-        let target = (!target.is_empty()).then(|| self.find_target(player, target)).transpose()?;
+        let target = match &*target.to_lowercase() {
+            "" => None,
+            _ if self.world.book()[ability].target == Target::Enemy => {
+                Some(self.find_target(player, target)?)
+            }
+            "me" | "self" => Some(player),
+            name if self.world.name(player).eq_ignore_ascii_case(name) => Some(player),
+            name => Some(self.find_player_here(player, name)?),
+        };
         Ok(Command::Use { ability, target })
     }
 
@@ -288,7 +310,9 @@ impl Game {
 
     fn quit(&mut self, player: FighterId) -> VerbResult {
         if self.world.is_in_a_fight(player) {
-            return Err("Not in the middle of a fight: win it, or walk away first.".into());
+            return Err(
+                "Not in the middle of a fight: win it or flee, and outlast any poison.".into()
+            );
         }
         self.world.sink.sessions.get_mut(&player).into_iter().for_each(|it| it.has_quit = true);
         self.world.sink.leavers.insert(player);

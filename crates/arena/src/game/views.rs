@@ -163,6 +163,10 @@ pub fn score(state: &State, id: FighterId) -> View {
         let kind = if held.charm.is_curse { "Curse" } else { "Boon" };
         view.push((Colour::MAGENTA, format!("{kind:<13} {}", book[held.charm.name])));
     }
+    for effect in &fighter.lingering {
+        let kind = if effect.change < 0.0 { "Affliction" } else { "Healing" };
+        view.push((Colour::MAGENTA, format!("{kind:<13} {}", book[effect.name])));
+    }
     view
 }
 
@@ -207,16 +211,21 @@ pub fn standing(state: &State, id: FighterId, foe: FighterId) -> String {
 
 pub const HELP: &str = "\
 look [THING]          see the room, someone, a corpse or an item
-north, s, up, go WAY  walk; leaving is the only way to flee
+north, s, up, go WAY  walk, even out of a fight
 attack FOE            start a fight (also `kill`; `rat 2` is the second rat)
+flee                  leave a fight by any exit
+assist [PLAYER]       attack their foe, or that of anyone in your group
 stop                  stop swinging and recover, while your foes go on
 consider FOE          your odds, from a thousand simulated fights
-use ABILITY [FOE]     or just the ability's name; `skills` lists yours
+use ABILITY [WHOM]    or just the ability's name; `skills` lists yours
 loot [CORPSE]         take all that a corpse holds
 get THING, get all    pick up (also `get THING from CORPSE`)
 drop, eat, wield, wear, remove THING (or `all`, except to eat)
 score, skills, inventory, exits, who
-say TEXT              speak to the room
+give THING to PLAYER  also `give 3 copper to PLAYER`
+group [PLAYER]        invite, accept, or see your group; it shares experience
+ungroup               leave it
+say TEXT, tell PLAYER TEXT, gtell TEXT: to the room, to one, to your group
 revive                return to life
 colour on, colour off
 quit                  save and leave";

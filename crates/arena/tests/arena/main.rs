@@ -1,6 +1,7 @@
 //! The arena through real sockets, on 127.0.0.1.
 
 mod client;
+mod company;
 mod durability;
 mod guards;
 mod play;

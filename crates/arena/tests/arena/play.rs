@@ -68,7 +68,7 @@ fn all_means_whatever_the_verb_suits() {
     ann.ask("look", "On the floor: dagger, ");
     ann.ask("remove ALL", "jerkin");
     ann.ask("i", "In your pack: sturdy leather jerkin.");
-    ann.ask("flee", "Walk away to flee. Exits: north, south.");
+    ann.ask("flee", "You are not fighting.");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use warmath::core::dice::{Dice, Stream};
 use crate::*;
 
 const VERBS: &str = "attack attack attack attack look stop use loot get get drop eat wield wear \
-                     remove score skills inventory who revive north south";
+                     remove score skills inventory who revive north south flee assist give group ungroup";
 const NOUNS: &str = "rat rat rat ogre ogre ann bob corpse maul dagger jerkin tusk all motes 2.rat";
 
 fn one_of<'a>(words: &'a str, dice: &mut Stream) -> &'a str {
