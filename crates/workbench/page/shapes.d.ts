@@ -109,34 +109,34 @@ export type ApplyAnswer = Answer & Applied & {
 
 export type Ask = ({
   sim: Sim;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   fight: {
     battle?: number;
   };
-} & Without<"apply" | "check" | "definitions" | "diff" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   hit: HitOptions;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   units: {
     names?: string[];
   };
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "weights" | "zone">) | ({
   definitions: {
     section: string;
     names?: string[];
   };
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   check: Record<string, never>;
-} & Without<"apply" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   tactics: Record<string, never>;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "test" | "units" | "weights" | "zone">) | ({
   matrix: Matrix;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   sweep: Sweep;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   solve: Solve;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   weights: Weights;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "zone">) | ({
   diff: {
     after: Subject;
     /** Where there are no sides, the opponents that test each unit: names or filters. */
@@ -144,13 +144,15 @@ export type Ask = ({
     /** Gives each version luck of its own, which takes more battles. */
     unpaired?: boolean;
   };
-} & Without<"apply" | "check" | "definitions" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   test: {
     files?: string[];
   };
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "units" | "weights">) | ({
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "units" | "weights" | "zone">) | ({
+  zone: Zone;
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
   apply: Apply;
-} & Without<"check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">);
+} & Without<"check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">);
 
 /** The side of a unit that another stands on (L29). */
 export type Aspect = "front" | "flank" | "rear";
@@ -301,6 +303,8 @@ export type Checked = {
   cast: Participants | null;
   /** How many units it defines or changes. */
   own_units: number;
+  /** How many it defines or changes in each other section that has any, such as `items`. */
+  own_definitions: Record<string, number>;
   expectations: number;
 };
 
@@ -444,6 +448,20 @@ export type Edit = {
 export type Edits = {
   draft: Draft;
   edits?: Edit[];
+};
+
+export type Encounter = {
+  /** Its id. */
+  mob: string;
+  /** The player's. */
+  level: number;
+  /** Of the figure asked for. Missing if no battle defined it. */
+  estimate: Estimate | null;
+  win_rate: Estimate;
+  loss_rate: Estimate;
+  /** The ruleset's own figures for the player, by key. */
+  figures: Record<string, Estimate>;
+  battles: number;
 };
 
 export type Ending = ({
@@ -810,6 +828,8 @@ export type MudTrack = {
   vitals: [number, number, number, number][];
   /** When it fell. */
   fell: number | null;
+  /** When it fled, when it came back, and so on. */
+  flights: number[];
 };
 
 export type Named = {
@@ -1597,6 +1617,8 @@ export type Traits = {
   /** An ability brings it, and nobody buys it. */
   summoned: boolean;
   invulnerable: boolean;
+  /** It is a player's character, whose level `zone` varies. */
+  player: boolean;
 };
 
 /** A parameter that differs, or a definition that only one version has. */
@@ -1783,6 +1805,51 @@ export type Worth = {
   no_effect: string[];
   /** How many stats a stop left unweighed. */
   unweighed: number;
+  battles: number;
+  unsimulated: Unsimulated[];
+};
+
+export type Zone = {
+  /** The mobs: names, or filters on any field. By default the subject's own, or else all. */
+  mobs?: string[];
+  /** The player, or a party as in "1 knight, 1 mage" [default: the scenario's side of players, or the first player defined]. */
+  player?: string | null;
+  /** The player's levels, as in 1..10, 5..30:5 or 1,3,8 [default: around those of the mobs]. */
+  levels?: string | null;
+  /** The player's figure that the table shows, as for `sweep` [default: win_rate]. */
+  metric?: string | null;
+};
+
+/** The answer of `zone`. */
+export type ZoneAnswer = Answer & ZoneTable & {
+  command: "zone";
+};
+
+export type ZoneMob = {
+  id: string;
+  name: string;
+  /** Its lowest and its highest level. */
+  level: [number, number] | null;
+  /** The level from which the player wins half of the fights or more, at every level tried. */
+  even_from: number | null;
+  /** The same for 95% of the fights. */
+  safe_from: number | null;
+};
+
+export type ZoneTable = {
+  /** As in "knight" or "2 knight + mage". */
+  player: string;
+  measured: Measured;
+  levels: number[];
+  /** The easiest first. */
+  mobs: ZoneMob[];
+  /** Each mob at each level that was played. */
+  encounters: Encounter[];
+  /** The label of each of the ruleset's own figures that the encounters give. */
+  figures: Measured[];
+  left_out: LeftOut[];
+  /** How many encounters a stop or a shard left unplayed. */
+  unplayed: number;
   battles: number;
   unsimulated: Unsimulated[];
 };

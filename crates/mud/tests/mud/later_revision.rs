@@ -137,7 +137,11 @@ fn procs(unit: &str, strikes: usize, gap: f64) -> (usize, Vec<f64>) {
 
 #[test]
 fn a_mobs_proc_is_a_second_roll_past_armour_scaled_by_its_severity() {
-    let (tried, damage) = procs("weapon.dc = 50, procs = [{ severity = 'heavy' }]", 8000, 1.0);
+    let (tried, damage) = procs(
+        "weapon = { type = 'slashing', dc = 50 }, procs = [{ severity = 'heavy' }]",
+        8000,
+        1.0,
+    );
     assert_rate((tried, 8000), 0.12, "tried");
     // 65 − 1, with no armour class.
     assert_rate((damage.len(), tried), 59.31349 / 100.0, "hit");

@@ -67,6 +67,8 @@ class Checked(Record):
     """Missing if it only defines units."""
     own_units: int
     """How many units it defines or changes."""
+    own_definitions: dict[str, int]
+    """How many it defines or changes in each other section that has any, such as `items`."""
     expectations: int
 
 
@@ -151,6 +153,20 @@ class Duration(Record):
     max: float | None
     histogram: list[tuple[float, float, float]]
     """`[from, to, share of battles]`, in steps of equal width."""
+
+
+class Encounter(Record):
+    mob: str
+    """Its id."""
+    level: int
+    """The player's."""
+    estimate: Estimate | None
+    """Of the figure asked for. Missing if no battle defined it."""
+    win_rate: Estimate
+    loss_rate: Estimate
+    figures: dict[str, Estimate]
+    """The ruleset's own figures for the player, by key."""
+    battles: int
 
 
 class Ending(Record):
@@ -612,6 +628,8 @@ class Traits(Record):
     summoned: bool
     """An ability brings it, and nobody buys it."""
     invulnerable: bool
+    player: bool
+    """It is a player's character, whose level `zone` varies."""
 
 
 class TriedChange(Record):
@@ -680,6 +698,35 @@ class Worth(Record):
     """The stats whose step changed no battle, as in \"Footman mana\"."""
     unweighed: int
     """How many stats a stop left unweighed."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class ZoneMob(Record):
+    id: str
+    name: str
+    level: tuple[float, float] | None
+    """Its lowest and its highest level."""
+    even_from: int | None
+    """The level from which the player wins half of the fights or more, at every level tried."""
+    safe_from: int | None
+    """The same for 95% of the fights."""
+
+
+class ZoneTable(Record):
+    player: str
+    """As in \"knight\" or \"2 knight + mage\"."""
+    measured: Measured
+    levels: list[int]
+    mobs: list[ZoneMob]
+    """The easiest first."""
+    encounters: list[Encounter]
+    """Each mob at each level that was played."""
+    figures: list[Measured]
+    """The label of each of the ruleset's own figures that the encounters give."""
+    left_out: list[LeftOut]
+    unplayed: int
+    """How many encounters a stop or a shard left unplayed."""
     battles: int
     unsimulated: list[Unsimulated]
 
@@ -780,6 +827,12 @@ class WeightsAnswer(Answer, Worth):
     """The answer of `weights`."""
 
     command: Literal["weights"]
+
+
+class ZoneAnswer(Answer, ZoneTable):
+    """The answer of `zone`."""
+
+    command: Literal["zone"]
 
 
 Clock = Literal["seconds", "rounds"]
