@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Outcome, Participants, Problem, Problems};
+use crate::{Outcome, Participants, Problem, Problems, Scenario};
 
 /// A battle that takes orders and advances on request. Left alone, it is the battle that `sim` counts.
 ///
@@ -29,7 +29,7 @@ pub trait Live: Send + Sync {
     /// What has happened since the last call, oldest first. Each has a `time` and a `kind`.
     fn take_events(&mut self) -> Vec<Value>;
 
-    /// Does something that is no one unit's order, such as a referee's undo.
+    /// Does something that is no one unit's order, such as bringing on a unit, or a referee's undo.
     fn act(&mut self, _action: &Value) -> Result<(), Problems> {
         Err(no_referee())
     }
@@ -38,6 +38,9 @@ pub trait Live: Send + Sync {
     fn query(&self, _question: &Value) -> Result<Value, Problems> {
         Err(no_referee())
     }
+
+    /// Lets a restored battle take what its save left out from the stock of `scenario`.
+    fn supply_from(&mut self, _scenario: &dyn Scenario) {}
 
     /// Of the whole state; the same on every machine.
     fn hash(&self) -> u64;

@@ -11,7 +11,7 @@ use pyo3::types::PyBytes;
 use warmath::core::Problem;
 use warmath::lab::{Job, Runner, Tally, Watch};
 
-use crate::request::{python_error, unpack};
+use crate::request::{library, python_error};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -155,7 +155,7 @@ pub fn play_shard(
         for packed in pieces.iter().map(|piece| &*piece.0).collect::<BTreeSet<_>>() {
             let unreadable =
                 |problem| mismatch(format!("a worker has warmath {VERSION}: {problem}"));
-            opened.insert(packed, unpack(packed).map_err(unreadable)?);
+            opened.insert(packed, library().unpack(packed).map_err(unreadable)?);
         }
         let jobs = pieces.iter().map(|(packed, seed, start, end)| Job {
             scenario: &*opened[&**packed],

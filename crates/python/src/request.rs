@@ -7,7 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use warmath::core::{Path, Problem, Scenario};
-use warmath::{PlacedProblem, Severity, Warmath};
+use warmath::{PlacedProblem, Severity, Subject, Warmath};
 
 pyo3::create_exception!(warmath, Error, PyValueError, "Bad input. It names the place and cause.");
 
@@ -42,18 +42,9 @@ pub struct Prepared {
     pub warnings: Vec<String>,
 }
 
-pub fn prepare(subject: &str) -> PyResult<Prepared> {
-    let loaded = library().load(&read(subject)?).map_err(python_error)?;
+pub fn prepare(subject: &Subject) -> PyResult<Prepared> {
+    let loaded = library().load(subject).map_err(python_error)?;
     let scenario = loaded.prepare().map_err(python_error)?;
-    let found = loaded.locate(warmath::core::Problems(scenario.warnings()));
-    let warnings = rendered(&[loaded.warnings, found.0].concat());
+    let warnings = rendered(&loaded.doubts(&*scenario));
     Ok(Prepared { rules: loaded.rules, scenario, warnings })
-}
-
-/// A scenario of any ruleset, from [`Scenario::pack`].
-pub fn unpack(packed: &[u8]) -> Result<Box<dyn Scenario>, Problem> {
-    let library = library();
-    let rulesets = library.rule_names().filter_map(|name| library.ruleset(name).ok());
-    let scenario = rulesets.into_iter().find_map(|ruleset| ruleset.unpack(packed).ok());
-    scenario.ok_or_else(|| Problem::new("no ruleset of this warmath can open the scenario"))
 }

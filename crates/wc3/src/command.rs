@@ -55,6 +55,12 @@ pub enum Command {
         attribute: Attribute,
         amount: f64,
     },
+    /// Puts the unit down at once, as near to the point as there is room.
+    Place(Point),
+    /// Takes the unit off the field. It does not die, so it leaves no corpse and gives no experience.
+    Remove,
+    /// Whether it casts unbidden, as every unit does at first.
+    Autocast(bool),
 }
 
 /// Where a spell is aimed.

@@ -7,6 +7,8 @@ mod decide;
 mod direct;
 mod muster;
 mod observer;
+mod refusals;
+mod staging;
 
 use std::ops::{Deref, DerefMut};
 

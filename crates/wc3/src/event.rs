@@ -107,6 +107,10 @@ pub enum What {
     Leak {
         unit: UnitId,
     },
+    /// A host takes a unit off the field.
+    Leave {
+        unit: UnitId,
+    },
     /// It could not take a command of the script.
     Refusal {
         unit: UnitId,

@@ -34,7 +34,7 @@ pub use event::{Event, Flight, Pose, What};
 pub use explain::Replay;
 pub use geometry::Point;
 pub use id::UnitId;
-pub use live::{Battle, RESTORE, UnitView};
+pub use live::{Battle, RESTORE, SpellView, UnitView};
 pub use scenario::{RealTime, Wc3};
 pub use setup::Tactics;
 pub use spellbook::{Status, Support, support};

@@ -1,11 +1,12 @@
 //! One battle, driven from a game loop.
 
 mod hosted;
+mod spells;
+mod supplied;
 mod view;
 
-use std::mem::take;
-
 pub use hosted::RESTORE;
+pub use spells::SpellView;
 pub use view::UnitView;
 use warmath_core::save::SaveError;
 use warmath_core::{Ending, Outcome, Participants, Problem, Scenario};
@@ -39,6 +40,8 @@ pub struct Battle {
     pub(crate) scenario: RealTime,
     pub(crate) world: World,
     trace: Option<Trace>,
+    /// The scenario as it was before the host added to it, if it has.
+    original: Option<Box<RealTime>>,
 }
 
 /// The copy has the same state, and starts with no events waiting.
@@ -46,6 +49,7 @@ impl Clone for Battle {
     fn clone(&self) -> Self {
         Self {
             trace: self.trace.as_ref().map(|_| Trace::default()),
+            original: self.original.clone(),
             ..Self::new(self.scenario.clone(), self.world.clone())
         }
     }
@@ -60,20 +64,26 @@ macro_rules! drive {
         }
     };
     ($battle:ident, $engine:ident, $observer:expr, $call:expr, $trace:expr) => {{
-        let mut $engine = Engine::new(&$battle.scenario.setup, take(&mut $battle.world), $observer);
+        #[allow(unused_mut, reason = "some calls only look")]
+        let mut $engine =
+            Engine::new(&$battle.scenario.setup, std::mem::take(&mut $battle.world), $observer);
         let result = $call;
         ($battle.world, $battle.trace) = ($engine.state.world, $trace);
         result
     }};
 }
+use drive;
 
 impl Battle {
     pub(crate) fn new(scenario: RealTime, world: World) -> Self {
-        Self { scenario, world, trace: None }
+        Self { scenario, world, trace: None, original: None }
     }
 
     /// Starts again as battle `id` of the same scenario, keeping its memory.
     pub fn restart(&mut self, id: warmath_core::BattleId) {
+        if let Some(original) = self.original.take() {
+            self.scenario = *original;
+        }
         let start = self.scenario.start.clone();
         drive!(self, engine => engine.begin(&start, id));
         self.record_events(self.trace.is_some());
@@ -87,15 +97,20 @@ impl Battle {
 
     /// The events since the last call, oldest first.
     pub fn take_events(&mut self) -> Vec<Event> {
-        self.trace.as_mut().map(|trace| take(&mut trace.events)).unwrap_or_default()
+        self.trace.as_mut().map(|trace| std::mem::take(&mut trace.events)).unwrap_or_default()
     }
 
-    /// A command that is refused says why and changes nothing.
+    /// A command that is refused says why and changes nothing. It may name anything in the stock.
     pub fn command(&mut self, unit: UnitId, command: &Command) -> Result<(), Problem> {
-        if self.ending().is_some() {
-            return Err(Problem::new("the battle is over"));
+        self.check_is_on()?;
+        match self.lacks_name_of(command) {
+            true => self.command_from_stock(unit, command),
+            false => drive!(self, engine => engine.command(unit, command)),
         }
-        drive!(self, engine => engine.command(unit, command))
+    }
+
+    fn check_is_on(&self) -> Result<(), Problem> {
+        self.ending().map_or(Ok(()), |_| Err(Problem::new("the battle is over")))
     }
 
     /// Plays on for some seconds, or until the battle ends. Steps of any size give the same battle.
@@ -103,18 +118,29 @@ impl Battle {
         self.step(&[], seconds);
     }
 
-    /// Gives the commands, passing over any that is refused, and then advances. It is faster than
-    /// separate calls.
-    pub fn step(&mut self, commands: &[(UnitId, Command)], seconds: f64) {
-        let deadline = self.world.now() + ticks(seconds);
+    /// Gives the commands, and then advances. It is faster than separate calls.
+    /// Returns the position of each command that was refused, and why.
+    pub fn step(&mut self, commands: &[(UnitId, Command)], seconds: f64) -> Vec<(usize, Problem)> {
+        let (deadline, mut refused) = (self.world.now() + ticks(seconds), Vec::new());
+        let is_plain =
+            self.ending().is_none() && !commands.iter().any(|it| self.lacks_name_of(&it.1));
+        let (apart, together) = commands.split_at(if is_plain { 0 } else { commands.len() });
+        for (position, (unit, command)) in apart.iter().enumerate() {
+            refused.extend(self.command(*unit, command).err().map(|why| (position, why)));
+        }
         drive!(self, engine => {
-            for (unit, command) in commands {
-                if engine.world.course.ending.is_none() {
-                    let _ = engine.command(*unit, command);
+            for (position, (unit, command)) in together.iter().enumerate() {
+                let taken = match engine.world.course.ending {
+                    None => engine.command(*unit, command),
+                    Some(_) => Err(Problem::new("the battle is over")),
+                };
+                if let Err(why) = taken {
+                    refused.push((position, why));
                 }
             }
             engine.run_until(deadline);
         });
+        refused
     }
 
     /// Plays to the end.
@@ -142,6 +168,11 @@ impl Battle {
 
     pub fn cast(&self) -> &Participants {
         self.scenario.cast()
+    }
+
+    /// The name of each kind of unit that it may hold, in the order of [`UnitView::kind_number`].
+    pub fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.scenario.setup.kinds.iter().map(|(_, kind)| &*kind.name)
     }
 
     /// Blocked ground and cliff edges, each as two opposite corners.

@@ -17,17 +17,17 @@ const MOST_MAPS: usize = 64;
 /// The bits of a walker's radius, and of the footprints that stand.
 type Layout = (u32, Vec<[u32; 4]>);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Routes {
-    walls: OnceLock<Grid>,
-    maps: Mutex<BTreeMap<Layout, Arc<Map>>>,
+    walls: OnceLock<Arc<Grid>>,
+    maps: Arc<Mutex<BTreeMap<Layout, Arc<Map>>>>,
 }
 
 /// `walls` are the same in every call.
 impl Routes {
     #[inline]
     pub fn walls(&self, walls: &[Rect]) -> &Grid {
-        self.walls.get_or_init(|| Grid::new(walls))
+        self.walls.get_or_init(|| Grid::new(walls).into())
     }
 
     pub fn map(&self, walls: &[Rect], footprints: &[Rect], radius: f32) -> Arc<Map> {

@@ -12,6 +12,7 @@ mod research;
 mod script;
 mod sheet;
 mod spell_book;
+mod supply;
 mod users;
 
 use std::ops::Range;
@@ -21,6 +22,7 @@ use file::File;
 use opened::Opened;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
+pub(crate) use supply::Supply;
 use warmath_core::live::Live;
 use warmath_core::save::SaveError;
 use warmath_core::{
@@ -87,6 +89,7 @@ impl Ruleset for Wc3 {
 pub struct RealTime {
     pub(crate) setup: Arc<Setup>,
     pub(crate) start: Arc<World>,
+    pub(crate) supply: Option<Supply>,
     warnings: Vec<Problem>,
     locked: Vec<Unsimulated>,
 }
@@ -96,9 +99,15 @@ impl RealTime {
         Self {
             start: Arc::new(starting_world(&setup)),
             setup: Arc::new(setup),
+            supply: None,
             warnings: Vec::new(),
             locked: Vec::new(),
         }
+    }
+
+    /// For a battle that is under way, and never starts from `start` again.
+    pub(crate) fn widened(&self, setup: Setup) -> Self {
+        Self { setup: Arc::new(setup), ..self.clone() }
     }
 
     /// Undoes [`Scenario::pack`].

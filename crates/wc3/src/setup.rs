@@ -18,7 +18,7 @@ use crate::stats::Stats;
 use crate::terrain::Terrain;
 use crate::time::Time;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Setup {
     pub settings: Settings,
     #[serde(skip)]

@@ -7,7 +7,7 @@ use crate::combat::Damage;
 use crate::command::{Aimed, Command};
 use crate::definition::{DamageType, LARGEST, Targets};
 use crate::geometry::Point;
-use crate::id::{AbilityId, Id, Table, UnitId};
+use crate::id::{AbilityId, BehaviourId, Id, Table, UnitId};
 use crate::magic::Resize;
 use crate::spellbook::{Aim, Spellbook, Status};
 use crate::state::{ActiveBuff, CarriedItem, Cause, Order, Plan, Record, Set, standing_order};
@@ -41,13 +41,10 @@ impl<W: Observer> Engine<'_, W> {
     pub fn command(&mut self, id: UnitId, command: &Command) -> Result<(), Problem> {
         self.check_unit(id)?;
         let (setup, side) = (self.setup, self.unit(id).side());
+        let is_done_to_it = matches!(command, Command::Damage(_) | Command::Remove);
+        require(side != setup.neutral() || is_done_to_it, "an obstacle takes no orders")?;
         require(
-            side != setup.neutral() || matches!(command, Command::Damage(_)),
-            "an obstacle takes no orders",
-        )?;
-        require(
-            !self.stats(id).status.contains(Status::SWARMING)
-                || matches!(command, Command::Damage(_)),
+            !self.stats(id).status.contains(Status::SWARMING) || is_done_to_it,
             "one of a swarm takes no orders",
         )?;
         let find_ability = |name: &str| {
@@ -78,7 +75,8 @@ impl<W: Observer> Engine<'_, W> {
                 require(
                     self.weapon_against(id, target).is_some(),
                     "no weapon of the unit may attack that target (W38)",
-                )?;
+                )
+                .map_err(|problem| problem.help(self.why_not_attacked(id, target)))?;
                 self.order(id, Order::Attack, Some(target));
             }
             Command::AttackGround(point) => {
@@ -103,6 +101,17 @@ impl<W: Observer> Engine<'_, W> {
             Command::Invoke { ref ability, level, at } => {
                 self.check_aim(at)?;
                 let (ability, (target, point)) = (find_ability(ability)?, self.locate(id, at));
+                let known = &setup.book.abilities[ability];
+                let acts =
+                    known.behaviours.iter().map(|&it| &setup.book.behaviours[it]).any(|it| {
+                        it.cast.is_some()
+                            || it.passive.is_some_and(|it| setup.book.buffs[it].strike.is_some())
+                    });
+                require(
+                    !known.behaviours.is_empty(),
+                    "the ability is not simulated, or is switched off",
+                )?;
+                require(acts, "the ability is neither cast nor set off by a hit")?;
                 self.world.records[id].chosen = None;
                 self.invoke(ability, level.max(1), Cause::new(id, ability, target, point));
             }
@@ -157,8 +166,21 @@ impl<W: Observer> Engine<'_, W> {
                 self.world.records[id].tomes[attribute as usize] += amount;
                 self.refresh(id, Resize::Scale);
             }
+            Command::Place(point) => {
+                require(point.is_on_field(), "the point is off the field")?;
+                let is_held = self.stats(id).status.contains(Status::HELD);
+                require(!is_held, "the unit is inside another")?;
+                self.place(id, point);
+            }
+            Command::Remove => self.take_off_the_field(id),
+            Command::Autocast(is_on) => self.set_autocast(id, is_on),
         }
         Ok(())
+    }
+
+    pub fn set_autocast(&mut self, id: UnitId, is_on: bool) {
+        self.world.records[id].is_bidden = !is_on;
+        self.refresh(id, Resize::Shift);
     }
 
     #[inline(always)]
@@ -190,19 +212,49 @@ impl<W: Observer> Engine<'_, W> {
         require(self.stats(id).speed > 0.0, "the unit cannot move").map(|()| point)
     }
 
-    fn order_cast(&mut self, id: UnitId, ability: AbilityId, mut at: Aimed) -> Result<(), Problem> {
+    fn order_cast(&mut self, id: UnitId, ability: AbilityId, at: Aimed) -> Result<(), Problem> {
         self.check_aim(at)?;
-        let mut behaviours = self.world.records[id].spells.iter().map(|known| known.behaviour);
-        let behaviour =
-            behaviours.find(|&behaviour| self.setup.book.behaviours[behaviour].ability == ability);
-        let behaviour = behaviour.ok_or_else(|| {
+        let behaviour = self.known_spell(id, ability).ok_or_else(|| {
             Problem::new("the unit has no such spell, or lacks the research for it")
         })?;
         self.hindrance(id, behaviour).map_or(Ok(()), |reason| {
-            Err(Problem::new(format!("the unit cannot cast: {reason}")))
+            let problem = Problem::new(format!("the unit cannot cast: {reason}"));
+            Err(problem.help(self.why_hindered(id, behaviour)))
         })?;
-        let (spell, viewpoint) = (self.spell(behaviour), self.viewpoint(id, behaviour));
+        let spell = self.spell(behaviour);
         require(spell.trigger.is_none(), "that spell goes off by itself")?;
+        let at = self.settle_aim(id, behaviour, at).ok_or_else(|| {
+            Problem::new("the spell cannot be cast on that target")
+                .help(self.why_not_aimed(id, behaviour, at))
+        })?;
+        if spell.instant && spell.aim == Aim::Caster {
+            self.cast(id, behaviour, at);
+        } else {
+            self.order(id, Order::Cast { behaviour, at }, None);
+            self.world.records[id].order_before_cast = None;
+        }
+        Ok(())
+    }
+
+    /// Whether [`Self::order_cast`] would take it, without the cost of saying why not.
+    pub fn can_order_cast(&self, id: UnitId, ability: AbilityId, at: Aimed) -> bool {
+        let takes_it = |behaviour| {
+            self.hindrance(id, behaviour).is_none()
+                && self.spell(behaviour).trigger.is_none()
+                && self.check_aim(at).is_ok()
+                && self.settle_aim(id, behaviour, at).is_some()
+        };
+        self.check_unit(id).is_ok() && self.known_spell(id, ability).is_some_and(takes_it)
+    }
+
+    fn known_spell(&self, id: UnitId, ability: AbilityId) -> Option<BehaviourId> {
+        let mut behaviours = self.world.records[id].spells.iter().map(|known| known.behaviour);
+        behaviours.find(|&behaviour| self.setup.book.behaviours[behaviour].ability == ability)
+    }
+
+    /// Where the spell goes, if it may be cast there.
+    fn settle_aim(&self, id: UnitId, behaviour: BehaviourId, mut at: Aimed) -> Option<Aimed> {
+        let (spell, viewpoint) = (self.spell(behaviour), self.viewpoint(id, behaviour));
         // A script cannot name a corpse, so a spell that needs one takes the nearest.
         if at == Aimed::Caster && spell.aim == Aim::Unit && spell.targets.contains(Targets::DEAD) {
             let corpses = self
@@ -215,14 +267,7 @@ impl<W: Observer> Engine<'_, W> {
                 .nearest(corpses.map(|corpse| (corpse, self.gap(id, corpse))))
                 .map_or(at, Aimed::Unit);
         }
-        require(self.can_aim(viewpoint, spell, at), "the spell cannot be cast on that target")?;
-        if spell.instant && spell.aim == Aim::Caster {
-            self.cast(id, behaviour, at);
-        } else {
-            self.order(id, Order::Cast { behaviour, at }, None);
-            self.world.records[id].order_before_cast = None;
-        }
-        Ok(())
+        self.can_aim(viewpoint, spell, at).then_some(at)
     }
 
     pub(super) fn plan_script(&mut self) {

@@ -7,9 +7,9 @@ use super::{Engine, Observer};
 use crate::angle::Angle;
 use crate::definition::RegenWhen;
 use crate::geometry::Point;
-use crate::id::{Id, StatsId, Table, UnitId};
+use crate::id::{Id, KindId, StatsId, Table, UnitId};
 use crate::magic::Resize;
-use crate::setup::Setup;
+use crate::setup::{Setup, Squad};
 use crate::state::{CarriedItem, Phase, Plan, Record, SideState, Unit, World};
 use crate::time::{NEVER, Time, ticks};
 
@@ -125,8 +125,9 @@ impl<W: Observer> Engine<'_, W> {
         }
     }
 
-    fn enlist(&mut self, index: usize) {
-        let (setup, squad) = (self.setup, &self.setup.squads[index]);
+    /// The form that the squad's units take, and the record that each starts with.
+    pub(super) fn recruit(&self, squad: &Squad) -> (KindId, Record) {
+        let setup = self.setup;
         let form = setup.form(squad.kind, &self.world.sides[usize::from(squad.side)].research);
         let kind = &setup.kinds[form];
         let mut record = Record {
@@ -148,6 +149,12 @@ impl<W: Observer> Engine<'_, W> {
         if squad.skills.is_none() {
             record.learn_skills(setup, kind, 0);
         }
+        (form, record)
+    }
+
+    fn enlist(&mut self, index: usize) {
+        let (setup, squad) = (self.setup, &self.setup.squads[index]);
+        let (form, record) = self.recruit(squad);
         let is_obstacle = squad.side == setup.neutral();
         let group = if is_obstacle { setup.cast.groups.len() } else { index } as u16;
         let stats = StatsId::new(index);

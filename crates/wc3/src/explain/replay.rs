@@ -190,7 +190,7 @@ impl Recorder {
                     .into_iter()
                     .for_each(|buff| buff.2 = Some(time));
             }
-            What::Death { unit, .. } | What::Leak { unit } => {
+            What::Death { unit, .. } | What::Leak { unit } | What::Leave { unit } => {
                 let track = &mut self.tracks[unit.index()];
                 track.go_on(time);
                 track.buffs.iter_mut().for_each(|buff| buff.2 = buff.2.or(Some(time)));

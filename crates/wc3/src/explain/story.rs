@@ -158,6 +158,7 @@ fn tell(event: &Event, names: &[String], battle: &Battle) -> Option<Line> {
             (unit, "death", format!("is killed by {}", name(killer)))
         }
         What::Death { unit, .. } => (unit, "death", "dies".into()),
+        What::Leave { unit } => (unit, "leave", "leaves the field".into()),
         What::Leak { unit } => (unit, "leak", "reaches the end of its route".into()),
         What::Refusal { unit, reason } => {
             (unit, "refusal", format!("cannot follow the script: {reason}"))

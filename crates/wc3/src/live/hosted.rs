@@ -1,8 +1,11 @@
 //! A real-time battle behind the trait that every host shares.
 
-use serde_json::{Value, json};
+use std::any::Any;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 use warmath_core::live::{Live, Restore, StepLength, no_such_unit};
-use warmath_core::{Outcome, Participants, Path, Problems, read};
+use warmath_core::{Outcome, Participants, Path, Problems, Scenario, read};
 
 use super::Battle;
 use crate::id::UnitId;
@@ -11,6 +14,25 @@ use crate::stored::BATTLE;
 /// Opens a saved [`Battle`] for a host.
 pub const RESTORE: Restore =
     |saved| BATTLE.is_kind_of(saved).then(|| Ok(Box::new(Battle::restore(saved)?) as _));
+
+/// What is no one unit's order.
+#[derive(Deserialize)]
+struct Action {
+    #[serde(rename = "do")]
+    verb: Verb,
+    side: usize,
+    /// The keys of an army's entry.
+    #[serde(flatten)]
+    entry: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Verb {
+    /// War Law's referee calls it `add`.
+    #[serde(alias = "add")]
+    Spawn,
+}
 
 /// An order is a [`Command`](crate::Command), and the natural step is a second.
 impl Live for Battle {
@@ -42,6 +64,15 @@ impl Live for Battle {
 
     fn take_events(&mut self) -> Vec<Value> {
         self.take_events().iter().map(|event| json!(event)).collect()
+    }
+
+    fn act(&mut self, action: &Value) -> Result<(), Problems> {
+        let Action { verb: Verb::Spawn, side, entry } = read(action, &Path::default())?;
+        self.spawn(side, &entry.into()).map(drop)
+    }
+
+    fn supply_from(&mut self, scenario: &dyn Scenario) {
+        (scenario as &dyn Any).downcast_ref().inspect(|scenario| self.supply_from(scenario));
     }
 
     fn hash(&self) -> u64 {

@@ -26,7 +26,11 @@ impl<'a> UnitView<'a> {
         Self { battle, id, state: &battle.world.units[id], stats: battle.world.stats_of(id) }
     }
 
-    fn record(self) -> &'a crate::state::Record {
+    pub(super) fn setup(self) -> &'a crate::setup::Setup {
+        &self.battle.scenario.setup
+    }
+
+    pub(super) fn record(self) -> &'a crate::state::Record {
         &self.battle.world.records[self.id]
     }
 
@@ -42,6 +46,12 @@ impl<'a> UnitView<'a> {
     /// The id of its definition, such as `hfoo`.
     pub fn kind_id(self) -> &'a str {
         &self.kind().id
+    }
+
+    /// Its position in [`Battle::kinds`].
+    #[inline]
+    pub fn kind_number(self) -> usize {
+        self.state.kind.0.into()
     }
 
     pub fn name(self) -> &'a str {
@@ -114,6 +124,7 @@ impl<'a> UnitView<'a> {
         self.stats.max_mana
     }
 
+    #[inline]
     pub fn armor(self) -> f64 {
         self.stats.protection.armor
     }
@@ -159,6 +170,13 @@ impl<'a> UnitView<'a> {
     /// Its damage as the game shows it, such as `12 - 18 +3`, for its first weapon that is on (W14).
     pub fn shown_damage(self) -> Option<String> {
         self.stats.weapons.iter().find(|weapon| weapon.is_on()).map(|weapon| weapon.shown())
+    }
+
+    /// The mean roll and the range of its first weapon that is on.
+    #[inline]
+    pub fn damage_and_range(self) -> Option<(f64, f32)> {
+        let weapon = self.stats.weapons.iter().find(|weapon| weapon.is_on())?;
+        Some((weapon.mean_damage(), weapon.range))
     }
 
     /// Seconds until it can next start a swing.

@@ -10,7 +10,7 @@ use super::opened::Opened;
 use super::{gaps, spell_book};
 use crate::definition::{Improves, Stock, Targets, Unit};
 use crate::id::{AbilityId, ItemId, KindId, Table, UpgradeId};
-use crate::setup::{Item, Kind, Upgrade};
+use crate::setup::{Item, Kind, Setup, Upgrade};
 use crate::spellbook::{Ability, Names, Row, Spellbook, Support, Template, support};
 
 pub(super) struct Catalog<'a> {
@@ -67,6 +67,14 @@ impl<'a> Catalog<'a> {
         let Opened { stock, settings_table: settings, taken, .. } = opened;
         let earlier = taken.get().and_then(|taken| taken.refreshed(stock));
         let Taken { book, kinds, upgrades, items } = earlier.unwrap_or_else(Taken::nothing);
+        Self { stock, settings, book, kinds, upgrades, items, depth: 0 }
+    }
+
+    /// Goes on from what `setup` holds.
+    pub fn resume(opened: &'a Opened, setup: &Setup) -> Self {
+        let Opened { stock, settings_table: settings, .. } = opened;
+        let (book, kinds) = (setup.book.clone(), setup.kinds.clone());
+        let (upgrades, items) = (setup.upgrades.clone(), setup.items.clone());
         Self { stock, settings, book, kinds, upgrades, items, depth: 0 }
     }
 

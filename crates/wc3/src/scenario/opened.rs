@@ -14,7 +14,7 @@ use super::catalog::Taken;
 use super::file::{Field, File, ScriptEntry, Side};
 use super::price::Pricing;
 use super::research::Scope;
-use super::{RealTime, prepare, sheet, users};
+use super::{RealTime, Supply, prepare, sheet, users};
 use crate::definition::{AttackType, Constants, DefenseType, Profile, Settings, Stock, Unit};
 
 /// The fields of a unit that the game and its editor keep as whole numbers.
@@ -136,7 +136,9 @@ impl Opened {
     }
 
     pub fn prepare(&self) -> Result<RealTime, Problems> {
-        prepare::prepare(self)
+        let mut scenario = prepare::prepare(self)?;
+        scenario.supply = Some(Supply(Arc::new(self.clone())));
+        Ok(scenario)
     }
 
     /// The sides, with the values that hold where the file is silent.

@@ -225,7 +225,7 @@ impl Preparation<'_> {
         totals
     }
 
-    fn read_entry(&mut self, entry: &file::Entry, kind: KindId, path: &Path) -> Squad {
+    pub fn read_entry(&mut self, entry: &file::Entry, kind: KindId, path: &Path) -> Squad {
         let (settings, unit) = (&self.catalog.stock.settings, &self.catalog.kinds[kind].unit);
         let (count, is_hero) = (entry.count() as usize, unit.hero.is_some());
         let level = if is_hero { entry.level.unwrap_or(1) } else { unit.level };

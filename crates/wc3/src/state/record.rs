@@ -31,6 +31,9 @@ pub(crate) struct Record {
     pub mana: f64,
     pub mana_at: Time,
     pub summoner: Option<UnitId>,
+    /// Its host has told it to cast only on an order.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_bidden: bool,
     /// It is an illusion or an animated corpse, and has no spells.
     pub is_copy: bool,
     /// It is a copy of a living unit.
@@ -95,6 +98,7 @@ impl Clone for Record {
         }
         copy! {
             skills items buffs spells summons held;
+            is_bidden
             first_kind first_side level experience tomes mana mana_at summoner is_copy is_fighter home
             waypoint vanished_at is_blown_apart order_before_cast chosen claim decays_at is_returning
             is_illusion surplus is_leashed retreat is_directed style

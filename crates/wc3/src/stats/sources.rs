@@ -167,7 +167,8 @@ impl Tally<'_> {
                 || regen < 0.0
                 || status.intersects(Status::UNHURT | Status::ETHEREAL | Status::SPELL_IMMUNE),
             worth: 0,
-            has_autocast: self.record.spells.iter().any(|spell| is_autocast(spell.behaviour)),
+            has_autocast: !self.record.is_bidden
+                && self.record.spells.iter().any(|spell| is_autocast(spell.behaviour)),
         }
     }
 

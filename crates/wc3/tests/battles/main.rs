@@ -6,6 +6,7 @@ mod determinism;
 mod endings;
 mod figures;
 mod gains;
+mod hosting;
 mod input;
 mod lab;
 mod movement;
