@@ -8,8 +8,9 @@ use numpy::{
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
+use warmath::Subject;
 use warmath::core::Problem;
-use warmath_rl::{Arrays, FEATURES, PICTURE_SIZE, Row, Shape};
+use warmath_rl::{Arrays, FEATURES, Options, PICTURE_SIZE, Row, STATE_FEATURES, Shape};
 use warmath_wc3::RealTime;
 
 use crate::request::{Prepared, prepare, python_error, read};
@@ -27,9 +28,23 @@ pub struct Batch {
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(py: Python, subject: &str, options: &str) -> PyResult<Self> {
+    fn new(py: Python, subject: &str, options: &str, opponent: Option<&str>) -> PyResult<Self> {
         py.detach(|| {
-            let Prepared { rules, scenario, warnings } = prepare(subject)?;
+            let (mut subject, options): (Subject, Options) = (read(subject)?, read(options)?);
+            if let Some(tactics) = opponent {
+                let sides = 0..prepare(&subject)?.scenario.cast().sides.len();
+                let others: Vec<_> = sides.filter(|&side| !options.learns(side)).collect();
+                if others.is_empty() {
+                    return Err(python_error(Problem::new(
+                        "every side learns, so none is an `opponent`",
+                    )));
+                }
+                let tactics = serde_json::json!(tactics);
+                subject
+                    .set
+                    .extend(others.iter().map(|side| format!("sides.{side}.tactics={tactics}")));
+            }
+            let Prepared { rules, scenario, warnings } = prepare(&subject)?;
             let cast = serde_json::json!(scenario.cast()).to_string();
             let Some(scenario) = (&*scenario as &dyn Any).downcast_ref::<RealTime>() else {
                 let problem = Problem::new(format!("the `{rules}` rules have no environment"));
@@ -37,15 +52,42 @@ impl Batch {
                     problem.help("use wc3 or openrealm, or drive a `Battle`"),
                 ));
             };
-            let batch = warmath_rl::Batch::new(scenario, &read(options)?).map_err(python_error)?;
+            let batch = warmath_rl::Batch::new(scenario, &options).map_err(python_error)?;
             Ok(Self { batch, cast, warnings })
         })
     }
 
-    /// The rows of an observation, how many come before the enemies', and the actions.
-    fn shape(&self) -> (usize, usize, usize) {
-        let Shape { rows, allies, actions, .. } = self.batch.shape();
-        (rows, allies, actions)
+    /// The rows of an observation, how many come before the enemies', the actions, the first of them that is
+    /// a cast, and the rows of a state.
+    fn shape(&self) -> (usize, usize, usize, usize, usize) {
+        let shape @ Shape { rows, allies, actions, .. } = self.batch.shape();
+        (rows, allies, actions, shape.first_cast(), self.batch.state_rows())
+    }
+
+    fn spells(&self) -> Vec<Vec<&str>> {
+        self.batch.spells()
+    }
+
+    fn kinds(&self) -> Vec<&str> {
+        self.batch.kinds()
+    }
+
+    fn state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<f32>>> {
+        let shape = [self.batch.shape().battles, self.batch.state_rows(), STATE_FEATURES.len()];
+        let rows = self.batch.state().map_err(python_error)?;
+        PyArray1::from_vec(py, rows.into_flattened()).reshape(&shape[..])
+    }
+
+    /// A step that holds only these battles.
+    fn reset_some<'py>(
+        &mut self,
+        py: Python<'py>,
+        numbers: Vec<usize>,
+        seed: Option<u64>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        fill(py, Shape { battles: numbers.len(), ..self.batch.shape() }, |arrays| {
+            self.batch.reset_some(&numbers, seed, arrays).map(|()| Vec::new())
+        })
     }
 
     /// Each one's side and kind of unit.

@@ -15,14 +15,18 @@ impl Battle {
     #[staticmethod]
     fn start(py: Python, subject: &str, id: &str, events: bool) -> PyResult<(Self, Vec<String>)> {
         py.detach(|| {
-            let Prepared { scenario, warnings, .. } = prepare(subject)?;
+            let Prepared { scenario, warnings, .. } = prepare(&read(subject)?)?;
             Ok((Self(scenario.start(read(id)?, events).map_err(python_error)?), warnings))
         })
     }
 
     #[staticmethod]
-    fn restore(saved: &[u8]) -> PyResult<Self> {
-        library().restore(saved).map(Self).map_err(python_error)
+    fn restore(saved: &[u8], subject: Option<&str>) -> PyResult<Self> {
+        let restored = match subject {
+            Some(subject) => library().restore_with(saved, &read(subject)?),
+            None => library().restore(saved).map_err(Into::into),
+        };
+        restored.map(Self).map_err(python_error)
     }
 
     fn order(&mut self, unit: i64, order: &str) -> PyResult<()> {

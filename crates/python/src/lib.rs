@@ -32,4 +32,6 @@ mod _native {
     const FEATURES: [&str; warmath_rl::FEATURES.len()] = warmath_rl::FEATURES;
     #[pymodule_export]
     const PLAIN_ACTIONS: [&str; warmath_rl::FIRST_ATTACK] = warmath_rl::PLAIN_ACTIONS;
+    #[pymodule_export]
+    const STATE_FEATURES: [&str; warmath_rl::STATE_FEATURES.len()] = warmath_rl::STATE_FEATURES;
 }

@@ -121,3 +121,15 @@ def test_a_live_mud_battle_of_format_1_opens():
     battle = Battle.restore((Path(__file__).parent / "live-mud-battle-1.bin").read_bytes())
     assert (battle.time, [unit.kind_id for unit in battle.units]) == (5, ["squire", "cellar_rat"])
     assert battle.finish().ending.victory == 0
+
+
+def test_a_host_spawns_from_the_stock_and_needs_the_subject_to_do_so_after_a_restore():
+    armies = ("2 footmen", "1 grunt")
+    battle = warmath.Battle(*armies)
+    saved = battle.save()
+    assert battle.spawn(1, "raider", at=(0, 300), count=2) == [3, 4]
+    with pytest.raises(warmath.Error, match="restore it together with its subject"):
+        warmath.Battle.restore(saved).spawn(1, "raider", at=(0, 300))
+    again = warmath.Battle.restore(saved, *armies)
+    again.spawn(1, "raider", at=(0, 300), count=2)
+    assert again.hash() == battle.hash()

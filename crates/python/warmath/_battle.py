@@ -43,6 +43,15 @@ class Battle:
             raise TypeError("give an order as one value or as keywords, not both")
         self._changing().order(unit, to_json(keys if order is None else order))
 
+    def spawn(self, side: int, unit: str, **entry: Any) -> list[int]:
+        """Brings units into a real-time battle: `spawn(1, "grunt", at=(0, 300), count=2)`.
+
+        The keywords are those of an army's entry. Returns their positions in `units`.
+        """
+        before = len(self.units)
+        self._changing().act(to_json({"do": "spawn", "side": side, "unit": unit, **entry}))
+        return list(range(before, len(self.units)))
+
     def step(self, duration: float | None = None) -> None:
         """Plays on for some seconds, or rounds in War Law, or until the battle ends.
 
@@ -100,8 +109,10 @@ class Battle:
         return self._live.save()
 
     @classmethod
-    def restore(cls, saved: bytes) -> Self:
-        return cls._of(_native.Battle.restore(saved))
+    def restore(cls, saved: bytes, *subject: Word, **options: Unpack[Scenario]) -> Self:
+        """With its subject, it can again take units, abilities and items that it has not used."""
+        stock = to_json(subject_of(subject, options, Scenario)) if subject or options else None
+        return cls._of(_native.Battle.restore(saved, stock))
 
     def clone(self) -> Self:
         return self._of(self._live.copy())

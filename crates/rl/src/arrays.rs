@@ -2,7 +2,7 @@
 
 use warmath_core::Problem;
 
-use crate::Row;
+use crate::{FIRST_ATTACK, Row};
 
 /// The sizes of a batch's arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// Action `first_cast + spell * rows + row` casts the agent's spell of that number at the unit in that row.
+    pub fn first_cast(self) -> usize {
+        FIRST_ATTACK + self.rows - self.allies
+    }
+
     pub(crate) fn check(self) -> Result<(), Problem> {
         const MOST_GIB: f64 = 4.0;
         let sizes = [self.battles, self.agents, self.rows, size_of::<Row>()];
@@ -39,11 +44,11 @@ pub struct Arrays<'a> {
     pub masks: &'a mut [bool],
     /// By battle and agent.
     pub rewards: &'a mut [f32],
-    /// By battle: whether the rules ended it in this step.
+    /// By battle: whether the rules ended it. These three stay as they are while a battle idles.
     pub terminated: &'a mut [bool],
-    /// By battle: whether it ran out of time in this step.
+    /// By battle: whether it ran out of time.
     pub truncated: &'a mut [bool],
-    /// By battle: the side that won in this step, or -1.
+    /// By battle: the side that won, or -1.
     pub winners: &'a mut [i16],
 }
 

@@ -9,7 +9,7 @@ use warmath_wc3::{Battle, RealTime};
 use crate::episode::Episode;
 use crate::lineup::Lineup;
 use crate::picture::Camera;
-use crate::{Agent, Arrays, Options, Row, Shape};
+use crate::{Agent, Arrays, Options, Row, Shape, StateRow, sight};
 
 /// A thread is worth starting for about this many units' steps.
 const UNITS_FOR_A_THREAD: usize = 1500;
@@ -63,25 +63,81 @@ impl Batch {
     ///
     /// # Panics
     /// If an array is too short for the [`Shape`].
-    pub fn reset(&mut self, seed: Option<u64>, mut arrays: Arrays) {
+    pub fn reset(&mut self, seed: Option<u64>, arrays: Arrays) {
+        self.restart(0..self.episodes.len(), seed, arrays);
+        self.has_begun = true;
+    }
+
+    /// As [`Batch::reset`] for the battles of these `numbers` alone, whose rows fill `arrays` in that order.
+    pub fn reset_some(
+        &mut self,
+        numbers: &[usize],
+        seed: Option<u64>,
+        arrays: Arrays,
+    ) -> Result<(), Problem> {
+        if !self.has_begun {
+            return Err(Problem::new("the first reset must be of every battle"));
+        }
+        if let Some(number) = numbers.iter().find(|&&number| number >= self.episodes.len()) {
+            return Err(Problem::new(format!("there is no battle {number}")));
+        }
+        self.restart(numbers.iter().copied(), seed, arrays);
+        Ok(())
+    }
+
+    fn restart(
+        &mut self,
+        numbers: impl Iterator<Item = usize>,
+        seed: Option<u64>,
+        mut arrays: Arrays,
+    ) {
         let Self { lineup, episodes, .. } = self;
         let stride = if self.has_begun { episodes.len() as u64 } else { 0 };
         arrays.rewards.fill(0.0);
         arrays.terminated.fill(false);
         arrays.truncated.fill(false);
         arrays.winners.fill(-1);
-        for (index, episode) in (0..).zip(episodes) {
+        for number in numbers {
+            let episode = &mut episodes[number];
             let next = BattleId { index: episode.id.index + stride, ..episode.id };
-            episode.restart(lineup, seed.map_or(next, |seed| BattleId { seed, index }));
+            episode
+                .restart(lineup, seed.map_or(next, |seed| BattleId { seed, index: number as u64 }));
             episode.observe(lineup, &mut arrays.split_off(1, lineup.shape));
         }
-        self.has_begun = true;
+    }
+
+    /// The names of each agent's spells, in the order of its actions. Empty without `casts`.
+    pub fn spells(&self) -> Vec<Vec<&str>> {
+        self.lineup.spells.iter().map(|own| own.iter().map(|it| &*it.name).collect()).collect()
+    }
+
+    /// The names of the kinds of unit. The feature `kind` counts them from 1.
+    pub fn kinds(&self) -> Vec<&str> {
+        self.episodes[0].battle.kinds().collect()
+    }
+
+    /// The rows that each battle has in [`Batch::state`].
+    pub fn state_rows(&self) -> usize {
+        self.lineup.seats.len()
+    }
+
+    /// By battle, a row for each unit, whatever the agents can see: each side's army and then its summons.
+    pub fn state(&self) -> Result<Vec<StateRow>, Problem> {
+        match self.has_begun {
+            true => Ok(self
+                .episodes
+                .iter()
+                .flat_map(|it| sight::state(&self.lineup, &it.seats))
+                .collect()),
+            false => Err(not_under_way()),
+        }
     }
 
     /// Takes an action for each battle and agent. One that is masked counts as `carry_on`.
     ///
     /// With `auto_reset`, a battle that ends shows the start of the next. So this returns the last
     /// observations of those that were truncated, in order, for estimating what more they would have paid.
+    /// Without it, that battle idles and pays nothing, and a step is refused only once all have ended.
     ///
     /// # Panics
     /// If an array is too short for the [`Shape`].
@@ -118,8 +174,8 @@ impl Batch {
 
     fn check(&self, actions: &[i64]) -> Result<(), Problem> {
         let Shape { battles, agents, actions: count, .. } = self.shape();
-        if self.episodes.iter().any(|episode| episode.is_over) {
-            return Err(Problem::new("no battle is under way").help("call `reset` first"));
+        if self.episodes.iter().all(|episode| episode.is_over) {
+            return Err(not_under_way());
         }
         if actions.len() != battles * agents {
             let given = actions.len();
@@ -140,4 +196,8 @@ impl Batch {
     pub fn picture(&self, number: usize) -> Option<Vec<u8>> {
         self.battle(number).map(|battle| self.camera.picture(battle))
     }
+}
+
+fn not_under_way() -> Problem {
+    Problem::new("no battle is under way").help("call `reset` first")
 }

@@ -5,7 +5,7 @@ use warmath_wc3::{Battle, Command, Point, UnitId, UnitView};
 
 use crate::lineup::Lineup;
 use crate::sight::{self, Appearance};
-use crate::{Arrays, Row, action};
+use crate::{Arrays, Row, action, casts};
 
 /// A unit's place in observations, with the unit as it stood after the last step.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,7 @@ impl Seat {
 pub(crate) struct Episode {
     pub battle: Battle,
     pub id: BattleId,
-    seats: Vec<Seat>,
+    pub seats: Vec<Seat>,
     /// How many of the battle's units have been offered a seat.
     known: usize,
     steps: u32,
@@ -49,6 +49,9 @@ impl Episode {
     pub fn restart(&mut self, lineup: &Lineup, id: BattleId) {
         self.battle.restart(id);
         (self.id, self.known, self.steps, self.is_over) = (id, self.battle.units().len(), 0, false);
+        for (_, seat) in lineup.agents_seats().filter(|_| lineup.options.casts) {
+            self.battle.leave_casting_to_host(lineup.seats[seat].expect("an agent starts seated"));
+        }
         self.seats.clear();
         self.seats.extend(lineup.seats.iter().map(|&unit| {
             let lowest_life = unit.and_then(|id| self.battle.unit(id)).map_or(0.0, UnitView::life);
@@ -59,9 +62,12 @@ impl Episode {
 
     /// Writes this battle's `arrays` after a step. If it is truncated and replaced, its last observations go to `cut_short`.
     pub fn report(&mut self, lineup: &Lineup, mut arrays: Arrays, cut_short: &mut Vec<Row>) {
-        self.steps += 1;
-        self.seat_summons(lineup);
-        self.read_seats(lineup);
+        let is_idle = self.is_over;
+        if !is_idle {
+            self.steps += 1;
+            self.seat_summons(lineup);
+            self.read_seats(lineup);
+        }
 
         let ending = self.battle.ending();
         let winner = if let Some(Ending::Victory(side)) = ending { Some(side) } else { None };
@@ -70,7 +76,11 @@ impl Episode {
         arrays.terminated[0] = is_terminated;
         arrays.truncated[0] = self.is_over && !is_terminated;
         arrays.winners[0] = winner.map_or(-1, |side| side as i16);
-        self.pay(lineup, winner, arrays.rewards);
+        if is_idle {
+            arrays.rewards.fill(0.0)
+        } else {
+            self.pay(lineup, winner, arrays.rewards)
+        }
 
         if self.is_over && lineup.options.auto_reset {
             if !is_terminated {
@@ -83,14 +93,23 @@ impl Episode {
         self.observe(lineup, &mut arrays);
     }
 
-    pub fn observe(&self, lineup: &Lineup, arrays: &mut Arrays) {
+    pub fn observe(&mut self, lineup: &Lineup, arrays: &mut Arrays) {
         sight::observe(lineup, &self.battle, &self.seats, arrays.observations, arrays.masks);
+        if lineup.options.casts {
+            casts::allow(lineup, &mut self.battle, &self.seats, arrays.masks);
+        }
     }
 
     /// Plays one step. `commands` is spare room.
     pub fn act(&mut self, lineup: &Lineup, actions: &[i64], commands: &mut Vec<(UnitId, Command)>) {
-        let mut actions = actions.iter();
+        if self.is_over {
+            return;
+        }
         commands.clear();
+        if lineup.options.casts {
+            casts::command(lineup, &self.seats, actions, commands);
+        }
+        let mut actions = actions.iter();
         for team in &lineup.teams {
             for (seat, &action) in self.seats[team.agents.clone()].iter().zip(&mut actions) {
                 if let Some(unit) = seat.unit.filter(|_| seat.is_present)

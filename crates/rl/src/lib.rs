@@ -19,6 +19,7 @@
 mod action;
 mod arrays;
 mod batch;
+mod casts;
 mod episode;
 mod lineup;
 mod options;
@@ -31,4 +32,4 @@ pub use batch::Batch;
 pub use lineup::Agent;
 pub use options::Options;
 pub use picture::PICTURE_SIZE;
-pub use sight::{FEATURES, Row};
+pub use sight::{FEATURES, Row, STATE_FEATURES, StateRow};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use warmath_core::Problems;
-use warmath_wc3::{Battle, Point, UnitId, UnitView};
+use warmath_wc3::{Battle, Point, SpellView, UnitId, UnitView};
 
 use crate::{FIRST_ATTACK, Options, Shape};
 
@@ -26,6 +26,8 @@ pub(crate) struct Lineup {
     pub sides: Vec<Range<usize>>,
     pub teams: Vec<Team>,
     pub agents: Vec<Agent>,
+    /// By agent: those that are its actions.
+    pub spells: Vec<Vec<SpellView>>,
     pub shape: Shape,
 }
 
@@ -71,11 +73,13 @@ impl Lineup {
             sides.push(first..seats.len());
         }
 
-        let (mut teams, mut agents) = (Vec::new(), Vec::new());
+        let (mut teams, mut agents, mut spells) = (Vec::new(), Vec::new(), Vec::new());
         for (side, own) in sides.iter().enumerate().filter(|&(side, _)| options.learns(side)) {
             let foes = || battle.units().filter(|unit| unit.side().is_some_and(|it| it != side));
             let origin = middle(army(side));
             agents.extend(army(side).map(|unit| Agent { side, unit: unit.name().into() }));
+            spells
+                .extend(army(side).map(|unit| if options.casts { unit.spells() } else { vec![] }));
             teams.push(Team {
                 side,
                 agents: own.start..own.start + army(side).count(),
@@ -87,15 +91,30 @@ impl Lineup {
         }
         let allies = teams.iter().map(|team| sides[team.side].len()).max().unwrap_or_default();
         let enemies = teams.iter().map(|team| team.enemies.len()).max().unwrap_or_default();
+        let most_spells = spells.iter().map(Vec::len).max().unwrap_or_default();
         let shape = Shape {
             battles: options.battles as usize,
             agents: agents.len(),
             allies,
             rows: allies + enemies,
-            actions: FIRST_ATTACK + enemies,
+            actions: FIRST_ATTACK + enemies + most_spells * (allies + enemies),
         };
         shape.check()?;
-        Ok(Self { options: options.clone(), seats, sides, teams, agents, shape })
+        Ok(Self { options: options.clone(), seats, sides, teams, agents, spells, shape })
+    }
+
+    /// Each agent's team and seat, in the order of the arrays.
+    pub fn agents_seats(&self) -> impl Iterator<Item = (&Team, usize)> {
+        self.teams.iter().flat_map(|team| team.agents.clone().map(move |seat| (team, seat)))
+    }
+
+    /// The seat that the agent in seat `own` sees in a row of its observation.
+    pub fn seat_in_row(&self, team: &Team, own: usize, row: usize) -> Option<usize> {
+        match row.checked_sub(self.shape.allies) {
+            Some(enemy) => team.enemies.get(enemy).copied(),
+            None if row == 0 => Some(own),
+            None => self.sides[team.side].clone().filter(|&ally| ally != own).nth(row - 1),
+        }
     }
 }
 

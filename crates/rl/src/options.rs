@@ -17,7 +17,9 @@ pub struct Options {
     pub sight: Option<f32>,
     /// Paid on top of the reward for damage, which adds up to 1 at most.
     pub win_reward: f32,
-    /// Whether a battle that ends is replaced at once by the next.
+    /// Whether agents cast spells as actions, and no longer by the built-in rules.
+    pub casts: bool,
+    /// Whether a battle that ends is replaced at once by the next. Otherwise it idles.
     pub auto_reset: bool,
     /// By default, one for each core. No result depends on it.
     pub threads: Option<u32>,
@@ -32,6 +34,7 @@ impl Default for Options {
             max_steps: 600,
             sight: None,
             win_reward: 1.0,
+            casts: false,
             auto_reset: true,
             threads: None,
         }
@@ -57,7 +60,7 @@ impl Options {
         checker.verdict()
     }
 
-    pub(crate) fn learns(&self, side: usize) -> bool {
+    pub fn learns(&self, side: usize) -> bool {
         self.sides.as_ref().is_none_or(|sides| sides.contains(&side))
     }
 }

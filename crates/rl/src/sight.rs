@@ -8,7 +8,7 @@ use crate::episode::Seat;
 use crate::lineup::Lineup;
 
 /// The columns of a [`Row`].
-pub const FEATURES: [&str; 12] = [
+pub const FEATURES: [&str; 16] = [
     "present",
     "x",
     "y",
@@ -21,10 +21,26 @@ pub const FEATURES: [&str; 12] = [
     "cooldown",
     "max_life",
     "speed",
+    "kind",
+    "damage",
+    "armor",
+    "range",
 ];
 
 /// One unit as an agent sees it; all zero if it is absent or out of sight.
 pub type Row = [f32; FEATURES.len()];
+
+/// The columns of a [`StateRow`]. From `life` on they are those of a [`Row`].
+pub const STATE_FEATURES: [&str; 14] = [
+    "present", "x", "y", "side", "target", "life", "mana", "cooldown", "max_life", "speed", "kind",
+    "damage", "armor", "range",
+];
+
+/// One unit as it is, whoever can see it; all zero if it is absent.
+pub type StateRow = [f32; STATE_FEATURES.len()];
+
+/// The first of the features that are the same whoever looks.
+const LIFE: usize = 7;
 
 /// Lengths, speeds and life are given in thousands, which keeps them near 1.
 const SCALE: f32 = 1e-3;
@@ -45,6 +61,7 @@ impl Appearance {
             (unit.max_life() as f32, unit.max_mana(), unit.speed() as f32);
         let mana = if max_mana > 0.0 { (unit.mana() / max_mana) as f32 } else { 0.0 };
         let (life, cooldown) = (life as f32 / max_life, unit.cooldown_left() as f32);
+        let (damage, range) = unit.damage_and_range().unwrap_or_default();
         let row = [
             1.0,
             0.0,
@@ -58,6 +75,10 @@ impl Appearance {
             cooldown,
             max_life * SCALE,
             speed * SCALE,
+            (unit.kind_number() + 1) as f32,
+            damage as f32 / 100.0,
+            unit.armor() as f32 / 10.0,
+            range * SCALE,
         ];
         Self { row, speed, target: unit.target() }
     }
@@ -67,6 +88,25 @@ impl Appearance {
         *row = self.row;
         row[1..4].copy_from_slice(&[at.x * SCALE, at.y * SCALE, distance * SCALE]);
     }
+}
+
+/// A row for each seat, on the axes of the first side that learns.
+pub(crate) fn state(lineup: &Lineup, seats: &[Seat]) -> impl Iterator<Item = StateRow> {
+    let sides = lineup.sides.iter().enumerate();
+    sides.flat_map(|(side, own)| seats[own.clone()].iter().map(move |it| (side, it))).map(
+        |(side, seat)| {
+            let mut row = StateRow::default();
+            if seat.is_present {
+                let at = lineup.teams[0].locate(seat.position) * SCALE;
+                let is_target =
+                    |other: &Seat| other.is_present && other.unit == seat.appearance.target;
+                let target = seats.iter().position(is_target).map_or(-1.0, |row| row as f32);
+                row[..5].copy_from_slice(&[1.0, at.x, at.y, side as f32, target]);
+                row[5..].copy_from_slice(&seat.appearance.row[LIFE..]);
+            }
+            row
+        },
+    )
 }
 
 /// Writes every agent's observation and mask for one battle.

@@ -241,3 +241,58 @@ fn a_picture_shows_each_side_on_its_own_half() {
     };
     assert_eq!([halves([0, 114, 178]), halves([213, 94, 0])], [[0].into(), [1].into()]);
 }
+
+#[test]
+fn without_auto_reset_an_ended_battle_idles_until_all_have() {
+    let options = Options { battles: 6, auto_reset: false, ..Options::default() };
+    let mut run = Run::new(&armies("2 footmen", "2 footmen"), options);
+    let mut idled = 0;
+    while run.last.terminated.contains(&false) {
+        let before = run.last.clone();
+        run.step(0);
+        for battle in (0..6).filter(|&battle| before.terminated[battle]) {
+            let rows = battle * 8..(battle + 1) * 8;
+            assert_eq!(run.last.observations[rows.clone()], before.observations[rows]);
+            assert_eq!(run.last.winners[battle], before.winners[battle]);
+            assert_eq!((run.last.rewards[battle * 2], run.last.terminated[battle]), (0.0, true));
+            idled += 1;
+        }
+    }
+    assert!(idled > 0);
+    assert!(run.batch.step(&[0; 12], run.last.lend()).is_err());
+}
+
+#[test]
+fn a_row_tells_the_kind_its_damage_and_its_armor() {
+    let run = Run::new(&armies("1 footman", "1 headhunter"), Options::default());
+    let figures = |row| ["damage", "armor", "range"].map(|name| feature(row, name));
+    let [own, enemy] = [0, 1].map(|row| run.last.observations[row]);
+    assert_eq!(figures(own), [0.125, 0.2, 90.0 * 1e-3]);
+    assert_eq!(figures(enemy), [0.25, 0.0, 550.0 * 1e-3]);
+    assert_eq!(run.batch.kinds()[feature(enemy, "kind") as usize - 1], "Troll Headhunter");
+}
+
+#[test]
+fn with_casts_a_spell_is_cast_when_and_where_the_agent_says() {
+    let army =
+        json!([{ "unit": "mountain king", "skills": ["storm bolt"] }, { "unit": "footman" }]);
+    let scenario = scenario(json!({ "sides": [{ "army": army }, { "army": "2 grunts" }] }));
+    let mut run = Run::new(&scenario, Options { casts: true, ..Options::default() });
+    let shape = run.batch.shape();
+    let spell = run.batch.spells()[0].iter().position(|&name| name == "Storm Bolt").unwrap();
+    let bolts = shape.first_cast() + spell * shape.rows;
+    let legal = |run: &Run| -> Vec<_> {
+        let is_cast = |at: &usize| run.last.masks[*at] && at % shape.actions >= shape.first_cast();
+        (0..run.last.masks.len()).filter(is_cast).collect()
+    };
+    assert_eq!(legal(&run), [bolts + 2, bolts + 3]);
+
+    (0..16).for_each(|_| drop(run.step(0)));
+    assert_eq!(feature(run.last.observations[0], "mana"), 1.0, "it cast unbidden");
+    run.step(bolts as i64 + 3);
+    (0..2).for_each(|_| drop(run.step(0)));
+    let stunned =
+        run.batch.battle(0).unwrap().units().filter(|unit| unit.buffs().contains(&"Storm Bolt"));
+    assert_eq!(stunned.map(|unit| unit.id().0).collect::<Vec<_>>(), [3]);
+    assert!(legal(&run).is_empty());
+}

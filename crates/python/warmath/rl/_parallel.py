@@ -29,7 +29,8 @@ class ParallelBattle(ParallelEnv[str, Observation, int]):
         self.metadata = {"name": "warmath_v0", "render_modes": ["rgb_array"], "render_fps": 10}
         self._recipe = (subject, render_mode, options)
         self._env = env = BatchEnv(*subject, battles=1, auto_reset=False, **options)
-        self.first_enemy = env.first_enemy
+        self.first_enemy, self.first_cast = env.first_enemy, env.first_cast
+        self.kinds = env.kinds
 
         self.agents, self.possible_agents = [], []
         seen: Counter[str] = Counter()
@@ -48,9 +49,8 @@ class ParallelBattle(ParallelEnv[str, Observation, int]):
 
         self.observation_spaces = {agent: view() for agent in self.possible_agents}
         self.action_spaces = {agent: choice() for agent in self.possible_agents}
-        shape = (len(env.agents), *env.observation_shape)
-        self.state_space = spaces.Box(-np.inf, np.inf, shape, np.float32)
-        self._state = np.zeros(shape, np.float32)
+        self.state_space = spaces.Box(-np.inf, np.inf, env.state_shape, np.float32)
+        self.spells = dict(zip(self.possible_agents, env.spells, strict=True))
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -89,13 +89,17 @@ class ParallelBattle(ParallelEnv[str, Observation, int]):
         )
 
     def _observe(self, step: Step) -> ByAgent[Observation]:
-        self._state = step.observations[0]
-        views = zip(self.possible_agents, self._state, step.masks[0].view(np.int8), strict=True)
+        masks = step.masks[0].view(np.int8)
+        views = zip(self.possible_agents, step.observations[0], masks, strict=True)
         return {agent: {"observation": rows, "action_mask": mask} for agent, rows, mask in views}
 
     def state(self) -> NDArray[np.float32]:
-        """Every agent's observation, for a central critic."""
-        return self._state.copy()
+        """A row for every unit, whatever the agents can see, for a central critic."""
+        state: NDArray[np.float32] = self._env.state()[0]
+        return state
+
+    def close(self) -> None:
+        self._env.close()
 
     def render(self) -> NDArray[np.uint8] | None:
         return self._env.render() if self.render_mode else None
