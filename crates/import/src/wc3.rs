@@ -106,6 +106,12 @@ pub fn load(request: &Request) -> Result<Loaded, Problem> {
     Ok(Loaded { stock, warnings })
 }
 
+/// Reads every byte of a `game` that [`load`] could want, whatever the map. A host that cannot keep a whole
+/// install notes what was read, and keeps that.
+pub fn survey(game: &Path, files: &dyn Files) -> Result<(), Problem> {
+    Layers::survey(&Request { files, ..Request::new(game) })
+}
+
 /// Names files without their folders, so that equal inputs give equal results on any machine.
 fn describe(request: &Request, layers: &Layers) -> String {
     let name = |path: &Path| {

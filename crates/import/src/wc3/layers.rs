@@ -9,7 +9,7 @@ use super::catalog::Kind;
 use super::format::info::Info;
 use super::format::script;
 use super::format::strings::Strings;
-use super::source::{File, Form, Source, unreadable};
+use super::source::{File, Form, OVERLAYS, Source, unreadable};
 use super::{DataSet, Request, project};
 
 const RACES: [&str; 6] = ["Campaign", "Human", "Orc", "Undead", "NightElf", "Neutral"];
@@ -91,10 +91,26 @@ impl Layers {
         if request.map.is_some() || !is_unpacked_map {
             layers.choose_overlay(&mut stack, request, info)?;
         }
-        layers.read_tables(&mut stack, request.game)?;
-        layers.read_profiles(&mut stack)?;
-        layers.read_constants(&mut stack)?;
+        layers.read_stock(&mut stack, request.game)?;
         Ok((layers, stack))
+    }
+
+    /// Reads the game's files under each of its overlays in turn.
+    pub fn survey(request: &Request) -> Result<(), Problem> {
+        let (mut layers, mut stack) = Self::read_and_keep(request)?;
+        for overlay in OVERLAYS {
+            if stack.has_overlay(overlay)? {
+                stack.overlay = Some(overlay.into());
+                layers.read_stock(&mut stack, request.game)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_stock(&mut self, stack: &mut Stack, game: &Path) -> Result<(), Problem> {
+        self.read_tables(stack, game)?;
+        self.read_profiles(stack)?;
+        self.read_constants(stack)
     }
 
     /// Reads the files that only a map has. The inner error says why its data set is unknown.

@@ -27,7 +27,7 @@ const MAP_EXTENSIONS: [&str; 9] = ["w3x", "w3m", "w3n", "w3o", "w3u", "w3a", "w3
 const OBJECT_EXTENSIONS: [&str; 5] = ["w3u", "w3a", "w3t", "w3q", "w3b"];
 /// A classic install's archives. A file in an earlier one hides those in later ones.
 const ARCHIVES: [&str; 6] = ["war3mod", "war3patch", "war3xlocal", "war3x", "war3local", "war3"];
-const OVERLAYS: [&str; 6] =
+pub const OVERLAYS: [&str; 6] =
     ["custom_v0", "custom_v1", "custom_v2", "melee_v0", "melee_v1", "melee_v2"];
 
 /// The contents of a file, and how to name it in a message.

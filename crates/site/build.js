@@ -1,0 +1,80 @@
+// Builds the static site in `dist/site`. With `--package`, it builds the JavaScript package in `dist/package` too.
+
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { gzipSync } from "node:zlib";
+
+const TARGET = "wasm32-unknown-unknown";
+const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'";
+
+const repository = resolve(import.meta.dirname, "../..");
+const from = (path) => join(repository, path);
+const run = (program, words) =>
+  execFileSync(program, words, { cwd: repository, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+const text = (path) => fs.readFileSync(path, "utf8");
+
+/** Both modules are always built together, so that they share what they depend on. */
+function compile() {
+  const packages = ["--package=warmath-site", "--package=warmath-ffi"];
+  run("cargo", ["build", "--locked", "--profile=wasm", `--target=${TARGET}`, ...packages]);
+  const workspace = JSON.parse(run("cargo", ["metadata", "--no-deps", "--format-version=1"]));
+  const module = (name) => join(workspace.target_directory, TARGET, "wasm", `${name}.wasm`);
+  return { version: workspace.packages[0].version, site: module("warmath_site"), library: module("warmath_ffi") };
+}
+
+/** A new folder with the licences, and these files and the contents of these folders. A later one wins. */
+function assemble(folder, sources) {
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.mkdirSync(folder, { recursive: true });
+  for (const source of ["LICENSE-APACHE", "LICENSE-MIT", ...sources]) {
+    const isFolder = fs.statSync(from(source)).isDirectory();
+    const filter = (path) => !isFolder || !/\.d\.ts$|tsconfig/.test(path);
+    fs.cpSync(from(source), isFolder ? folder : join(folder, source.split("/").at(-1)), { recursive: true, filter });
+  }
+}
+
+function replaceIn(path, old, fresh) {
+  if (!text(path).includes(old)) throw new Error(`${path} no longer has \`${old}\``);
+  fs.writeFileSync(
+    path,
+    text(path).replace(old, () => fresh),
+  );
+}
+
+function buildSite(folder, module) {
+  assemble(folder, ["crates/workbench/page", "crates/site/web", "crates/ffi/js/engine.js", "crates/ffi/js/tree.js"]);
+  fs.writeFileSync(join(folder, "engine.bin"), gzipSync(fs.readFileSync(module), { level: 9 }));
+  const head = [
+    `<meta http-equiv="Content-Security-Policy" content="${POLICY}" />`,
+    `<link rel="preload" href="engine.bin" as="fetch" crossorigin />`,
+    `<link rel="stylesheet" href="site.css" />`,
+    "<title>",
+  ];
+  replaceIn(join(folder, "index.html"), "<title>", head.join("\n    "));
+  const names = fs.readdirSync(folder, { recursive: true }).map((name) => name.replaceAll("\\", "/"));
+  const files = names.filter((name) => fs.statSync(join(folder, name)).isFile()).sort();
+  const hash = createHash("sha256");
+  for (const file of files) hash.update(file).update(fs.readFileSync(join(folder, file)));
+  const listing = JSON.stringify([hash.digest("hex").slice(0, 16), ["./", ...files]]);
+  replaceIn(join(folder, "offline.js"), '["", ["./"]]', listing);
+  console.log(`The site is in ${folder}`);
+}
+
+/** Its types need the page's tools: `npm ci` in `crates/workbench`. */
+function buildPackage(folder, module, version) {
+  assemble(folder, ["crates/ffi/js", "crates/workbench/page/shapes.d.ts"]);
+  fs.copyFileSync(module, join(folder, "warmath.wasm"));
+  fs.copyFileSync(from("docs/other-languages.md"), join(folder, "README.md"));
+  replaceIn(join(folder, "package.json"), '"license"', `"version": "${version}",\n  "license"`);
+  const options = ["--allowJs", "--declaration", "--emitDeclarationOnly", "--strict", "--module", "nodenext"];
+  run(process.execPath, [from("crates/workbench/node_modules/typescript/bin/tsc"), ...options, join(folder, "index.js")]);
+  console.log(`The package is in ${folder}`);
+}
+
+const { values } = parseArgs({ options: { package: { type: "boolean" } } });
+const { version, site, library } = compile();
+buildSite(from("dist/site"), site);
+if (values.package) buildPackage(from("dist/package"), library, version);
