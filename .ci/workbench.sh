@@ -1,4 +1,5 @@
-# The workbench's page: types, lints, and every flow in Chromium against the debug build.
+# The workbench's page: types, lints, and every flow in Chromium against the debug build and against
+# the static site, which `hosts.sh` has built.
 need node nodejs
 need npm npm
 need chromium chromium fonts-dejavu-core
@@ -7,6 +8,6 @@ need chromium chromium fonts-dejavu-core
 cargo test --locked --no-run --quiet
 cd crates/workbench
 npm ci --no-audit --no-fund
-npx tsc
-npx biome ci --error-on-warnings --colors=off
+for types in . ../ffi/js ../site/web ../site/web/tsconfig.worker.json; do npx tsc --project $types; done
+npx biome ci --error-on-warnings --colors=off . ../ffi ../site
 npx playwright test --config browser

@@ -70,7 +70,11 @@ function buildPackage(folder, module, version) {
   fs.copyFileSync(from("docs/other-languages.md"), join(folder, "README.md"));
   replaceIn(join(folder, "package.json"), '"license"', `"version": "${version}",\n  "license"`);
   const options = ["--allowJs", "--declaration", "--emitDeclarationOnly", "--strict", "--module", "nodenext"];
-  run(process.execPath, [from("crates/workbench/node_modules/typescript/bin/tsc"), ...options, join(folder, "index.js")]);
+  run(process.execPath, [
+    from("crates/workbench/node_modules/typescript/bin/tsc"),
+    ...options,
+    join(folder, "index.js"),
+  ]);
   console.log(`The package is in ${folder}`);
 }
 

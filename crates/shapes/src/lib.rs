@@ -20,7 +20,10 @@ pub fn files() -> [(&'static str, String); 2] {
         shape::definitions(|generator| drop(generator.subschema_for::<Answer>()), WRITTEN);
     [
         ("crates/python/warmath/results/_generated.py", python::module(&by_command(results))),
-        ("crates/workbench/page/shapes.d.ts", typescript::module(&by_command(of_the_page()))),
+        (
+            "crates/workbench/page/shapes.d.ts",
+            typescript::module(&with_any_answer(by_command(of_the_page()))),
+        ),
     ]
 }
 
@@ -85,5 +88,13 @@ fn by_command(mut definitions: Definitions) -> Definitions {
     }
     let shared = [&[Field::new("command", Shape::Text)], &shared[..]].concat();
     definitions.insert("Answer".into(), (about, Shape::Object(shared)));
+    definitions
+}
+
+/// Adds the union of the commands' answers, by which the JavaScript package types the answer to a request.
+fn with_any_answer(mut definitions: Definitions) -> Definitions {
+    let names = definitions.keys().filter(|name| name.ends_with("Answer") && *name != "Answer");
+    let any = Shape::Union(names.cloned().map(Shape::Named).collect());
+    definitions.insert("AnyAnswer".into(), ("The answer of any command.".into(), any));
     definitions
 }

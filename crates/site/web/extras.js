@@ -73,12 +73,20 @@ async function drawShelf(list) {
       "li",
       { "data-key": path },
       h("span", {}, h("code", {}, path), " ", h("span.muted", {}, note)),
-      file && button("Download", () => download(path, file.parts.map((part) => part.blob))),
+      file &&
+        button("Download", () =>
+          download(
+            path,
+            file.parts.map((part) => part.blob),
+          ),
+        ),
       button("Remove", () => remove(path)),
     );
   const folders = Map.groupBy(own, (file) => (file.path.includes("/") ? file.path.split("/")[0] : null));
   const folderRows = [...folders].map(([name, held]) => name && row(name, `a folder of ${held.length}`));
-  const byAge = own.toSorted((a, b) => Number(a.path.includes("/")) - Number(b.path.includes("/")) || b.revision - a.revision);
+  const byAge = own.toSorted(
+    (a, b) => Number(a.path.includes("/")) - Number(b.path.includes("/")) || b.revision - a.revision,
+  );
   render(
     list,
     game && row(game, "the game's tables"),
@@ -93,7 +101,11 @@ async function showFiles() {
   const list = h("ul.shelf");
   await drawShelf(list);
   await dialog("Files in this browser", (close) => [
-    h("p", {}, "Drop a map, the game's folder, a mob file or a sheet anywhere on the page. Nothing leaves this machine."),
+    h(
+      "p",
+      {},
+      "Drop a map, the game's folder, a mob file or a sheet anywhere on the page. Nothing leaves this machine.",
+    ),
     list,
     h(
       ".actions",

@@ -39,7 +39,7 @@ class Hand {
     this.#ready = compiled.then((module) => this.#post({ module }), fail);
   }
 
-  /** Resolves to the last message. @param {object} task @param {(message: Message) => void} hear */
+  /** Resolves to the last message. @param {object} task @param {(message: Message) => void} hear @returns {Promise<Message>} */
   async do(task, hear = () => {}) {
     const ready = await this.#ready;
     return ready.problems ? ready : this.#post(task, hear);
@@ -100,7 +100,10 @@ const longCalls = inTurn({}).then(({ result }) => /** @type {string[]} */ (resul
  */
 export async function send(name, value, signal = null, hear = () => {}) {
   const [input, job] = [JSON.stringify(value), jobs++];
-  if (!(await longCalls).includes(name)) return inTurn({ call: { name, input, job, workers: 1 } });
+  if (!(await longCalls).includes(name)) {
+    const last = await inTurn({ call: { name, input, job, workers: 1 } });
+    return name === "start" && last.result ? { result: { ...last.result, file: options.get("open") } } : last;
+  }
   if (signal?.aborted) return {};
   const hand = idle.pop() ?? new Hand();
   /** @type {Message} */

@@ -72,7 +72,9 @@ export async function takeIn(files) {
   if (size > MOST_BYTES) {
     const what = own.length === 1 ? `\`${own[0]?.path}\`` : "That";
     const message = `${what} is ${Math.ceil(size / 2 ** 20)} MB, which is too big for the browser's memory`;
-    throw new Problems([{ message, help: `the site takes ${MOST_BYTES >> 20} MB at once, and \`warmath serve\` more` }]);
+    throw new Problems([
+      { message, help: `the site takes ${MOST_BYTES >> 20} MB at once, and \`warmath serve\` more` },
+    ]);
   }
   const shelf = await look();
   const there = new Set(shelf.files?.map((file) => file.path));

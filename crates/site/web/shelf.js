@@ -73,5 +73,8 @@ export async function change({ remove = [], add = [], game, from }) {
 export function storageProblem(error) {
   const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
   const cause = isFull ? "has no room left for this site's files" : `cannot keep this site's files (${error})`;
-  return { message: `The browser ${cause}, so nothing was kept`, help: "remove some under Files, or use `warmath serve`" };
+  return {
+    message: `The browser ${cause}, so nothing was kept`,
+    help: "remove some under Files, or use `warmath serve`",
+  };
 }

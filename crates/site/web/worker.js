@@ -76,7 +76,11 @@ addEventListener("message", async ({ data }) => {
   try {
     postMessage(await work(data));
   } catch (error) {
-    const known = error instanceof DOMException ? [storageProblem(error)] : [{ message: `The engine failed: ${error}` }];
-    postMessage({ problems: error instanceof WarmathError ? error.problems : known, isSpoilt: engine?.isSpoilt ?? true });
+    const known =
+      error instanceof DOMException ? [storageProblem(error)] : [{ message: `The engine failed: ${error}` }];
+    postMessage({
+      problems: error instanceof WarmathError ? error.problems : known,
+      isSpoilt: engine?.isSpoilt ?? true,
+    });
   }
 });

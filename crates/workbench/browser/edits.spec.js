@@ -104,7 +104,10 @@ test("a refused count or seed gives way to the one that is played", async ({ ben
   await bench.expectText(DUEL);
 });
 
-test("edits wait for a server that is away, and every screen catches up", async ({ bench, page }) => {
+test("edits wait for a server that is away, and every screen catches up", { tag: "@server" }, async ({
+  bench,
+  page,
+}) => {
   await bench.open(DUEL.replace("3 footmen", "1 priest, 3 footmen"));
   const before = await bench.verdict();
   await bench.leave();

@@ -8,6 +8,11 @@ export default defineConfig({
   workers: 1,
   forbidOnly: true,
   reporter: "list",
+  // Every test runs on both hosts, but for those about one of them.
+  projects: [
+    { name: "server", testIgnore: "site.spec.js" },
+    { name: "site", grepInvert: /@server/ },
+  ],
   timeout: 120_000,
   expect: { timeout: 40_000 },
   use: {

@@ -85,7 +85,7 @@ test("a MUD fighter's skills and weapon are edited by name", async ({ bench, pag
 
 test("a sheet of the folder opens as a fight, and its names stay text", async ({ bench, page }) => {
   const name = "<img src=x onerror=alert(1)>";
-  bench.write("mine.csv", `id,name,base,hp\na,${name},footman,500\nb,</text><b>B,grunt,600\n`);
+  await bench.write("mine.csv", `id,name,base,hp\na,${name},footman,500\nb,</text><b>B,grunt,600\n`);
   await bench.open(DUEL, "Open");
   await page.getByLabel("Search the folder").fill("mine");
   await page.keyboard.press("Enter");
@@ -104,7 +104,7 @@ test("saving never silently overwrites, and a reload loses nothing", async ({ be
   await page.keyboard.press("Control+s");
   await expect.poll(() => bench.read("fight.toml")).toBe(DUEL.replace("3 footmen", "4 footmen"));
 
-  bench.write("fight.toml", "# Someone else's work\n");
+  await bench.write("fight.toml", "# Someone else's work\n");
   await bench.press("More of Footman");
   await bench.press("Save");
   await expect(page.getByRole("dialog")).toContainText("has changed since you opened it");
@@ -112,7 +112,7 @@ test("saving never silently overwrites, and a reload loses nothing", async ({ be
   await page.getByLabel("File name").fill("mine");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("status")).toContainText("Saved mine.toml");
-  expect([bench.read("fight.toml"), bench.read("mine.toml")]).toEqual([
+  expect([await bench.read("fight.toml"), await bench.read("mine.toml")]).toEqual([
     "# Someone else's work\n",
     DUEL.replace("3 footmen", "5 footmen"),
   ]);
@@ -124,7 +124,7 @@ test("a link holds the scenario and the seed", async ({ bench, page, context }) 
   await bench.press("Copy link");
   await expect(page.getByRole("status")).toContainText("Copied");
   const link = await page.evaluate(() => navigator.clipboard.readText());
-  bench.write("fight.toml", DUEL);
+  await bench.write("fight.toml", DUEL);
   const other = await context.newPage();
   await other.goto(link);
   await expect(other.getByLabel("Seed")).toHaveValue("42");
@@ -138,7 +138,7 @@ test("a link holds the scenario and the seed", async ({ bench, page, context }) 
   await expect(other.getByRole("status")).toContainText("This link is damaged");
 });
 
-test("a tablet gets in with the token, and has the forms as a screen", async ({ bench, page }) => {
+test("a tablet gets in with the token, and has the forms as a screen", { tag: "@server" }, async ({ bench, page }) => {
   await page.setViewportSize({ width: 768, height: 1024 });
   await bench.start(["--listen=127.0.0.1"]);
   await page.goto(bench.url);

@@ -26,7 +26,7 @@ const [site, browser] = await Promise.all([serveSite(), chromium.launch(config.u
 
 /** A first visit, with nothing cached. */
 async function visit(query = "") {
-  const context = await browser.newContext(config.use.viewport && { viewport: config.use.viewport });
+  const context = await browser.newContext({ viewport: config.use.viewport });
   const page = await context.newPage();
   await page.addInitScript(() => {
     window.firstOdds = new Promise((resolve) => {
@@ -71,7 +71,12 @@ for (const [name, battles] of FIGHTS) {
   }
   if (digests.size !== 1) throw new Error(`${name} was played in ${digests.size} ways`);
   const [native, one, two] = best;
-  printRow(`site: one worker, ${name}`, `${(one / native).toFixed(2)}x the command's ${native.toFixed(0)} ms`, "2x at most", one <= 2 * native);
+  printRow(
+    `site: one worker, ${name}`,
+    `${(one / native).toFixed(2)}x the command's ${native.toFixed(0)} ms`,
+    "2x at most",
+    one <= 2 * native,
+  );
   printRow(`site: two workers, ${name}`, `${(one / two).toFixed(2)}x as fast as one`, "1.8x", one >= 1.8 * two);
 }
 await Promise.all([browser.close(), site.close()]);

@@ -1,7 +1,7 @@
 // What only the static site does.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { filesIn } from "./site.js";
 import { DUEL, expect, test } from "./workbench.js";
@@ -30,7 +30,7 @@ async function arrive(bench, page, query = "") {
 
 /** A file on the disk alone. */
 function onDisk(bench, name, text) {
-  Object.getPrototypeOf(Object.getPrototypeOf(bench)).write.call(bench, name, text);
+  writeFileSync(join(bench.folder, name), text);
   return join(bench.folder, name);
 }
 
@@ -97,10 +97,15 @@ test("a map that is too big to keep is refused with the reason", async ({ bench,
   const map = onDisk(bench, "huge.w3x", "");
   truncateSync(map, 1500 << 20);
   await drop(page, map);
-  await expect(page.getByRole("status")).toContainText("huge.w3x is 1500 MB, which is too big for the browser's memory");
+  await expect(page.getByRole("status")).toContainText(
+    "huge.w3x is 1500 MB, which is too big for the browser's memory",
+  );
 });
 
-test("what is too big for the engine's memory is refused, and the page goes on", async ({ bench, playwright }, info) => {
+test("what is too big for the engine's memory is refused, and the page goes on", async ({
+  bench,
+  playwright,
+}, info) => {
   const { launchOptions } = info.project.use;
   const args = [...launchOptions.args, "--js-flags=--wasm-max-mem-pages=1000"];
   const browser = await playwright.chromium.launch({ ...launchOptions, args });
@@ -139,7 +144,9 @@ for (const form of ["tables", "archive"]) {
       const [tables, archive] = [game, join(bench.folder, "Warcraft III/War3.mpq")];
       game = join(archive, "..");
       mkdirSync(game);
-      execFileSync("smpq", ["--create", "--mpq-version=1", "--compression=zlib", archive, ...filesIn(tables)], { cwd: tables });
+      execFileSync("smpq", ["--create", "--mpq-version=1", "--compression=zlib", archive, ...filesIn(tables)], {
+        cwd: tables,
+      });
       // A real one is mostly models and sounds.
       truncateSync(archive, statSync(archive).size + 2 ** 31);
     }

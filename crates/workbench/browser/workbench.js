@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect } from "@playwright/test";
+import { onTheSite } from "./site.js";
 
 const repository = resolve(import.meta.dirname, "../../..");
 const program = process.env.WARMATH ?? join(repository, "target/debug/warmath");
@@ -75,7 +76,7 @@ export class Workbench {
   async open(text, screen) {
     this.write("fight.toml", text);
     await this.start(["fight.toml"]);
-    await this.page.goto(this.url);
+    await this.page.goto(this.firstUrl ?? this.url);
     if (screen) await this.press(screen);
   }
 
@@ -97,8 +98,8 @@ export class Workbench {
 }
 
 export const test = base.extend({
-  bench: async ({ page, context }, use) => {
-    const [bench, errors] = [new Workbench(page), []];
+  bench: async ({ page, context }, use, { project }) => {
+    const [bench, errors] = [new (project.name === "site" ? onTheSite(Workbench) : Workbench)(page), []];
     context.on("console", (message) => {
       const isExpected = bench.hasLeft && message.text().startsWith("Failed to load resource");
       if (message.type() === "error" && !isExpected) errors.push(message.text());

@@ -2,6 +2,7 @@
 
 import { call, connection } from "./api.js";
 import { byId, h, render } from "./dom.js";
+import { hostTools } from "./extras.js";
 import { browse, copyLink, followLink, openFile, openStarter, readFile, save } from "./files.js";
 import { drawOdds } from "./odds.js";
 import { commitTyped, isPending } from "./pending.js";
@@ -68,6 +69,7 @@ function drawHeader() {
       button("Open", browse, { "data-key": "open" }),
       button("Save", () => save(), { class: isDirty() && "primary" }),
       work.revision && button("Save as", () => save(true), { "data-key": "copy" }),
+      hostTools(),
       button("Copy link", copyLink),
       iconButton("theme", "Switch between light and dark", switchTheme),
     ),

@@ -82,6 +82,9 @@ export type Answer = {
   warnings: PlacedProblem[];
 };
 
+/** The answer of any command. */
+export type AnyAnswer = ApplyAnswer | CheckAnswer | DefinitionsAnswer | DiffAnswer | FightAnswer | HitAnswer | MatrixAnswer | SimAnswer | SolveAnswer | SweepAnswer | TacticsAnswer | TestAnswer | UnitsAnswer | WeightsAnswer;
+
 export type Applied = {
   source: string;
   /** The files or the folder that were written; empty if none was. */

@@ -65,8 +65,10 @@ export const isRead = () => state.outline?.text === state.work.text;
 /** The scenarios that were left with edits, unless the user gave those up. */
 export const leftUnsaved = () => state.left.filter(({ work }) => work.text !== work.saved && !work.isGivenUp);
 
+let fileChanges = 0;
+
 /** The same for as long as the battles are. */
-export const fightKey = () => JSON.stringify([state.work.file, state.outline?.text, state.seed]);
+export const fightKey = () => JSON.stringify([state.work.file, state.outline?.text, state.seed, fileChanges]);
 
 /** The request that the command line would send. @param {Ask} ask @param {Sampling} sampling */
 export const request = (ask, sampling = {}) => ({
@@ -99,7 +101,7 @@ export async function rulesNamed(name) {
 }
 
 /** What the server made of each version, so that undo needs no server. @type {WeakMap<Work, Pick<typeof state, "outline" | "rules">>} */
-const readings = new WeakMap();
+let readings = new WeakMap();
 /** @type {Promise<void> | null} */
 let reading = null;
 let gesture = { name: "", time: 0 };
@@ -157,6 +159,12 @@ export function catchUp() {
   changed();
   if (!reading && isBehind()) reading = readAll();
   return reading;
+}
+
+/** Reads and plays the scenario again, since a file that it rests on may have changed. */
+export function noteOtherFiles() {
+  [readings, fileChanges] = [new WeakMap(), fileChanges + 1];
+  return catchUp();
 }
 
 /** Resolves once the text holds every edit, and throws if the server is not there to make them. */

@@ -50,7 +50,7 @@ class Agent(NamedTuple):
 
 
 class Step(NamedTuple):
-    """Where a battle has just been replaced, the observations and masks are those of the next one."""
+    """Where a battle has just been replaced, the observations and masks are the next one's."""
 
     observations: NDArray[np.float32]
     """By battle, agent, row and feature."""
@@ -129,7 +129,7 @@ class BatchEnv:
     def reset_some(self, which: ArrayLike, seed: int | None = None) -> Step:
         """As `reset` for the battles where `which` is true. The `Step` holds those alone."""
         mask = np.asarray(which)
-        if (mask.dtype, mask.shape) != (np.bool_, (self.battles,)):
+        if mask.dtype.kind != "b" or mask.shape != (self.battles,):
             wanted = f"a boolean for each of {self.battles} battles"
             raise _native.Error(f"error: give {wanted}, not {mask.dtype} {mask.shape}")
         seed = None if seed is None else natural("seed", seed)

@@ -80,7 +80,7 @@ class VectorBattles(VectorEnv[Floats, NDArray[np.integer], NDArray[Any]]):
         results = (step.rewards[:, 0].copy(), step.terminated.copy(), step.truncated.copy())
         info, has_ended = self._info(step), _has_ended(step)
         if self.autoreset_mode is AutoresetMode.SAME_STEP and has_ended.any():
-            final = np.full(self.num_envs, None, object)
+            final: NDArray[Any] = np.full(self.num_envs, None, object)
             for battle in np.flatnonzero(has_ended):
                 final[battle] = step.observations[battle].copy()
             final_info = {key: info[key] for key in ("winner", "_winner")}
