@@ -89,6 +89,8 @@ def test_war_law_orders_and_referee():
     assert battle.units[unit].at == stop
     battle.referee.act("undo")
     assert battle.units[unit].at != stop
+    battle.referee.act({"do": "move", "order": {"kind": "march", "to": stop}})
+    assert battle.units[unit].at == stop
 
     duel = Battle("examples/warlaw/duel.toml")
     duel.step()

@@ -144,9 +144,10 @@ class Referee:
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
 
-    def act(self, do: str, **keys: Any) -> None:
-        """As in `act("die", face=17)` or `act("undo")`."""
-        self._battle._changing().act(to_json({"do": do, **keys}))
+    def act(self, do: str | Mapping[str, Any], **keys: Any) -> None:
+        """As in `act({"do": "die", "face": 17})`, or `act("die", face=17)` for short."""
+        action = do if isinstance(do, Mapping) else {"do": do}
+        self._battle._changing().act(to_json({**action, **keys}))
 
     def view(self) -> Fields:
         """The round, the phase, whose turn it is, the map, the units and the log."""

@@ -81,6 +81,12 @@ impl Crossings {
         })
     }
 
+    /// Whether a wall or a gate is among them.
+    #[inline]
+    pub fn has_barrier(self) -> bool {
+        self.0 & Self::from_iter([Crossing::Wall, Crossing::Gate]).0 != 0
+    }
+
     /// What they add to the defender's morale (L42).
     #[inline]
     pub fn morale(self, rules: &Rules) -> i32 {
@@ -122,6 +128,12 @@ impl Situation {
         is_rage_target: true,
         is_guard_spent: false,
     };
+
+    /// Nobody charges a wall or a gate (L46).
+    #[inline]
+    fn charges_home(&self) -> bool {
+        self.is_charge && !self.crossings.has_barrier()
+    }
 }
 
 /// An attack with everything worked out but the dice.
@@ -138,6 +150,7 @@ pub struct Strike<'a> {
     factor: i32,
     /// What the defender adds to the casualties of each roll.
     relief: i32,
+    most_casualties: u32,
     /// A luck roll is the highest of this many d20.
     pub luck_dice: u32,
     /// The least d20 with which the defender saves, if it gets a save.
@@ -183,7 +196,7 @@ impl<'a> Strike<'a> {
         });
         let bonus = bonus.total;
         let mut factor = 1;
-        if mode == Mode::Melee && situation.is_charge && troops.unit.mounted {
+        if mode == Mode::Melee && situation.charges_home() && troops.unit.mounted {
             factor = troops.best(|feat| feat.mounted_charge_factor).max(1) as i32;
         }
         if factor > 1 {
@@ -194,6 +207,11 @@ impl<'a> Strike<'a> {
         let reduction = charts.damage_reduction.at(defender.troops.damage_reduction);
         relief.add(|| "damage reduction, casualties".into(), reduction);
         relief.add_if(defender.posture.raging, "rage, casualties", charts.rage.casualties_taken);
+        let relief = relief.total;
+        let most_casualties = if mode == Mode::Spell { u32::MAX } else { troops.most_casualties };
+        if most_casualties < u32::MAX {
+            ledger.note(|| "few in number, casualties at most".into(), most_casualties.into());
+        }
 
         let (table_name, extra_rolls) = match mode {
             Mode::Melee => (troops.unit.weapon.into(), troops.best(|feat| feat.cleaves)),
@@ -210,7 +228,8 @@ impl<'a> Strike<'a> {
             defenses: [first_defense, later_defense],
             bonus,
             factor,
-            relief: relief.total,
+            relief,
+            most_casualties,
             luck_dice: if is_blind { troops.best(|feat| feat.blind_luck_dice).max(1) } else { 1 },
             save: (mode == Mode::Spell)
                 .then(|| i32::from(rules.settings.magic_save_dc) - defender.troops.magic_save),
@@ -259,7 +278,7 @@ impl<'a> Strike<'a> {
         }
         let dealt =
             if is_saved { cell as i32 / 2 } else { (cell as i32 + self.bonus) * self.factor };
-        (dealt + self.relief).max(0) as u32
+        self.most_casualties.min((dealt + self.relief).max(0) as u32)
     }
 
     /// Whether another roll follows the `roll`th, if the defender survives it (L15, L16).

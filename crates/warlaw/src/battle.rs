@@ -11,6 +11,7 @@ mod moves;
 mod observer;
 mod orders;
 mod reach;
+mod victory;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,17 +20,18 @@ use board::Board;
 pub use board::UnitsByRow;
 pub use movement::Activation;
 pub use moves::Move;
-pub use observer::{BattleLog, Die, Event, Observer};
+pub use observer::{BattleLog, Die, Event, GivenDie, Observer};
 pub use orders::{Orders, Ranged};
 pub use reach::{Reach, Stop};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use victory::Cause;
 use warmath_core::dice::Stream;
 use warmath_core::ledger::Ledger;
 use warmath_core::{BattleId, Ending, Losses, Outcome};
 
 use crate::attack::Fighter;
-use crate::map::Hex;
+use crate::map::{Costs, Hex};
 use crate::morale::MoraleFactors;
 use crate::settings::Turn;
 use crate::setup::{Setup, StartingUnit};
@@ -49,9 +51,9 @@ pub enum Phase {
 }
 
 words! {
-    /// Whether a unit is still on the map.
+    /// Whether a unit is on the map.
     #[schemars(rename = "Presence")]
-    Status { Present, Fled, Eliminated }
+    Status { Present, Fled, Eliminated, Awaited }
 }
 
 /// What a die is rolled for. Each unit has a stream for each purpose in each round, so that one extra
@@ -84,7 +86,7 @@ impl Slot {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UnitState {
     #[serde(skip)]
-    pub group: usize,
+    pub troops: usize,
     #[serde(skip)]
     pub hex: Hex,
     pub facing: Direction,
@@ -123,18 +125,18 @@ pub struct RoundState {
 
 impl UnitState {
     pub fn new(setup: &Setup, muster: &StartingUnit) -> Self {
-        let troops = &setup.troops[muster.group];
+        let troops = &setup.troops[muster.troops];
         let Fighter { formation, morale, strength, casualty_state, .. } =
             Fighter::new(troops, &setup.rules);
         Self {
-            group: muster.group,
+            troops: muster.troops,
             hex: muster.hex,
             facing: muster.facing,
             formation,
             morale,
             strength,
             casualty_state,
-            status: Status::Present,
+            status: if muster.arrives > 0 { Status::Awaited } else { Status::Present },
             rages: troops.rages,
             spells: troops.unit.spell.map_or(0, |spell| spell.uses),
             dealt: 0,
@@ -148,6 +150,12 @@ impl UnitState {
     #[inline]
     pub fn is_standing(&self) -> bool {
         self.status == Status::Present && self.morale != Morale::Routed
+    }
+
+    /// Unrouted, and on the map or still to come.
+    #[inline]
+    pub fn is_in_the_fight(&self) -> bool {
+        self.is_standing() || self.status == Status::Awaited
     }
 
     /// L38.
@@ -235,7 +243,7 @@ impl Battle {
 
     #[inline]
     pub fn troops(&self, unit: usize) -> &Troops {
-        &self.setup.troops[self.units[unit].group]
+        &self.setup.troops[self.units[unit].troops]
     }
 
     pub fn name(&self, unit: usize) -> &str {
@@ -245,6 +253,12 @@ impl Battle {
     #[inline]
     pub fn pace(&self, unit: usize) -> Pace {
         self.setup.rules.settings.pace(self.units[unit].formation, self.units[unit].morale)
+    }
+
+    /// What each step costs a unit at a pace.
+    #[inline]
+    pub fn costs(&self, unit: usize, pace: Pace) -> Costs<'_> {
+        self.setup.map.costs(&self.setup.rules, self.troops(unit).travel, pace)
     }
 
     /// The unit as it stands, with the given posture in place of its orders.
@@ -273,14 +287,12 @@ impl Battle {
     /// Starts a round and rolls its initiative (L32). A duel has neither that nor movement.
     pub fn begin_round<W: Observer>(&mut self, observer: &mut W) {
         self.round += 1;
+        self.bring_reinforcements(observer);
         for unit in 0..self.units.len() {
             let mut round = RoundState::default();
             if self.units[unit].status == Status::Present && self.is_engaged(unit) {
-                for (direction, enemy) in self.enemies_around(self.units[unit].hex, self.side(unit))
-                {
-                    if self.units[enemy].is_standing() {
-                        round.engaged_by[direction as usize] = Slot::of(enemy);
-                    }
+                for (direction, enemy) in self.pinned_by(self.units[unit].hex, self.side(unit)) {
+                    round.engaged_by[direction as usize] = Slot::of(enemy);
                 }
             }
             self.units[unit].round = round;
@@ -328,19 +340,29 @@ impl Battle {
         outcome.groups.fill(Losses::default());
         let mut metrics = [[0; 2]; 2];
         for (index, unit) in self.units.iter().enumerate() {
-            let (losses, troops) = (&mut outcome.groups[unit.group], self.troops(index));
+            let (group, troops) = (self.setup.musters[index].group, self.troops(index));
+            let losses = &mut outcome.groups[group];
             let [casualties, routed] = &mut metrics[self.side(index)];
             losses.damage_dealt += f64::from(unit.dealt);
             losses.kills += unit.kills;
             *casualties += troops.starting_strength.saturating_sub(unit.strength);
-            if unit.is_standing() {
+            if unit.is_in_the_fight() {
                 losses.survivors += 1;
                 losses.health += f64::from(unit.strength) / f64::from(troops.size);
             } else if unit.status != Status::Eliminated {
                 *routed += 1;
             }
         }
-        for (metric, &count) in outcome.metrics.iter_mut().zip(metrics.as_flattened()) {
+        // In the order of `Setup::take_aims`.
+        let aims = (0..2).flat_map(|side| {
+            let cause = move || self.verdict().map(|(_, cause)| cause);
+            let withdrew = self.setup.withdraw_at[side]
+                .map(|_| matches!(cause(), Some(Cause::Withdrawal(sides)) if sides[side]));
+            let objective = self.setup.objective.filter(|objective| objective.side == side);
+            withdrew.into_iter().chain(objective.map(|_| cause() == Some(Cause::ObjectiveTaken)))
+        });
+        let counts = metrics.into_iter().flatten().chain(aims.map(u32::from));
+        for (metric, count) in outcome.metrics.iter_mut().zip(counts) {
             *metric = Some(count.into());
         }
     }

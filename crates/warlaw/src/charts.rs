@@ -12,7 +12,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use warmath_core::{Problems, read, table::merge};
 
-use crate::{CasualtyState, Class, Crossing, Formation, Morale, Pace, Shield, Table, Terrain};
+use crate::{
+    Armor, CasualtyState, Class, CreatureSize, Crossing, Formation, Morale, Pace, Shield, Table,
+    Terrain,
+};
 
 /// A scenario gives only the cells that it changes, so the schema requires none.
 macro_rules! charts {
@@ -29,7 +32,7 @@ fn require_nothing(schema: &mut Schema) {
 }
 
 charts! {
-    /// Every figure that War Law prints.
+    /// Every figure that War Law prints, and those of warmath's additions.
     pub struct Charts {
         /// Casualties by net attack and armor (L13). A row's key is the least net attack that it holds.
         #[schemars(with = "BTreeMap<Table, CasualtyTable>")]
@@ -81,6 +84,12 @@ charts! {
         /// Attack by the attacker's formation, against a phalanx with polearms (L5).
         #[schemars(with = "BTreeMap<Formation, i8>")]
         pub against_polearm_phalanx: EnumMap<Formation, i8>,
+        /// Attack and defense by a creature's size (L50).
+        #[schemars(with = "BTreeMap<CreatureSize, i8>")]
+        pub creature_sizes: EnumMap<CreatureSize, i8>,
+        /// How much of an armor class each column of the casualty tables stands for (L50).
+        #[schemars(with = "BTreeMap<Armor, i8>")]
+        pub worn_armor: EnumMap<Armor, i8>,
     }
 
     /// Additions to an attack total.
@@ -97,6 +106,8 @@ charts! {
         pub cavalry_charge: i8,
         /// Mounted, in any other melee attack.
         pub cavalry_in_melee: i8,
+        /// With missiles, from a tower (L47).
+        pub shooting_from_tower: i8,
     }
 
     /// Additions to a defense total.
@@ -222,7 +233,9 @@ static CELLS: LazyLock<Value> = LazyLock::new(|| {
         include_str!("../data/charts.toml"),
         include_str!("../data/formations.toml"),
     ];
-    Value::Object(files.into_iter().flat_map(data).collect())
+    let mut cells = Value::Object(files.into_iter().flat_map(data).collect());
+    merge(&mut cells, data(include_str!("../data/additions.toml")).into());
+    cells
 });
 
 impl Charts {

@@ -9,7 +9,7 @@ use warmath_core::roster::section_schema;
 use crate::charts::Charts;
 use crate::feat::Feat;
 use crate::map::Field;
-use crate::settings::Settings;
+use crate::settings::{Settings, Share};
 use crate::unit::Unit;
 use crate::{Direction, Formation, Place, Tactics};
 
@@ -45,6 +45,35 @@ pub struct Side {
     /// Who gives its orders.
     #[serde(default)]
     pub tactics: Tactics,
+    /// The counts of its army are of soldiers, who are drawn up in units (L48).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headcount: Option<bool>,
+    /// A place that it wins by holding, and loses with (L52).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
+    /// It gives up the field once it has lost more than this share of its strength (L54).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withdraw_at: Option<Share>,
+}
+
+impl Side {
+    /// Whether it is written as one that keeps its ground.
+    pub fn defends(&self) -> bool {
+        self.objective.is_some() || matches!(self.tactics, Tactics::Hold | Tactics::Defend)
+    }
+}
+
+/// A place to hold until a round.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Objective {
+    /// Its middle.
+    pub at: Place,
+    /// It also takes in the hexes within this many of that one.
+    #[serde(default)]
+    pub radius: u32,
+    /// The side wins at the end of this round.
+    pub until: u32,
 }
 
 /// Some units of one kind.
@@ -56,6 +85,12 @@ pub struct ArmyEntry {
     /// How many units, each of which takes a hex.
     #[serde(default = "one")]
     pub count: u32,
+    /// A number of soldiers to draw up in units, in place of a count (L48).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soldiers: Option<u32>,
+    /// The round in which they come on, at `at` or else in the middle of their home row (L53).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrives: Option<u32>,
     /// In place of the definition's level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<u32>,

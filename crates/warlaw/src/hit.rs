@@ -102,7 +102,7 @@ impl Options {
             aspect: self.arc.unwrap_or(Aspect::Front),
             is_charge: self.charge,
             hexes: self.range.unwrap_or(1),
-            crossings: self.edges.iter().copied().collect(),
+            crossings: self.edges.iter().copied().filter(|_| !attacker.troops.unit.flies).collect(),
             poor_visibility: self.poor_visibility.unwrap_or(setup.poor_visibility),
             is_rage_target: self.rage_target.unwrap_or(true),
             is_guard_spent: self.once_per_round_feat_spent,
@@ -191,6 +191,14 @@ pub fn explain(setup: &Setup, query: &HitQuery) -> Result<Hit, Problems> {
     let settings = &rules.settings;
     let is_melee = situation.mode == Mode::Melee;
     let notes = [
+        (
+            attacker.troops.unit.flies && !options.edges.is_empty(),
+            "A flier's attack passes over every crossing (L51).",
+        ),
+        (
+            situation.is_charge && situation.crossings.has_barrier(),
+            "There is no charge against a wall or a gate (L46).",
+        ),
         (
             !is_melee && (situation.is_charge || situation.aspect != Aspect::Front),
             "The arc and a charge count only in melee (L7).",

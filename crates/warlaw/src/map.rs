@@ -1,18 +1,21 @@
 //! The hex map (L28): its ground, what a step costs and what can be seen.
 
+mod borders;
+mod costs;
 mod deployment;
 mod field;
 mod geometry;
 
+use costs::CostTables;
+pub use costs::{Costs, FLOWN_STEP, Travel};
 pub use deployment::{UnplacedUnit, deploy};
-use enum_map::EnumMap;
-pub use field::{Field, GroundView, MapView, WaterView};
+pub use field::{BarrierView, Field, GroundView, MapView, WaterView};
 pub use geometry::{Coordinates, Direction, Hex, Place};
 use warmath_core::Problem;
 
 use crate::attack::Crossings;
 use crate::settings::Rules;
-use crate::{Crossing, Pace, Terrain, Water};
+use crate::{Barrier, Crossing, Terrain, Water};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ground {
@@ -20,8 +23,18 @@ pub struct Ground {
     pub height: u8,
     pub road: bool,
     water: [Option<Water>; 6],
+    /// Those that shelter this hex.
+    barriers: [Option<Barrier>; 6],
     pub is_on_map: bool,
     spot: Coordinates,
+}
+
+impl Ground {
+    /// It lies just inside a wall or a gate.
+    #[inline]
+    pub fn is_at_wall(&self) -> bool {
+        self.barriers != [None; 6]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -30,28 +43,31 @@ pub struct Map {
     pub rows: u32,
     stride: usize,
     grounds: Vec<Ground>,
-    /// In half points, for each hex and each direction out of it.
-    costs: EnumMap<Pace, Vec<[u8; 6]>>,
+    costs: CostTables,
+    pub has_barriers: bool,
+    /// It has a wall, a gate or a tower.
+    bars_horses: bool,
     /// Empty if nothing blocks sight.
     blocks_sight: Vec<bool>,
 }
 
 impl Map {
-    const FORBIDDEN: u8 = u8::MAX;
-
-    /// Level, clear ground. [`Map::compute_costs`] must follow this and any change.
+    /// Level, clear ground. [`Map::survey`] must follow this and any change.
     pub fn open(columns: u32, rows: u32) -> Self {
         let stride = columns as usize + 2;
-        let (terrain, water) = (Terrain::Clear, [None; 6]);
+        let (terrain, water, barriers) = (Terrain::Clear, [None; 6], [None; 6]);
         let spot = Coordinates::default();
-        let unused = Ground { terrain, height: 0, road: false, water, is_on_map: false, spot };
+        let unused =
+            Ground { terrain, height: 0, road: false, water, barriers, is_on_map: false, spot };
         let grounds = vec![unused; stride * (rows as usize + 3)];
         let mut map = Self {
             columns,
             rows,
             stride,
             grounds,
-            costs: EnumMap::default(),
+            costs: CostTables::default(),
+            has_barriers: false,
+            bars_horses: false,
             blocks_sight: Vec::new(),
         };
         for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |it| (it, row))) {
@@ -62,17 +78,12 @@ impl Map {
         map
     }
 
-    /// Works out the cost of every step, and what blocks sight.
-    pub fn compute_costs(&mut self, rules: &Rules) {
-        self.costs = EnumMap::from_fn(|pace| {
-            let costs_from = |hex| {
-                std::array::from_fn(|side| {
-                    self.charted_cost(rules, hex, Direction::ALL[side], pace)
-                        .unwrap_or(Self::FORBIDDEN)
-                })
-            };
-            (0..self.grounds.len()).map(costs_from).collect()
-        });
+    /// Works out what blocks sight and steps.
+    pub fn survey(&mut self, rules: &Rules) {
+        self.costs = CostTables::default();
+        self.has_barriers = self.grounds.iter().any(Ground::is_at_wall);
+        self.bars_horses =
+            self.has_barriers || self.grounds.iter().any(|it| it.terrain == Terrain::Tower);
         let blocks = |ground: &Ground| {
             ground.is_on_map && rules.settings.sight_blockers.contains(&ground.terrain)
         };
@@ -80,36 +91,6 @@ impl Map {
         if !self.blocks_sight.contains(&true) {
             self.blocks_sight.clear();
         }
-    }
-
-    /// L17 and L34.
-    fn charted_cost(
-        &self,
-        rules: &Rules,
-        from: Hex,
-        direction: Direction,
-        pace: Pace,
-    ) -> Option<u8> {
-        let here = Some(&self.grounds[from]).filter(|here| here.is_on_map)?;
-        let there =
-            Some(self.ground(self.step(from, direction))).filter(|there| there.is_on_map)?;
-        let charts = &rules.charts;
-        let is_road = here.road && there.road;
-        let is_bridged = is_road && rules.settings.roads_bridge_water;
-        let entry = if is_road { &charts.road.mp } else { &charts.terrain[there.terrain].mp };
-        self.crossings(from, direction)
-            .iter()
-            .filter(|&crossing| crossing == Crossing::UpSlope || !is_bridged)
-            .try_fold(entry[pace].half_points()?, |cost, crossing| {
-                Some(cost + charts.crossings[crossing].mp[pace].half_points()?)
-            })
-    }
-
-    /// The cost of a step in half points, or `None` if it is forbidden or leaves the map.
-    #[inline]
-    pub fn cost(&self, from: Hex, direction: Direction, pace: Pace) -> Option<u32> {
-        let cost = self.costs[pace][from][direction as usize];
-        (cost != Self::FORBIDDEN).then_some(cost.into())
     }
 
     /// How many indices there are.
@@ -177,13 +158,6 @@ impl Map {
         &mut self.grounds[hex]
     }
 
-    /// Puts water on the side that two hexes share, or takes it away.
-    pub fn set_water(&mut self, hex: Hex, side: Direction, water: Option<Water>) {
-        let other = self.step(hex, side);
-        self.grounds[hex].water[side as usize] = water;
-        self.grounds[other].water[side.turned(3) as usize] = water;
-    }
-
     #[inline]
     pub fn step(&self, from: Hex, direction: Direction) -> Hex {
         self.neighbours(from)[direction as usize]
@@ -229,34 +203,76 @@ impl Map {
         best.expect("there are six directions")
     }
 
-    /// What a step or a melee attack passes (L28).
+    /// What a step or a melee attack passes (L28, L46).
     #[inline]
     pub fn crossings(&self, from: Hex, direction: Direction) -> Crossings {
         let water = self.grounds[from].water[direction as usize].map(Crossing::from);
-        water.into_iter().chain(self.slope(from, self.step(from, direction))).collect()
+        let barrier = self.barrier_against(from, direction).map(Crossing::from);
+        let slope = self.slope(from, self.step(from, direction));
+        water.into_iter().chain(slope).chain(barrier).collect()
     }
 
-    /// The only crossing that a ranged attack can have (L28).
+    /// What a shot or a spell passes (L28, L46, L47).
     #[inline]
-    pub fn slope(&self, from: Hex, to: Hex) -> Option<Crossing> {
+    pub fn crossings_of_shot(&self, from: Hex, to: Hex) -> Crossings {
+        let barrier = self.barrier_between(from, to).filter(|_| !self.is_tower(from));
+        self.slope(from, to).into_iter().chain(barrier.map(Crossing::from)).collect()
+    }
+
+    #[inline]
+    fn slope(&self, from: Hex, to: Hex) -> Option<Crossing> {
         (self.grounds[to].height > self.grounds[from].height).then_some(Crossing::UpSlope)
     }
 
-    /// L38.
-    pub fn is_in_sight(&self, from: Hex, to: Hex) -> bool {
-        if self.blocks_sight.is_empty() {
-            return true;
-        }
+    #[inline]
+    fn is_tower(&self, hex: Hex) -> bool {
+        self.grounds[hex].terrain == Terrain::Tower
+    }
+
+    /// What the ground adds to the melee defense of a unit in `hex`, against one that comes straight from `enemy`.
+    pub fn shelter(&self, rules: &Rules, hex: Hex, enemy: Hex) -> i32 {
+        let charts = &rules.charts;
+        let approaches = Direction::ALL.iter().map(|&side| self.other_face(hex, side));
+        let approaches = approaches.filter(|&(from, _)| {
+            self.grounds[from].is_on_map && self.distance(from, enemy) < self.distance(hex, enemy)
+        });
+        let cover = |(from, direction)| {
+            let crossings = self.crossings(from, direction).iter();
+            crossings.map(|it| i32::from(charts.crossings[it].melee_ac)).sum()
+        };
+        let terrain = charts.terrain[self.grounds[hex].terrain].melee_ac;
+        i32::from(terrain) + approaches.map(cover).min().unwrap_or(0)
+    }
+
+    /// The hexes after `from` on the straight way to `to`. A point on a border falls in one hex with
+    /// halves rounded `up`, and in the other without.
+    #[inline]
+    pub fn line(&self, from: Hex, to: Hex, up: bool) -> impl Iterator<Item = Hex> + Clone {
         let (q, r) = self.offset(from, to);
         let distance = self.distance(from, to) as i32;
-        // A point on a border rounds to one hex with halves up and to the other with halves down.
-        let round =
-            |part: i32, up: bool| (2 * part + distance - i32::from(!up)).div_euclid(2 * distance);
-        !(1..distance).any(|point| {
-            [true, false].into_iter().all(|up| {
-                let (q, r) = (round(q * point, up), round(r * point, !up));
-                self.blocks_sight[(from as i32 + r * self.stride as i32 + q) as Hex]
-            })
+        let round = move |part: i32, up: bool| {
+            (2 * part + distance - i32::from(!up)).div_euclid(2 * distance)
+        };
+        (1..distance + 1).map(move |point| {
+            let (q, r) = (round(q * point, up), round(r * point, !up));
+            (from as i32 + r * self.stride as i32 + q) as Hex
         })
+    }
+
+    /// Whether `to` lies too far inside a wall to be seen from `from` (L46, L47).
+    #[inline]
+    pub fn is_hidden_by_wall(&self, from: Hex, to: Hex) -> bool {
+        self.has_barriers
+            && !(self.grounds[to].is_at_wall() || self.is_tower(from) || self.is_tower(to))
+            && self.barrier_between(from, to).is_some()
+    }
+
+    /// L38 and L47.
+    pub fn is_in_sight(&self, from: Hex, to: Hex) -> bool {
+        if self.blocks_sight.is_empty() || self.is_tower(from) || self.is_tower(to) {
+            return true;
+        }
+        let mut points = self.line(from, to, true).zip(self.line(from, to, false));
+        !points.any(|(one, other)| one != to && self.blocks_sight[one] && self.blocks_sight[other])
     }
 }

@@ -171,6 +171,6 @@ impl Contents for Opened {
     }
 
     fn is_ground_even(&self) -> bool {
-        self.field.map.is_none() && self.field.water.is_empty()
+        self.field.map.is_none() && self.field.water.is_empty() && self.field.walls.is_empty()
     }
 }

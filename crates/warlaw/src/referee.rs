@@ -33,13 +33,13 @@ mod view;
 
 use std::sync::Arc;
 
-pub use action::{Action, Changes, Until};
+pub use action::{Action, Border, Changes, Until};
 pub use advice::{AttackOdds, Destination, LegalMoves, LegalOrders, Preview};
 use history::History;
 use play::{DecisionLog, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-pub use view::{RecordSheet, SideView, UnitView, View};
+pub use view::{Cover, RecordSheet, SideView, UnitView, View};
 use warmath_core::save::hash;
 use warmath_core::{BattleId, Outcome, Participants, Problem, Problems};
 
@@ -118,7 +118,14 @@ impl Referee {
 
     fn play(&mut self, action: &Action, mut decision_log: DecisionLog) -> Result<(), Problems> {
         let setup = self.table.battle.setup.clone();
-        self.table.act(action, &mut decision_log, &mut self.log)?;
+        let spare = self.table.spare_dice.clone();
+        if let Some(undone) = self.history.undone_dice() {
+            self.table.spare_dice = undone;
+        }
+        if let Err(problems) = self.table.act(action, &mut decision_log, &mut self.log) {
+            self.table.spare_dice = spare;
+            return Err(problems);
+        }
         self.history.record(&setup, &self.table, &self.log);
         Ok(())
     }

@@ -14,12 +14,22 @@ use crate::{CasualtyState, Direction, Event, Formation, MapView, Morale, Phase, 
 #[schemars(rename = "HexReplay")]
 pub struct Replay {
     pub map: MapView,
+    pub objective: Option<ObjectiveView>,
     /// Everything else names a unit by its index here.
     pub units: Vec<UnitLabel>,
     /// The start, then the end of each phase that changed something.
     pub frames: Vec<Frame>,
     /// One for each line of [`Fight::log`].
     pub events: Vec<Event>,
+}
+
+/// The place that a side must hold (L52).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ObjectiveView {
+    pub side: usize,
+    pub hexes: Vec<Place>,
+    /// The side wins at the end of this round.
+    pub until: u32,
 }
 
 /// What never changes about a unit's counter.
@@ -31,6 +41,9 @@ pub struct UnitLabel {
     pub id: String,
     pub size: u32,
     pub mounted: bool,
+    pub flies: bool,
+    /// The round in which it comes on, if it does not start on the map.
+    pub arrives: Option<u32>,
     /// How far it shoots or casts, or 0.
     pub range: u32,
 }
@@ -62,15 +75,25 @@ pub struct Marker {
 
 impl Battle {
     pub fn label(&self, unit: usize) -> UnitLabel {
-        let (troops, group) = (self.troops(unit), &self.setup.cast.groups[self.units[unit].group]);
+        let muster = &self.setup.musters[unit];
+        let (troops, group) = (self.troops(unit), &self.setup.cast.groups[muster.group]);
         UnitLabel {
             name: self.name(unit).into(),
             side: group.side,
             id: group.id.clone(),
             size: troops.size,
             mounted: troops.unit.mounted,
+            flies: troops.unit.flies,
+            arrives: Some(muster.arrives).filter(|&round| round > 0),
             range: troops.reach(1),
         }
+    }
+
+    pub fn objective_view(&self) -> Option<ObjectiveView> {
+        let (map, objective) = (&self.setup.map, self.setup.objective?);
+        let hexes = map.hexes().filter(|&hex| objective.distance(map, hex) == 0);
+        let hexes = hexes.map(|hex| map.place(hex)).collect();
+        Some(ObjectiveView { side: objective.side, hexes, until: objective.until })
     }
 
     pub fn marker(&self, unit: usize) -> Marker {
@@ -88,8 +111,10 @@ impl Battle {
 
     /// The strength of each side's units that are still in the fight.
     fn standing_strength(&self) -> [f64; 2] {
-        [0, 1]
-            .map(|side| self.standing(side).map(|unit| f64::from(self.units[unit].strength)).sum())
+        [0, 1].map(|side| {
+            let fighting = self.units[self.army(side)].iter().filter(|unit| unit.is_in_the_fight());
+            fighting.map(|unit| f64::from(unit.strength)).sum()
+        })
     }
 }
 
@@ -129,6 +154,7 @@ pub fn fight(mut battle: Battle) -> Fight {
     let mut outcome = Outcome::blank(&battle.setup.cast);
     battle.tally(&mut outcome);
     let units = (0..battle.units.len()).map(|unit| battle.label(unit)).collect();
-    let replay = Replay { map: battle.setup.map.view(), units, frames, events: log.events };
+    let (map, objective) = (battle.setup.map.view(), battle.objective_view());
+    let replay = Replay { map, objective, units, frames, events: log.events };
     Fight { outcome, log: log.lines, strength, replay: json!(replay) }
 }

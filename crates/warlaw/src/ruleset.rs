@@ -48,7 +48,7 @@ impl Ruleset for WarLaw {
     }
 
     fn tactics(&self) -> &'static [&'static str] {
-        &["commander", "plain", "hold"]
+        &["commander", "defend", "plain", "hold"]
     }
 
     fn data(&self) -> String {

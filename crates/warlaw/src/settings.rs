@@ -27,6 +27,8 @@ pub struct Settings {
     pub unit_size: u32,
     /// The shares of its size above which a unit is full, at three quarters and at half (L26).
     pub strength_bands: [Share; 3],
+    /// A unit far above `unit_size` fights as several, and one below it hits less hard (L48, L49).
+    pub numbers_count: bool,
     /// Refuse a unit with more feats than its level allows (L27).
     pub check_feat_slots: bool,
     /// Every attack on an unrouted square counts as frontal (L29).
@@ -81,7 +83,7 @@ words! {
     Turn { First, Second }
 }
 
-/// A share of a whole, as `0.75` or `"3/4"`.
+/// A share of a whole, as `0.75`, `"3/4"` or `"75%"`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenShare")]
 pub struct Share(f64);
@@ -100,12 +102,17 @@ impl TryFrom<WrittenShare> for Share {
         let number = |text: &str| text.trim().parse::<f64>().ok();
         let share = match written {
             WrittenShare::Decimal(share) => Some(share),
-            WrittenShare::Fraction(text) => {
-                text.split_once('/').and_then(|(part, whole)| Some(number(part)? / number(whole)?))
-            }
+            WrittenShare::Fraction(text) => (text.replace('%', "/100").split_once('/'))
+                .and_then(|(part, whole)| Some(number(part)? / number(whole)?)),
         };
         let share = share.filter(|share| (0.0..1.0).contains(share));
-        share.map(Self).ok_or("this is not a share below 1; write it like 0.75 or \"3/4\"")
+        share.map(Self).ok_or("this is not a share below 1; write it like 0.75, \"3/4\" or \"75%\"")
+    }
+}
+
+impl From<Share> for f64 {
+    fn from(share: Share) -> Self {
+        share.0
     }
 }
 
@@ -116,6 +123,7 @@ impl Default for Settings {
             formation_defense: FormationDefense::AcMissileOnly,
             unit_size: 20,
             strength_bands: [0.75, 0.5, 0.25].map(Share),
+            numbers_count: true,
             check_feat_slots: true,
             square_has_no_flanks: true,
             initiative_die: 20,

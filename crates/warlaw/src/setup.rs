@@ -1,5 +1,10 @@
 //! A checked scenario: the rules, the map and who stands where.
 
+mod aims;
+mod headcount;
+
+use aims::Objective;
+use headcount::Division;
 use serde_json::{Value, json};
 use warmath_core::{Checker, Clock, Group, Metric, Participants, Path, Problem, Problems, Side};
 
@@ -11,6 +16,8 @@ use crate::troops::Troops;
 use crate::{Direction, Morale, Posture, Tactics, Terrain};
 
 const LARGEST_ARMY: u32 = 500;
+/// A count this high may well be meant as a number of soldiers.
+const LIKE_A_HEADCOUNT: u32 = 100;
 
 /// The figures that each side has beyond those of every ruleset, in the order of `Outcome::metrics`.
 const METRICS: [(&str, &str); 2] = [("casualties", "casualties"), ("routed", "units routed")];
@@ -25,9 +32,14 @@ pub struct Setup {
     pub is_duel: bool,
     pub poor_visibility: bool,
     pub tactics: [Tactics; 2],
+    /// By side: its commander keeps its ground.
+    pub defends: [bool; 2],
+    pub objective: Option<Objective>,
+    /// By side: the share of its strength that it will lose.
+    pub withdraw_at: [Option<f64>; 2],
     /// For each group of the cast, with its unit named by id.
     pub entries: Vec<ArmyEntry>,
-    /// For each group of the cast.
+    /// For each group of the cast, and then for the smaller units of those that do not divide evenly.
     pub troops: Vec<Troops>,
     /// For each unit: the first side's, then the second's.
     pub musters: Vec<StartingUnit>,
@@ -40,6 +52,10 @@ pub struct Setup {
 #[derive(Clone, Debug)]
 pub struct StartingUnit {
     pub group: usize,
+    /// Its index in [`Setup::troops`].
+    pub troops: usize,
+    /// The round in which it comes on, or 0.
+    pub arrives: u32,
     /// Names its random streams, whatever the size of other groups.
     pub owner: u64,
     pub name: String,
@@ -66,6 +82,9 @@ impl Setup {
             is_duel: opened.field.duel,
             poor_visibility: opened.field.poor_visibility,
             tactics: [first.tactics, second.tactics],
+            defends: [false; 2],
+            objective: None,
+            withdraw_at: [None; 2],
             entries: Vec::new(),
             troops: Vec::new(),
             musters: Vec::new(),
@@ -73,7 +92,7 @@ impl Setup {
             warnings: Vec::new(),
         };
         let mut checker = Checker::default();
-        let mut paths = Vec::new();
+        let (mut paths, mut smaller) = (Vec::new(), Vec::new());
         for (side, written) in opened.sides.iter().enumerate() {
             let army = Path::from("sides").join(side).join("army");
             let name = written.name.clone().unwrap_or_else(|| ["Side A", "Side B"][side].into());
@@ -82,40 +101,65 @@ impl Setup {
                 let (key, label) = (key.into(), label.into());
                 setup.cast.metrics.push(Metric { key, label, side: Some(side), is_rate: false });
             }
-            checker.keep(setup.check_numbers(&written.army.0).map_err(|p| p.at(army.clone())));
             for (index, entry) in written.army.0.iter().enumerate() {
-                paths.push(army.join(index));
-                checker.keep(setup.enlist(&opened, side, entry, &army.join(index)));
+                let (entry, path) =
+                    (opened.counted(entry, written.headcount == Some(true)), army.join(index));
+                if entry.count >= LIKE_A_HEADCOUNT && written.headcount.is_none() {
+                    let ArmyEntry { count, unit, .. } = &entry;
+                    let problem = Problem::new(format!("`{count} {unit}` is {count} whole units"));
+                    setup.warnings.push(problem.at(path.clone()).help(format!(
+                        "for that many soldiers, write `{count} {unit} soldiers`, or give the side `headcount = true`"
+                    )));
+                }
+                smaller.extend(checker.keep(setup.enlist(&opened, side, entry, &path)));
+                paths.push(path);
+            }
+            if smaller.len() == paths.len() {
+                checker.keep(setup.check_numbers(side).map_err(|p| p.at(army)));
             }
         }
         checker.verdict()?;
-        setup.muster(&paths)?;
+        setup.muster(&paths, smaller)?;
+        let mut checker = Checker::default();
+        for (side, written) in opened.sides.iter().enumerate() {
+            setup.take_aims(side, written, &mut checker);
+            setup.warnings.extend(setup.outside_its_walls(side));
+        }
+        checker.verdict()?;
+        setup.weigh_ground();
         Ok(setup)
     }
 
-    fn check_numbers(&self, army: &[ArmyEntry]) -> Result<(), Problem> {
-        match army.iter().map(|entry| u64::from(entry.count)).sum() {
+    fn check_numbers(&self, side: usize) -> Result<(), Problem> {
+        let army = || self.cast.groups.iter().filter(|group| group.side == side);
+        match army().map(|group| u64::from(group.count)).sum() {
             0 => Err(Problem::new("the army has no units")),
             count @ 2.. if self.is_duel => {
                 Err(Problem::new(format!("a duel is for one unit a side, not {count} (L45)"))
                     .help("leave out `duel` to fight on a map"))
             }
-            count if count.max(army.len() as u64) > LARGEST_ARMY.into() => Err(Problem::new(
+            count if count.max(army().count() as u64) > LARGEST_ARMY.into() => Err(Problem::new(
                 format!("an army may have {LARGEST_ARMY} units, and this has more"),
             )
-            .help("a count is of units, each a whole body of soldiers with its own `size`")),
+            .help("a count is of whole units, unless the side has `headcount = true`")),
             _ => Ok(()),
         }
     }
 
+    /// Makes a group of an entry. If its last units are smaller than its first, returns the first such, and its troops.
     fn enlist(
         &mut self,
         opened: &Opened,
         side: usize,
-        entry: &ArmyEntry,
+        mut entry: ArmyEntry,
         path: &Path,
-    ) -> Result<(), Problems> {
-        let (found, troops) = opened.enlist(entry, path)?;
+    ) -> Result<Option<(u32, Troops)>, Problems> {
+        let (found, mut troops) = opened.enlist(&entry, path)?;
+        if let Some(round) = entry.arrives {
+            let no_duel = Problem::new("a duel has no reinforcements (L45)");
+            let checked = if self.is_duel { Err(no_duel) } else { self.check_round(round) };
+            checked.map_err(|problem| problem.at(path.join("arrives")))?;
+        }
         let unit = &troops.unit;
         let at = |field: &str| opened.path(found).join(field);
         if self.is_duel && unit.morale_state == Morale::Routed {
@@ -124,7 +168,7 @@ impl Setup {
                 .into());
         }
         let orders = Posture { raging: false, ..unit.standing_orders() };
-        let is_commanded = !self.is_duel && self.tactics[side] == Tactics::Commander;
+        let is_commanded = !self.is_duel && self.tactics[side].gives_own_orders();
         let warning = if !self.is_duel && unit.terrain != Terrain::Clear {
             Some(
                 Problem::new("`terrain` counts only in a duel or a single attack")
@@ -146,15 +190,55 @@ impl Setup {
             Some(level) => format!("{} (level {level})", found.name),
             None => found.name.clone(),
         };
-        let group = Group { side, id: found.id.clone(), name, count: entry.count, gold: unit.cost };
+        let mut group =
+            Group { side, id: found.id.clone(), name, count: entry.count, gold: unit.cost };
+
+        let (settings, defined) = (&self.rules.settings, troops.soldiers);
+        let usual = unit.usual_size(settings.unit_size);
+        let is_oversized = settings.numbers_count && defined > 2 * usual;
+        if is_oversized && entry.soldiers.is_none() {
+            let problem = if self.is_duel {
+                Problem::new(format!("{defined} soldiers in one unit hit no harder than {usual}"))
+                    .help("leave out `duel`, and they fight as several units (L48)")
+            } else {
+                entry = entry.by_headcount(defined);
+                let units = Division::new(defined, usual).units;
+                Problem::new(format!(
+                    "the charts are for units of about {usual}, so these {defined} fight as {units} units (L48)"
+                ))
+                .help("give the number in the army, with `soldiers` or `headcount = true`")
+            };
+            self.warnings
+                .extend(Some(problem.at(at("size"))).filter(|it| !self.warnings.contains(it)));
+        }
+        let mut smaller = None;
+        if let Some(soldiers @ 1..) = entry.soldiers {
+            let Division { units, least, larger } =
+                Division::new(soldiers, if is_oversized { usual } else { defined });
+            group.count = units;
+            group.gold *= f64::from(soldiers) / f64::from(defined) / f64::from(units);
+            if larger > 0 {
+                smaller = Some((larger, opened.resized(&troops, least, path)?));
+            }
+            troops = opened.resized(&troops, least + u32::from(larger > 0), path)?;
+        }
         self.cast.groups.push(group);
-        self.entries.push(ArmyEntry { unit: found.id.clone(), ..entry.clone() });
+        self.entries.push(ArmyEntry { unit: found.id.clone(), ..entry });
         self.troops.push(troops);
-        Ok(())
+        Ok(smaller)
     }
 
-    /// Names every unit and gives it a hex. `paths` lead to the army entries.
-    fn muster(&mut self, paths: &[Path]) -> Result<(), Problems> {
+    /// Names every unit and gives it a hex. `paths` lead to the army entries, and `smaller` is what each enlisted.
+    fn muster(
+        &mut self,
+        paths: &[Path],
+        smaller: Vec<Option<(u32, Troops)>>,
+    ) -> Result<(), Problems> {
+        let mut keep = |(first, troops)| {
+            self.troops.push(troops);
+            (first, self.troops.len() - 1)
+        };
+        let smaller: Vec<_> = smaller.into_iter().map(|it| it.map(&mut keep)).collect();
         let groups = &self.cast.groups;
         let mut recruits = Vec::new();
         for (index, (group, entry)) in groups.iter().zip(&self.entries).enumerate() {
@@ -171,8 +255,11 @@ impl Setup {
             for member in 0..group.count {
                 let number =
                     if is_alone { String::new() } else { format!(" {}", earlier + member + 1) };
+                let own = smaller[index].filter(|&(first, _)| member >= first);
                 self.musters.push(StartingUnit {
                     group: index,
+                    troops: own.map_or(index, |(_, troops)| troops),
+                    arrives: entry.arrives.unwrap_or(0),
                     owner: warmath_core::dice::Stream::owner(group.side, in_army, member as usize),
                     name: format!("{}{number}", group.name),
                     hex: 0,
@@ -183,6 +270,8 @@ impl Setup {
                     troops: &self.troops[index],
                     wish: entry.at.map(|place| (place, paths[index].join("at"))),
                     follows: member > 0,
+                    is_awaited: entry.arrives.is_some(),
+                    defends: self.opened.sides[group.side].defends(),
                 });
             }
         }
@@ -231,6 +320,7 @@ impl Setup {
         }
         for side in 0..2 {
             standalone["sides"][side]["army"] = json!(self.army(side));
+            standalone["sides"][side]["headcount"] = false.into();
         }
         standalone
     }

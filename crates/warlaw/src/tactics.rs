@@ -1,6 +1,10 @@
 //! Who chooses a side's moves and orders when no user does.
 
+mod assessment;
 mod commander;
+mod defend;
+mod formations;
+mod objective;
 mod orders;
 mod plain;
 mod route;
@@ -9,20 +13,31 @@ mod worth;
 use route::Route;
 
 use crate::battle::{Activation, Battle, Observer, Reach};
-use crate::map::Hex;
-use crate::{Orders, Pace, Phase, Terrain};
+use crate::map::{FLOWN_STEP, Hex};
+use crate::troops::Role;
+use crate::{Direction, Formation, Orders, Pace, Phase, Terrain};
 
 words! {
     /// How a side is led.
     #[derive(Default)]
     Tactics {
         /// Keeps a line, shoots, charges flanks, picks formations, and gives orders by expected value.
+        /// It defends an objective, or ground that is clearly better than the enemy's.
         #[default]
         Commander,
+        /// Keeps its ground and mans its walls, with the commander's orders.
+        Defend,
         /// Walks up to the nearest enemy and attacks it.
         Plain,
         /// Stands its ground and attacks what comes within reach.
         Hold,
+    }
+}
+
+impl Tactics {
+    /// Whether it chooses stance, Expertise and Power Attack, or keeps each unit's standing orders.
+    pub(crate) fn gives_own_orders(self) -> bool {
+        matches!(self, Self::Commander | Self::Defend)
     }
 }
 
@@ -34,20 +49,40 @@ pub struct Planner {
     path: Vec<Hex>,
 }
 
+/// An [`Activation`] whose path is the planner's.
+#[derive(Clone, Copy)]
+enum Plan {
+    Hold,
+    Turn(Direction),
+    March(Direction),
+    Reform(Formation, Direction),
+}
+
 impl Planner {
     /// The move of the unrouted unit whose turn it is.
     pub fn activation(&mut self, battle: &Battle, tactics: Tactics) -> Activation<'_> {
         let unit = battle.mover();
-        match tactics {
-            Tactics::Commander => self.command(battle, unit),
-            Tactics::Plain if !battle.is_engaged(unit) => self.walk_up(battle, unit),
-            Tactics::Plain | Tactics::Hold => plain::stand(battle, unit),
+        let defends = tactics == Tactics::Defend || battle.setup.defends[battle.side(unit)];
+        let plan = match (tactics, battle.is_engaged(unit)) {
+            (Tactics::Hold, _) | (Tactics::Plain, true) => plain::stand(battle, unit),
+            (_, true) => formations::in_melee(battle, unit),
+            (Tactics::Plain, _) => {
+                self.seize(battle, unit).unwrap_or_else(|| self.walk_up(battle, unit))
+            }
+            _ if defends => self.defend(battle, unit),
+            _ => self.seize(battle, unit).unwrap_or_else(|| self.command(battle, unit)),
+        };
+        match plan {
+            Plan::Hold => Activation::Hold,
+            Plan::Turn(facing) => Activation::March(&[], facing),
+            Plan::March(facing) => Activation::March(&self.path, facing),
+            Plan::Reform(formation, facing) => Activation::Reform(formation, facing),
         }
     }
 
     /// An unrouted unit's orders. They may depend on its friends' orders, never on the enemy's.
     pub fn orders(battle: &Battle, unit: usize, tactics: Tactics) -> Orders {
-        if tactics == Tactics::Commander && !battle.setup.is_duel {
+        if tactics.gives_own_orders() && !battle.setup.is_duel {
             orders::best(battle, unit)
         } else {
             plain::orders(battle, unit)
@@ -82,10 +117,21 @@ impl Planner {
 }
 
 impl Battle {
-    /// The half points that a step on clear ground costs.
-    fn clear_step(&self, pace: Pace) -> u32 {
+    /// The half points that a step on clear ground costs a unit.
+    fn clear_step(&self, unit: usize, pace: Pace) -> u32 {
         let cost = self.setup.rules.charts.terrain[Terrain::Clear].mp[pace].half_points();
-        u32::from(cost.unwrap_or(2)).max(1)
+        u32::from(if self.troops(unit).unit.flies { FLOWN_STEP } else { cost.unwrap_or(2) }).max(1)
+    }
+
+    /// The hexes that a unit covers in a round on clear ground.
+    fn stride(&self, unit: usize) -> u32 {
+        (self.troops(unit).half_points / self.clear_step(unit, self.pace(unit))).max(1)
+    }
+
+    /// Whether a friend of the unit stands who belongs in front of it.
+    fn is_screened(&self, unit: usize) -> bool {
+        let role = self.troops(unit).role;
+        role > Role::Fighter && self.standing(self.side(unit)).any(|it| self.troops(it).role < role)
     }
 
     /// The unrouted enemy of `side` nearest to a hex, and its distance.

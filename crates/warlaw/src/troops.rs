@@ -6,12 +6,25 @@ use warmath_core::{Checker, Path, Problem, Problems};
 
 use crate::charts::Ranges;
 use crate::feat::Feat;
+use crate::map::Travel;
 use crate::settings::Rules;
 use crate::unit::Unit;
-use crate::{Formation, Posture, Shield};
+use crate::{CasualtyState, Formation, Posture, Shield, Weapon};
 
 /// A weapon that reaches no further is for the last steps before melee.
 pub const SHORT_RANGE: u32 = 3;
+
+/// Fewer soldiers than this make no formation worth the name.
+const FEWEST_IN_FORMATION: u32 = 5;
+
+/// Where a unit belongs in an army, from front to back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Fighter,
+    Shooter,
+    /// It has little to fight with but its spell.
+    Caster,
+}
 
 /// What never changes about a unit during a battle.
 #[derive(Clone, Debug)]
@@ -19,7 +32,17 @@ pub struct Troops {
     pub unit: Unit,
     /// With their names.
     pub feats: Vec<(String, Feat)>,
+    pub soldiers: u32,
+    /// Its strength when whole.
     pub size: u32,
+    /// The state of a unit of `unit_size` that had only its strength. It never attacks as a better one (L49).
+    pub numbers: CasualtyState,
+    /// The most casualties that one roll of its weapons can cause (L49).
+    pub most_casualties: u32,
+    /// Magic, natural armor and size.
+    pub ac_bonus: i32,
+    pub role: Role,
+    pub travel: Travel,
     pub starting_strength: u32,
     pub base_attack: i32,
     pub magic_save: i32,
@@ -52,8 +75,30 @@ impl Troops {
         let class = &charts.classes[unit.class];
         let rank = |levels: &[u8]| levels.iter().filter(|&&at| u32::from(at) <= unit.level).count();
         let has = |effect: fn(&Feat) -> bool| feats.iter().any(|(_, feat)| effect(feat));
-        let base_attack = class.base_attack.at(unit.level);
-        let size = unit.size.unwrap_or(settings.unit_size);
+        let level = unit.level.max(unit.strength_of_one());
+        let base_attack = unit.base_attack.unwrap_or(class.base_attack.at(level));
+        let soldiers = unit.size.unwrap_or(unit.usual_size(settings.unit_size));
+        let size = soldiers * unit.strength_of_one();
+        let counted_size = if settings.numbers_count { size } else { settings.unit_size };
+        let ac_bonus = match unit.armor_class {
+            Some(whole) => {
+                let shield = charts.shields[unit.shield.unwrap_or(Shield::None)].melee;
+                whole - 10 - unit.dex - i32::from(shield) - i32::from(charts.worn_armor[unit.armor])
+            }
+            None => unit.ac_bonus + i32::from(charts.creature_sizes[unit.creature_size]),
+        };
+        let role = match unit.spell {
+            _ if ranges.longest() > SHORT_RANGE => Role::Shooter,
+            Some(spell) if unit.str <= 0 || spell.power > base_attack + unit.str => Role::Caster,
+            _ => Role::Fighter,
+        };
+        let travel = match unit {
+            Unit { flies: true, .. } => Travel::Wing,
+            Unit { mounted: true, .. } => Travel::Horse,
+            _ => Travel::Foot,
+        };
+        let points =
+            if travel == Travel::Foot { settings.infantry_mp } else { settings.cavalry_mp };
         let fits_state = |strength: &u32| {
             unit.casualty_state
                 .is_none_or(|state| state == settings.casualty_state(*strength, size))
@@ -69,11 +114,17 @@ impl Troops {
         }
         let troops = Self {
             unit: unit.clone(),
+            soldiers,
             size,
+            numbers: settings.casualty_state(counted_size, settings.unit_size),
+            most_casualties: if counted_size < settings.unit_size { size } else { u32::MAX },
+            ac_bonus,
+            role,
+            travel,
             starting_strength: strength,
             base_attack,
-            magic_save: class.magic_save.at(unit.level),
-            feat_slots: 1 + unit.level as usize / 3 + rank(&class.bonus_feats),
+            magic_save: unit.magic_save.unwrap_or(class.magic_save.at(level)),
+            feat_slots: 1 + level as usize / 3 + rank(&class.bonus_feats),
             rages: rank(&class.rage) as u32,
             uncanny_dodge: rank(&class.uncanny_dodge) as u32,
             damage_reduction: rank(&class.damage_reduction) as u32,
@@ -86,11 +137,11 @@ impl Troops {
             } else {
                 0
             },
-            half_points: 2 * if unit.mounted { settings.cavalry_mp } else { settings.infantry_mp },
+            half_points: 2 * points,
             feats,
         };
         if settings.check_feat_slots && unit.feats.len() > troops.feat_slots {
-            let Unit { level, class, .. } = unit;
+            let class = unit.class;
             let (slots, count) = (troops.feat_slots, unit.feats.len());
             checker.report(
                 Problem::new(format!(
@@ -111,6 +162,22 @@ impl Troops {
     pub fn can_form(&self, formation: Formation) -> bool {
         !matches!(formation, Formation::ShieldWall | Formation::Tortoise)
             || !self.unit.mounted && self.shield >= Shield::Large
+    }
+
+    /// Whether the commander would order a formation of it, at this strength. People may order any legal one.
+    #[inline]
+    pub fn suits(&self, formation: Formation, strength: u32) -> bool {
+        let is_on_foot = self.travel == Travel::Foot;
+        self.can_form(formation)
+            && match formation {
+                Formation::Column | Formation::Retreat => false,
+                _ if formation == Formation::OpenHorde || formation == self.unit.formation => true,
+                _ if strength * self.soldiers < FEWEST_IN_FORMATION * self.size => false,
+                Formation::Phalanx => is_on_foot && self.unit.weapon == Weapon::Polearm,
+                Formation::LegionBattle => is_on_foot && self.shield >= Shield::Small,
+                Formation::Square => is_on_foot,
+                _ => true,
+            }
     }
 
     pub fn check_formation(&self, formation: Formation) -> Result<(), Problem> {
@@ -165,6 +232,7 @@ impl Troops {
         let figures = [
             ("full_strength", json!(self.size)),
             ("base_attack", json!(self.base_attack)),
+            ("defense_bonus", json!(self.ac_bonus)),
             ("magic_save", json!(self.magic_save)),
             ("leader_bonus", json!(self.unit.leader.bonus())),
             ("movement_points", json!(self.half_points / 2)),
@@ -209,10 +277,20 @@ fn ranges_of(unit: &Unit, rules: &Rules, path: &Path) -> Result<Ranges, Problem>
     if matches!(wanted.as_str(), "" | "none" | "nothing") {
         return Ok(Ranges::default());
     }
-    chart.iter().find(|(known, _)| plain(known) == wanted).map(|(_, ranges)| *ranges).ok_or_else(
-        || {
-            Problem::unknown("missile weapon", name, chart.keys().map(String::as_str))
-                .at(path.join("missile"))
-        },
-    )
+    let charted = match wanted.as_str() {
+        "compositelongbow" | "compositeshortbow" => "compositebow",
+        "crossbow" | "repeatingcrossbow" => "lightcrossbow",
+        "throwingaxe" => "handaxe",
+        "lighthammer" => "warhammer",
+        "halfspear" | "shortspear" | "trident" => "spear",
+        "dart" => "javelin",
+        "rock" | "rocks" => "sling",
+        "bolas" => "bola",
+        other => other,
+    };
+    let find = |wanted: &str| chart.iter().find(|(known, _)| plain(known) == wanted);
+    find(&wanted).or_else(|| find(charted)).map(|(_, ranges)| *ranges).ok_or_else(|| {
+        Problem::unknown("missile weapon", name, chart.keys().map(String::as_str))
+            .at(path.join("missile"))
+    })
 }

@@ -1,11 +1,13 @@
 //! A unit as a scenario defines it (L1).
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use warmath_core::roster::Definition;
 use warmath_core::{Checker, Path, Problem};
 
-use crate::{Armor, CasualtyState, Class, Formation, Morale, Posture, Shield, Terrain, Weapon};
+use crate::{
+    Armor, CasualtyState, Class, CreatureSize, Formation, Morale, Posture, Shield, Terrain, Weapon,
+};
 
 pub const LARGEST_SIZE: u32 = 1000;
 
@@ -41,8 +43,21 @@ pub struct Unit {
     pub morale_stat: i32,
     /// The officer, who never leaves the unit.
     pub leader: Leader,
-    /// The casualties that it can take when whole. The default is the setting `unit_size`.
+    /// How many soldiers or creatures it has. The default makes a strength of `unit_size`.
+    #[serde(deserialize_with = "size")]
     pub size: Option<u32>,
+    /// For a monster or a hero: each takes this many casualties to bring down.
+    pub hit_dice: Option<f64>,
+    /// In place of the one that its level or hit dice give.
+    pub base_attack: Option<i32>,
+    /// In place of the one that its level or hit dice give.
+    pub magic_save: Option<i32>,
+    /// The whole armor class of a D&D stat block, in place of `ac_bonus`.
+    pub armor_class: Option<i32>,
+    /// Its size in D&D, which modifies attack and defense.
+    pub creature_size: CreatureSize,
+    /// It passes over any ground, water and walls.
+    pub flies: bool,
     /// Its price, for comparing armies at equal cost.
     pub cost: f64,
     /// The formation that it starts in.
@@ -107,6 +122,12 @@ impl Default for Unit {
             morale_stat: 0,
             leader: Leader::default(),
             size: None,
+            hit_dice: None,
+            base_attack: None,
+            magic_save: None,
+            armor_class: None,
+            creature_size: CreatureSize::Medium,
+            flies: false,
             cost: 0.0,
             formation: Formation::Line,
             morale_state: Morale::Normal,
@@ -133,7 +154,30 @@ impl Default for Spell {
     }
 }
 
+/// A stat block's `size = "large"` is told where it belongs.
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    if warmath_core::read::<CreatureSize>(&value, &Path::default()).is_ok() {
+        let advice = format!("`size` is the number of creatures; write `creature_size = {value}`");
+        return Err(serde::de::Error::custom(advice));
+    }
+    Option::deserialize(value).map_err(|_| {
+        serde::de::Error::custom(format!("expected a whole number from 1 to {LARGEST_SIZE}"))
+    })
+}
+
 impl Unit {
+    /// The casualties that each of its soldiers can take (L50).
+    pub fn strength_of_one(&self) -> u32 {
+        self.hit_dice.map_or(1, |dice| (dice.round() as u32).max(1))
+    }
+
+    /// How many of its soldiers make a unit of the strength that the charts are made for (L48).
+    pub fn usual_size(&self, unit_size: u32) -> u32 {
+        let each = self.strength_of_one();
+        ((unit_size + each / 2) / each).max(1)
+    }
+
     pub fn standing_orders(&self) -> Posture {
         let Self { stance, expertise, power_attack, raging, .. } = *self;
         Posture { stance, expertise, power_attack, raging }
@@ -154,9 +198,22 @@ impl Definition for Unit {
     fn check(&self, path: &Path, checker: &mut Checker) {
         let leader = path.join("leader");
         checker.within(path, "level", self.level, 1..=20);
-        check_bonus(path, "str", self.str, checker);
-        check_bonus(path, "dex", self.dex, checker);
-        check_bonus(&leader, "wis", self.leader.wis, checker);
+        let strongest = match self.creature_size {
+            CreatureSize::Large => 12,
+            size if size > CreatureSize::Large => 18,
+            _ => HIGHEST_BONUS,
+        };
+        check_bonus(path, "str", self.str, strongest, checker);
+        check_bonus(path, "dex", self.dex, HIGHEST_BONUS, checker);
+        check_bonus(&leader, "wis", self.leader.wis, HIGHEST_BONUS, checker);
+        checker.within(path, "hit_dice", self.hit_dice.unwrap_or(1.0), 0.125..=100.0);
+        checker.within(path, "base_attack", self.base_attack.unwrap_or(0), 0..=100);
+        checker.within(path, "magic_save", self.magic_save.unwrap_or(0), -10..=100);
+        checker.within(path, "armor_class", self.armor_class.unwrap_or(10), 0..=100);
+        if self.armor_class.is_some() && self.ac_bonus != 0 {
+            let problem = Problem::new("`armor_class` already includes every bonus (L50)");
+            checker.report(problem.at(path.join("ac_bonus")).help("give only one of the two"));
+        }
         checker.within(&leader, "soldier_ranks", self.leader.soldier_ranks, 0..=100);
         checker.within(path, "ac_bonus", self.ac_bonus, -100..=100);
         checker.within(path, "morale_stat", self.morale_stat, -100..=100);
@@ -179,9 +236,10 @@ impl Definition for Unit {
 }
 
 /// Ordinary ability scores start at 8, so a number that high is taken for one.
-fn check_bonus(table: &Path, field: &str, value: i32, checker: &mut Checker) {
-    const BONUSES: std::ops::RangeInclusive<i32> = -5..=7;
-    if value > *BONUSES.end() {
+const HIGHEST_BONUS: i32 = 7;
+
+fn check_bonus(table: &Path, field: &str, value: i32, highest: i32, checker: &mut Checker) {
+    if value > highest {
         let bonus = (value - 10).div_euclid(2);
         checker.report(
             Problem::new(format!(
@@ -191,6 +249,6 @@ fn check_bonus(table: &Path, field: &str, value: i32, checker: &mut Checker) {
             .help(format!("a score of {value} gives {bonus:+}: write `{field} = {bonus}`")),
         );
     } else {
-        checker.within(table, field, value, BONUSES);
+        checker.within(table, field, value, -5..=highest);
     }
 }

@@ -27,22 +27,66 @@ macro_rules! words {
 
 words! {
     /// A unit's class (L22).
-    Class { Fighter, Barbarian }
+    Class { #[serde(alias = "warrior")] Fighter, Barbarian }
 }
 
 words! {
-    /// Worn armor, which picks the column of the casualty tables (L13).
-    Armor { None, Light, Hide, Medium, Heavy }
+    /// Worn armor, which picks the column of the casualty tables (L13). D&D's names, such as `chainmail`, serve too.
+    Armor {
+        #[serde(alias = "robes", alias = "unarmored")]
+        None,
+        #[serde(alias = "padded", alias = "leather", alias = "studded_leather", alias = "chain_shirt")]
+        Light,
+        Hide,
+        #[serde(alias = "scale_mail", alias = "chainmail", alias = "chain_mail", alias = "breastplate")]
+        Medium,
+        #[serde(alias = "splint_mail", alias = "banded_mail", alias = "half_plate", alias = "full_plate")]
+        #[serde(alias = "plate", alias = "plate_mail")]
+        Heavy,
+    }
 }
 
 words! {
     /// A shield (L8).
-    Shield { #[serde(alias = "nothing")] None, Buckler, Small, Large, Tower }
+    Shield {
+        #[serde(alias = "nothing")]
+        None,
+        Buckler,
+        #[serde(alias = "small_wooden", alias = "small_steel", alias = "light", alias = "light_wooden")]
+        #[serde(alias = "light_steel")]
+        Small,
+        #[serde(alias = "large_wooden", alias = "large_steel", alias = "heavy", alias = "heavy_wooden")]
+        #[serde(alias = "heavy_steel")]
+        Large,
+        Tower,
+    }
 }
 
 words! {
-    /// A kind of melee weapon (L3).
-    Weapon { Slashing, Crushing, TwoHanded, Polearm }
+    /// A kind of melee weapon (L3). D&D's names, such as `greataxe`, serve too.
+    Weapon {
+        #[serde(alias = "sword", alias = "longsword", alias = "long_sword", alias = "shortsword")]
+        #[serde(alias = "short_sword", alias = "bastard_sword", alias = "scimitar", alias = "rapier")]
+        #[serde(alias = "dagger", alias = "sickle", alias = "kukri", alias = "axe")]
+        #[serde(alias = "battleaxe", alias = "battle_axe", alias = "handaxe", alias = "hand_axe")]
+        #[serde(alias = "dwarven_waraxe", alias = "claw", alias = "claws", alias = "bite")]
+        Slashing,
+        #[serde(alias = "club", alias = "mace", alias = "light_mace", alias = "heavy_mace")]
+        #[serde(alias = "morningstar", alias = "morning_star", alias = "warhammer", alias = "war_hammer")]
+        #[serde(alias = "light_hammer", alias = "flail", alias = "light_flail", alias = "light_pick")]
+        #[serde(alias = "heavy_pick", alias = "quarterstaff", alias = "staff", alias = "slam")]
+        #[serde(alias = "hooves", alias = "unarmed")]
+        Crushing,
+        #[serde(alias = "greataxe", alias = "great_axe", alias = "greatsword", alias = "great_sword")]
+        #[serde(alias = "greatclub", alias = "great_club", alias = "falchion", alias = "heavy_flail")]
+        #[serde(alias = "dire_flail", alias = "scythe", alias = "orc_double_axe", alias = "two_bladed_sword")]
+        TwoHanded,
+        #[serde(alias = "spear", alias = "halfspear", alias = "shortspear", alias = "longspear")]
+        #[serde(alias = "long_spear", alias = "pike", alias = "halberd", alias = "glaive")]
+        #[serde(alias = "guisarme", alias = "ranseur", alias = "trident", alias = "lance")]
+        #[serde(alias = "light_lance", alias = "heavy_lance", alias = "gore")]
+        Polearm,
+    }
 }
 
 words! {
@@ -69,8 +113,8 @@ words! {
 }
 
 words! {
-    /// The ground of a hex (L28).
-    Terrain { Clear, Brush, LightWoods, MediumWoods, HeavyWoods, Urban }
+    /// The ground of a hex (L28, L47).
+    Terrain { Clear, Brush, LightWoods, MediumWoods, HeavyWoods, Urban, Tower }
 }
 
 words! {
@@ -80,7 +124,17 @@ words! {
 
 words! {
     /// What a step or an attack may have to pass (L10).
-    Crossing { Stream, River, Coast, UpSlope }
+    Crossing { Stream, River, Coast, UpSlope, Wall, Gate }
+}
+
+words! {
+    /// What may be built on the side of a hex (L46).
+    Barrier { Wall, Gate }
+}
+
+words! {
+    /// A creature's size in D&D (L50).
+    CreatureSize { Fine, Diminutive, Tiny, Small, Medium, Large, Huge, Gargantuan, Colossal }
 }
 
 words! {
@@ -110,6 +164,15 @@ impl From<Water> for Crossing {
             Water::Stream => Self::Stream,
             Water::River => Self::River,
             Water::Coast => Self::Coast,
+        }
+    }
+}
+
+impl From<Barrier> for Crossing {
+    fn from(barrier: Barrier) -> Self {
+        match barrier {
+            Barrier::Wall => Self::Wall,
+            Barrier::Gate => Self::Gate,
         }
     }
 }

@@ -5,7 +5,7 @@ use warmath_core::ledger::Ledger;
 use super::{Fighter, Mode, Situation};
 use crate::settings::{FormationDefense, Rules};
 use crate::sum::Sum;
-use crate::{Aspect, Formation, Morale, Weapon};
+use crate::{Aspect, Formation, Morale, Terrain, Weapon};
 
 /// L4, L7 and L39.
 #[inline]
@@ -21,7 +21,15 @@ pub fn attack_total(
     if situation.mode == Mode::Spell {
         sum.add(|| "spell power".into(), unit.spell.map_or(0, |spell| spell.power));
     } else {
-        sum.add(|| format!("base attack, level {}", unit.level), troops.base_attack);
+        let label = || match unit.base_attack.is_some() || unit.hit_dice.is_some() {
+            true => "base attack".into(),
+            false => format!("base attack, level {}", unit.level),
+        };
+        sum.add(label, troops.base_attack);
+        sum.add(
+            || format!("{} size", unit.creature_size),
+            charts.creature_sizes[unit.creature_size],
+        );
         if situation.mode == Mode::Melee {
             add_melee_terms(rules, attacker, defender, situation, &mut sum);
         } else {
@@ -31,10 +39,16 @@ pub fn attack_total(
             sum.add(|| format!("shooting from {formation}"), aim);
             sum.add(|| format!("range {hexes}"), troops.ranges.at(hexes).unwrap_or(0));
             sum.add_feats(troops, "", |feat| feat.missile_attack);
+            let height = charts.attack_situations.shooting_from_tower;
+            sum.add_if(attacker.terrain == Terrain::Tower, "shooting from a tower", height);
         }
         sum.add(|| "leader".into(), unit.leader.bonus());
         sum.add_if(posture.stance, "defensive stance", charts.attack_situations.defensive_stance);
         sum.add(|| "Expertise".into(), -i32::from(posture.expertise));
+        if troops.numbers > casualty_state {
+            let attack = |state| i32::from(charts.casualty_states[state].attack);
+            sum.add(|| "few in number".into(), attack(troops.numbers) - attack(casualty_state));
+        }
     }
     sum.add(|| format!("{casualty_state} strength"), charts.casualty_states[casualty_state].attack);
     sum.add(|| morale.to_string(), charts.morale_states[morale].attack);
@@ -76,7 +90,7 @@ fn add_melee_terms(
         sum.add_if(is_open(Aspect::Flank, charts.uncanny_dodge.flank), "flank", situations.flank);
         sum.add_if(is_open(Aspect::Rear, charts.uncanny_dodge.rear), "rear", situations.rear);
     }
-    let (is_mounted, is_charge) = (troops.unit.mounted, situation.is_charge);
+    let (is_mounted, is_charge) = (troops.unit.mounted, situation.charges_home());
     sum.add_if(is_charge && !is_mounted, "infantry charge", situations.infantry_charge);
     sum.add_if(is_charge && is_mounted, "cavalry charge", situations.cavalry_charge);
     sum.add_if(!is_charge && is_mounted, "cavalry in melee", situations.cavalry_in_melee);
@@ -100,7 +114,7 @@ pub fn defense_terms<'a, L: Ledger>(
     let is_routed = defender.morale == Morale::Routed;
     let loses_dex = is_routed && troops.uncanny_dodge < charts.uncanny_dodge.keep_dex.into();
     sum.add(|| "defender's dex".into(), if loses_dex { unit.dex.min(0) } else { unit.dex });
-    sum.add(|| "AC bonus".into(), unit.ac_bonus);
+    sum.add(|| "AC bonus".into(), troops.ac_bonus);
     if is_routed {
         sum.add(|| "defender routed".into(), charts.routed.ac);
     } else if !is_melee || rules.settings.formation_defense == FormationDefense::AcAlways {

@@ -152,6 +152,29 @@ impl Battle {
         })
     }
 
+    /// The unrouted enemies of `side` next to a hex, but for those outside a wall or gate that shelters it (L46).
+    #[inline]
+    pub fn pinned_by(&self, hex: Hex, side: usize) -> impl Iterator<Item = (Direction, usize)> {
+        self.enemies_around(hex, side).filter(move |&(direction, enemy)| {
+            self.units[enemy].is_standing() && self.setup.map.barrier_of(hex, direction).is_none()
+        })
+    }
+
+    /// Whether a unit of `side` in a hex would count as engaged for its own shooting (L38, L46).
+    #[inline]
+    pub fn is_pinned_at(&self, hex: Hex, side: usize) -> bool {
+        self.is_engaged_at(hex, side) && self.pinned_by(hex, side).next().is_some()
+    }
+
+    /// Whether a unit is engaged with an enemy that no wall or gate parts from it (L38, L46).
+    #[inline]
+    pub fn is_in_melee(&self, unit: usize) -> bool {
+        let (map, hex) = (&self.setup.map, self.units[unit].hex);
+        let is_close = |(direction, _)| !map.is_parted(hex, direction);
+        self.is_engaged(unit)
+            && (!map.has_barriers || self.pinned_by(hex, self.side(unit)).any(is_close))
+    }
+
     /// How many unrouted enemies of `side` are next to a hex.
     #[inline]
     pub fn threats_at(&self, hex: Hex, side: usize) -> u32 {

@@ -25,7 +25,7 @@ impl Battle {
         }
         for unit in 0..count {
             let state = &self.units[unit];
-            if state.round.pressure.casualties == 0 {
+            if state.round.pressure.casualties == 0 || state.status != Status::Present {
                 continue;
             }
             let settings = &self.setup.rules.settings;
@@ -38,6 +38,34 @@ impl Battle {
             }
         }
         self.phase = Phase::Morale;
+    }
+
+    /// Takes away the attacks still to come in this phase that a ruling has made impossible.
+    pub fn drop_impossible_attacks<W: Observer>(&mut self, observer: &mut W) {
+        let count = self.units.len();
+        for turn in self.cursor..2 * count {
+            let unit = self.in_order(turn % count);
+            let mut orders = self.units[unit].round.orders;
+            let attack = match turn < count {
+                true => orders.ranged.take().map(Ranged::attack),
+                false => orders.melee.take().map(|target| (Mode::Melee, target)),
+            };
+            let Some((mode, target)) = attack else { continue };
+            // A spell's use was spent as the orders were revealed.
+            let lent = u32::from(mode == Mode::Spell && self.units[unit].spells == 0);
+            self.units[unit].spells += lent;
+            let problem = match self.units[unit].is_standing() {
+                true => self.attack_problem(unit, mode, target),
+                false => Some("it is routed or off the map (L37)"),
+            };
+            self.units[unit].spells -= lent;
+            if let Some(why) = problem {
+                self.units[unit].round.orders = orders;
+                observer.tell_of(self, unit, "ruling", W::Notes::default(), || {
+                    format!("loses its {mode} attack: {why}")
+                });
+            }
+        }
     }
 
     /// The two units of an attack, under their orders, and its situation.
@@ -55,7 +83,7 @@ impl Battle {
             fighters,
             Situation {
                 is_charge: state.round.is_charging,
-                ..self.situation(state.hex, mode, target)
+                ..self.situation(unit, state.hex, mode, target)
             },
         )
     }

@@ -1,12 +1,10 @@
-//! The morale phase and the end of a round (L42 to L45).
+//! The morale phase and the end of a round (L42, L43).
 
 use warmath_core::ledger::Ledger;
-use warmath_core::{Draw, Ending};
 
-use super::{Battle, Event, Observer, Phase, Purpose, Status};
-use crate::attack::Strike;
+use super::{Battle, Observer, Phase, Purpose, Status};
 use crate::morale::{Check, MoraleFactors, after_attacking, modifier};
-use crate::{Formation, Mode, Morale};
+use crate::{Formation, Morale};
 
 impl Battle {
     /// What a unit has been through so far this round.
@@ -35,17 +33,10 @@ impl Battle {
                 self.set_morale(unit, if attacked { after_attacking(morale) } else { morale });
             }
         }
-        self.phase = self.ending().map_or(Phase::Initiative, Phase::Over);
-        if let Phase::Over(ending) = self.phase {
-            let (side, text) = match ending {
-                Ending::Victory(side) => (Some(side), "held the field"),
-                Ending::Draw(Draw::AllFell) => (None, "neither side has a unit in the fight"),
-                Ending::Draw(draw) => (None, draw.reason()),
-            };
-            observer.tell(self, side, "end", W::Notes::default(), || {
-                let subject = side.map_or("A draw:", |side| &self.setup.cast.sides[side].name);
-                (format!("{subject} {text}"), Event::default())
-            });
+        self.phase = Phase::Initiative;
+        if let Some((ending, cause)) = self.verdict() {
+            self.phase = Phase::Over(ending);
+            self.tell_ending(ending, cause, observer);
         }
     }
 
@@ -112,32 +103,5 @@ impl Battle {
         observer
             .tell_of(self, unit, kind, notes, || format!("{deed}, rolling {face} against {needs}"));
         Some(result)
-    }
-
-    /// How the battle ends, if it ends with this round.
-    pub fn ending(&self) -> Option<Ending> {
-        match [0, 1].map(|side| self.standing(side).next().is_some()) {
-            [true, false] => Some(Ending::Victory(0)),
-            [false, true] => Some(Ending::Victory(1)),
-            [false, false] => Some(Ending::Draw(Draw::AllFell)),
-            _ if self.setup.is_duel => {
-                self.is_frozen_duel().then_some(Ending::Draw(Draw::CannotHurt))
-            }
-            _ => (self.round >= self.setup.rules.settings.max_rounds)
-                .then_some(Ending::Draw(Draw::TimeLimit)),
-        }
-    }
-
-    /// Whether the round just played will repeat for ever (L45).
-    fn is_frozen_duel(&self) -> bool {
-        let is_harmless = |unit: usize| {
-            let ([attacker, defender], mut situation) =
-                self.combatants(unit, Mode::Melee, 1 - unit);
-            situation.is_guard_spent = false;
-            !Strike::new(&self.setup.rules, &attacker, &defender, &situation, &mut ()).can_hurt()
-        };
-        self.units.iter().all(|unit| unit.round.pressure.casualties == 0)
-            && self.round > self.setup.unsettled_duel_rounds()
-            && (0..2).all(is_harmless)
     }
 }

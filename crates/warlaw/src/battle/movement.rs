@@ -188,6 +188,7 @@ impl Battle {
     pub fn flee<W: Observer>(&mut self, path: &mut Vec<Hex>, observer: &mut W) {
         let unit = self.mover();
         let (map, side) = (&self.setup.map, self.side(unit));
+        let costs = self.costs(unit, Pace::Routed);
         let home = side as u32 * (map.rows - 1);
         let (mut hex, mut facing, mut spent) = (self.units[unit].hex, self.units[unit].facing, 0);
         path.clear();
@@ -196,10 +197,7 @@ impl Battle {
             let step = ways
                 .filter(|&way| self.occupant(map.step(hex, way)).is_none())
                 .filter_map(|way| {
-                    Some((
-                        self.pay(unit, path.len(), spent, map.cost(hex, way, Pace::Routed)?)?,
-                        way,
-                    ))
+                    Some((self.pay(unit, path.len(), spent, costs.of(hex, way)?)?, way))
                 })
                 .min();
             let Some(step) = step else { break };

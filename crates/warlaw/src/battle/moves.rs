@@ -100,7 +100,7 @@ impl Battle {
 
     fn check_path(&self, unit: usize, path: &[Hex]) -> Result<(), Problem> {
         let (map, side, is_disengaging) = (&self.setup.map, self.side(unit), self.is_engaged(unit));
-        let pace = self.march_pace(unit, is_disengaging);
+        let costs = self.costs(unit, self.march_pace(unit, is_disengaging));
         let (mut from, mut spent) = (self.units[unit].hex, 0);
         for (steps, &hex) in path.iter().enumerate() {
             let refuse = |why: &str| {
@@ -119,8 +119,12 @@ impl Battle {
             } else if steps > 0 && self.is_engaged_at(from, side) {
                 return Err(refuse("it must stop on becoming engaged (L34)"));
             }
-            let cost = map.cost(from, direction, pace);
-            let cost = cost.ok_or_else(|| refuse("its formation cannot go there (L17)"))?;
+            let cost = costs.of(from, direction).ok_or_else(|| {
+                refuse(match self.troops(unit).unit.mounted && map.is_parted(from, direction) {
+                    true => "horses cannot climb a wall (L46)",
+                    false => "it cannot go there as it is (L17)",
+                })
+            })?;
             spent = self
                 .pay(unit, steps, spent, cost)
                 .ok_or_else(|| refuse("too few movement points (L34)"))?;

@@ -1,7 +1,5 @@
 //! Where a battle's dice come from and where its story goes. `()` rolls from the seed and says nothing.
 
-use std::collections::VecDeque;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::Line;
@@ -44,6 +42,30 @@ pub struct Die {
     pub side: usize,
     /// Such as "morale of Pikeman 2, holding on 6 or more".
     pub purpose: String,
+}
+
+impl Die {
+    /// Its purpose without the face that it needs, which a ruling may change.
+    pub(crate) fn subject(&self) -> &str {
+        let parts = self.purpose.rsplit_once(", ").filter(|(_, needs)| needs.ends_with(" or more"));
+        parts.map_or(&self.purpose, |(subject, _)| subject)
+    }
+}
+
+/// A die that the user has given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GivenDie {
+    /// Its [`Die::subject`]. Older saves have none, and give their dice in the order asked for.
+    pub subject: Option<String>,
+    /// `None` leaves it to the seed.
+    pub face: Option<u32>,
+}
+
+impl GivenDie {
+    pub fn answers(&self, die: &Die) -> bool {
+        self.subject.as_ref().is_none_or(|subject| subject == die.subject())
+            && self.face.is_none_or(|face| (1..=die.sides).contains(&face))
+    }
 }
 
 pub trait Observer {
@@ -117,8 +139,8 @@ pub struct BattleLog {
     pub events: Vec<Event>,
     /// Whose dice the user rolls.
     pub is_typed: [bool; 2],
-    /// The user's faces, in the order asked for. `None` leaves one die to the seed.
-    pub faces: VecDeque<Option<u32>>,
+    /// The user's dice that are still to be used.
+    pub faces: Vec<GivenDie>,
     /// The first die that `faces` did not cover. What follows it is not told, and must be played again.
     pub wanted: Option<Die>,
 }
@@ -134,14 +156,15 @@ impl Observer for BattleLog {
         purpose: impl FnOnce() -> String,
     ) -> u32 {
         let seeded = stream.roll(sides);
-        if !self.is_typed[side] || self.wanted.is_some() {
+        if !self.is_typed[side] && self.faces.is_empty() || self.wanted.is_some() {
             return seeded;
         }
-        let face = self.faces.pop_front();
-        if face.is_none() {
-            self.wanted = Some(Die { sides, side, purpose: purpose() });
+        let die = Die { sides, side, purpose: purpose() };
+        let given = self.faces.iter().position(|given| given.answers(&die));
+        if given.is_none() && self.is_typed[side] {
+            self.wanted = Some(die);
         }
-        face.flatten().unwrap_or(seeded)
+        given.and_then(|index| self.faces.remove(index).face).unwrap_or(seeded)
     }
 
     fn tell(

@@ -78,13 +78,16 @@ impl Battle {
                 "the target is too far to see in poor visibility (L38)"
             }
             _ if hexes == 1 => return None,
-            _ if self.is_engaged_at(from, self.side(unit)) => {
+            _ if self.is_pinned_at(from, self.side(unit)) => {
                 "it is engaged, so its target must be adjacent (L38)"
             }
-            _ if !settings.shoot_into_melee && self.is_engaged(target) => {
+            _ if !settings.shoot_into_melee && self.is_in_melee(target) => {
                 "the target is in melee (L38)"
             }
             _ if !map.is_in_sight(from, to) => "the target is out of sight (L38)",
+            _ if !troops.unit.flies && map.is_hidden_by_wall(from, to) => {
+                "the target is hidden behind a wall (L46)"
+            }
             _ => return None,
         })
     }
@@ -155,9 +158,9 @@ impl Battle {
         }
     }
 
-    /// An attack from the hex `from` on `target`, which is not a charge.
+    /// An attack by `unit` from the hex `from` on `target`, which is not a charge.
     #[inline]
-    pub fn situation(&self, from: Hex, mode: Mode, target: usize) -> Situation {
+    pub fn situation(&self, unit: usize, from: Hex, mode: Mode, target: usize) -> Situation {
         let (map, target) = (&self.setup.map, &self.units[target]);
         let direction = (mode == Mode::Melee).then(|| map.direction(from, target.hex)).flatten();
         Situation {
@@ -165,8 +168,9 @@ impl Battle {
             aspect: direction.map_or(Aspect::Front, |way| target.facing.aspect(way.turned(3))),
             hexes: map.distance(from, target.hex),
             crossings: match direction {
+                _ if self.troops(unit).unit.flies => Crossings::default(),
                 Some(way) => map.crossings(from, way),
-                None => Crossings::from_iter(map.slope(from, target.hex)),
+                None => map.crossings_of_shot(from, target.hex),
             },
             poor_visibility: self.setup.poor_visibility,
             is_guard_spent: target.round.guards_spent.get(mode as usize) == Some(&true),

@@ -35,7 +35,7 @@ impl Reach {
     pub fn explore(&mut self, battle: &Battle, unit: usize) {
         let (map, side) = (&battle.setup.map, battle.side(unit));
         let is_disengaging = battle.is_engaged(unit);
-        let pace = battle.march_pace(unit, is_disengaging);
+        let costs = battle.costs(unit, battle.march_pace(unit, is_disengaging));
         let charge_steps = battle.setup.rules.settings.charge_min_hexes as usize;
         let can_charge = !is_disengaging && battle.makes_charge(unit, charge_steps);
         let bit = |steps: usize| if can_charge { 1 << steps.min(charge_steps) } else { 1 };
@@ -79,7 +79,7 @@ impl Reach {
             }
             for direction in Direction::from_side(side) {
                 let next = map.step(hex, direction);
-                if let Some(cost) = map.cost(hex, direction, pace)
+                if let Some(cost) = costs.of(hex, direction)
                     && let Some(spent) = battle.pay(unit, steps, spent, cost)
                     && self.reached[next] & bit(steps + 1) == 0
                     && battle.occupant(next).is_none()
@@ -105,11 +105,16 @@ impl Reach {
         self.stops.iter().filter(|stop| stop.is_best)
     }
 
+    /// Each step on the way to `stop`, as the hex left and the hex entered, from last to first.
+    pub fn steps<'a>(&'a self, stop: &'a Stop) -> impl Iterator<Item = (Hex, Hex)> {
+        let back = std::iter::successors(Some(stop), |stop| Some(&self.stops[stop.before]));
+        back.take(stop.steps).map(|stop| (self.stops[stop.before].hex, stop.hex))
+    }
+
     /// Writes the hexes entered on the way to `stop`.
     pub fn path(&self, stop: &Stop, path: &mut Vec<Hex>) {
-        let back = std::iter::successors(Some(stop), |stop| Some(&self.stops[stop.before]));
         path.clear();
-        path.extend(back.take(stop.steps).map(|stop| stop.hex));
+        path.extend(self.steps(stop).map(|(_, hex)| hex));
         path.reverse();
     }
 }

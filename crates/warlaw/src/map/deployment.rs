@@ -22,6 +22,10 @@ pub struct UnplacedUnit<'a> {
     pub wish: Option<(Place, Path)>,
     /// It is not the first of its army entry, so it stands beside the hex asked for.
     pub follows: bool,
+    /// It comes on in a later round, and takes no hex until then (L53).
+    pub is_awaited: bool,
+    /// Its side is to keep its ground.
+    pub defends: bool,
 }
 
 /// The map, and a hex for each of the `recruits`.
@@ -36,7 +40,7 @@ pub fn deploy(
         for (&hex, recruit) in hexes.iter().zip(recruits) {
             map.ground_mut(hex).terrain = recruit.troops.unit.terrain;
         }
-        map.compute_costs(rules);
+        map.survey(rules);
         return Ok((map, hexes));
     }
     let pitch = field.spacing + 1;
@@ -52,7 +56,7 @@ pub fn deploy(
     let open_rows = field.gap.unwrap_or(USUAL_GAP) + 2 * (depth + REAR);
     let open_columns = (width + 2 * WING).max(USUAL_RANK);
     let mut map = field.map(open_columns.min(LONGEST_SIDE), open_rows.min(LONGEST_SIDE))?;
-    map.compute_costs(rules);
+    map.survey(rules);
 
     let (ranks, _, depth) = plan(map.columns);
     let has_own_depth = field.map.is_some() || field.rows.is_some();
@@ -64,7 +68,8 @@ pub fn deploy(
         Some(gap) => (map.rows - gap - 2) / 2,
         None => depth.max(2).min(map.rows / 4).max(depth - 1).min(map.rows / 2 - 1),
     };
-    let mut zone = DeploymentZone { map: &map, rules, is_taken: vec![false; map.span()] };
+    let mut zone =
+        DeploymentZone { map: &map, rules, is_taken: vec![false; map.span()], threat: None };
     let mut hexes = vec![0; recruits.len()];
     let mut checker = Checker::default();
     for follows in [false, true] {
@@ -72,15 +77,23 @@ pub fn deploy(
             hexes.iter_mut().zip(recruits).filter(|(_, unit)| unit.follows == follows)
         {
             if let Some((place, path)) = &recruit.wish {
-                let placed =
-                    if follows { zone.near(*place, recruit) } else { zone.exactly(*place) };
+                let placed = match follows {
+                    _ if recruit.is_awaited => map.hex(*place),
+                    true => zone.near(*place, recruit),
+                    false => zone.exactly(*place),
+                };
                 *hex =
                     checker.keep(placed.map_err(|problem| problem.at(path.clone()))).unwrap_or(0);
+            } else if recruit.is_awaited {
+                *hex = map.hex(home(&map, recruit.side))?;
             }
         }
     }
     checker.verdict()?;
     for (side, ranks) in ranks.iter().enumerate() {
+        let defends = recruits.iter().any(|recruit| recruit.side == side && recruit.defends);
+        zone.threat =
+            Some(map.hex(home(&map, 1 - side))?).filter(|_| has_walls(&map, side, defends));
         for (behind, rank) in (0..).zip(ranks) {
             for (file, &index) in (0u32..).zip(rank) {
                 let (centre, out) = ((map.columns - 1) / 2, file.div_ceil(2) * pitch);
@@ -98,6 +111,7 @@ pub fn deploy(
 fn ranks(recruits: &[UnplacedUnit], side: usize, longest: u32) -> Vec<Vec<usize>> {
     let (mut shooters, mut fighters): (Vec<_>, Vec<_>) = (0..recruits.len())
         .filter(|&index| recruits[index].side == side && recruits[index].wish.is_none())
+        .filter(|&index| !recruits[index].is_awaited)
         .partition(|&index| recruits[index].troops.is_shooter());
     let mut ranks = Vec::new();
     for units in [&mut fighters, &mut shooters] {
@@ -105,6 +119,20 @@ fn ranks(recruits: &[UnplacedUnit], side: usize, longest: u32) -> Vec<Vec<usize>
         ranks.extend(units.chunks(longest as usize).map(Vec::from));
     }
     ranks
+}
+
+/// The middle of a side's home row.
+fn home(map: &Map, side: usize) -> Place {
+    let first = Place((map.columns - 1) / 2, 0);
+    if side == 0 { first } else { opposite(map, first) }
+}
+
+/// Whether the walls are a side's to stand in: all in its half of the map or, if it `defends`, any.
+fn has_walls(map: &Map, side: usize, defends: bool) -> bool {
+    let mut walled = map.hexes().filter(|&hex| map.ground(hex).is_at_wall());
+    let is_in_its_half = |hex| map.place(hex).1.abs_diff(home(map, side).1) * 2 < map.rows;
+    map.has_barriers
+        && if defends { walled.any(is_in_its_half) } else { walled.all(is_in_its_half) }
 }
 
 /// The hex that `place` becomes when the map is turned about, so that two armies stand alike.
@@ -117,6 +145,8 @@ struct DeploymentZone<'a> {
     map: &'a Map,
     rules: &'a Rules,
     is_taken: Vec<bool>,
+    /// Units are to stand with a wall between them and this hex.
+    threat: Option<Hex>,
 }
 
 impl DeploymentZone<'_> {
@@ -128,7 +158,7 @@ impl DeploymentZone<'_> {
         Ok(hex)
     }
 
-    /// Takes the free hex nearest to `place`: in its row before others, on ground that the unit can enter.
+    /// Takes the free hex nearest to `place`: in its row before others, on ground that the unit can enter, and inside its walls.
     fn near(&mut self, place: Place, recruit: &UnplacedUnit) -> Result<Hex, Problem> {
         let (map, unit) = (self.map, &recruit.troops.unit);
         let wanted = map.hex(place)?;
@@ -140,6 +170,9 @@ impl DeploymentZone<'_> {
             let from_home = if recruit.side == 0 { hex } else { map.span() - hex };
             let off_row = map.place(hex).1.abs_diff(place.1);
             let cost = map.distance(wanted, hex) + off_row + 6 * u32::from(is_barred(hex));
+            let is_exposed =
+                self.threat.is_some_and(|from| map.barrier_between(from, hex).is_none());
+            let cost = cost + u32::from(is_exposed) * 2 * map.rows;
             (!self.is_taken[hex]).then_some((cost, from_home))
         });
         let hex =

@@ -4,14 +4,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Checker, Path, Problem, Problems};
 
+use super::borders::Stretch;
 use super::{Direction, Hex, Map, Place};
-use crate::{Terrain, Water};
+use crate::{Barrier, Terrain, Water};
 
 pub const LONGEST_SIDE: u32 = 200;
 /// In the order of [`Terrain::ALL`].
-const MARKS: [char; 6] = ['.', 'b', 'l', 'm', 'h', 'u'];
-const LEGEND: &str = "a hex is one of . b l m h u, then perhaps a height from 0 to 9 and = for a road, \
-                      with spaces between hexes";
+const MARKS: [char; 7] = ['.', 'b', 'l', 'm', 'h', 'u', 't'];
+const LEGEND: &str = "a hex is one of . b l m h u t, then perhaps a height from 0 to 9 and = for a road, \
+                      with spaces between hexes. Walls and gates go in `walls`";
 
 /// The ground and the deployment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -22,10 +23,12 @@ pub struct Field {
     /// Darkness or fog, for the whole battle (L38).
     pub poor_visibility: bool,
     /// Rows of hexes with spaces between: `.` clear, `b` brush, `l`, `m` and `h` light, medium and
-    /// heavy woods, `u` urban. A digit after the mark is a height, and `=` is a road.
+    /// heavy woods, `u` urban, `t` tower. A digit after the mark is a height, and `=` is a road.
     pub map: Option<String>,
     /// Streams, rivers and coasts, which lie on the sides of hexes.
-    pub water: Vec<Waterway>,
+    pub water: Vec<Stretch<Water>>,
+    /// Walls and gates, which lie on the sides of hexes and shelter those inside (L46).
+    pub walls: Vec<Stretch<Barrier>>,
     /// The width of open ground, when there is no map. The default fits the armies.
     pub columns: Option<u32>,
     /// The depth of open ground, when there is no map. The default fits the armies.
@@ -38,26 +41,6 @@ pub struct Field {
     pub rank: Option<u32>,
 }
 
-/// A stretch of water. Give one of `below_row`, `right_of_column` and `hex`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Waterway {
-    /// How hard it is to cross.
-    pub kind: Water,
-    /// It runs between this row and the next.
-    pub below_row: Option<u32>,
-    /// It runs between this column and the next.
-    pub right_of_column: Option<u32>,
-    /// The column or row where such a run starts. The default is the edge of the map.
-    pub from: Option<u32>,
-    /// The column or row where such a run ends. The default is the edge of the map.
-    pub to: Option<u32>,
-    /// It lies on some `sides` of this hex.
-    pub hex: Option<Place>,
-    /// The default is all six.
-    pub sides: Option<Vec<Direction>>,
-}
-
 impl Field {
     pub fn check(&self, checker: &mut Checker) {
         let path = Path::from("field");
@@ -67,7 +50,8 @@ impl Field {
         checker.within(&path, "spacing", self.spacing, 0..=10);
         checker.within(&path, "rank", self.rank.unwrap_or(1), 1..=LONGEST_SIDE);
         let has_size = self.columns.or(self.rows).is_some();
-        if self.duel && (self.map.is_some() || has_size || !self.water.is_empty()) {
+        let has_borders = !(self.water.is_empty() && self.walls.is_empty());
+        if self.duel && (self.map.is_some() || has_size || has_borders) {
             let problem = Problem::new("a duel is not fought on a map (L45)").at("field.duel");
             checker.report(problem.help("give each unit a `terrain`, or leave out `duel`"));
         } else if self.map.is_some() && has_size {
@@ -76,7 +60,7 @@ impl Field {
         }
     }
 
-    /// The typed map or else open ground of the given size, with its water.
+    /// The typed map or else open ground of the given size, with its water and walls.
     pub(super) fn map(&self, columns: u32, rows: u32) -> Result<Map, Problems> {
         let mut map = match &self.map {
             Some(text) => Map::parse(text).map_err(|problem| problem.at("field.map"))?,
@@ -88,46 +72,11 @@ impl Field {
                 waterway.lay(&mut map).map_err(|p| p.at(Path::from("field.water").join(index))),
             );
         }
-        checker.verdict().map(|()| map)
-    }
-}
-
-impl Waterway {
-    fn lay(&self, map: &mut Map) -> Result<(), Problem> {
-        let is_run = self.sides.is_none();
-        // A run parts the hexes up to `line` from those beyond it.
-        let (line, is_level) = match (self.below_row, self.right_of_column, self.hex) {
-            (Some(row), None, None) if is_run => (row, true),
-            (None, Some(column), None) if is_run => (column, false),
-            (None, None, Some(place)) if self.from.or(self.to).is_none() => {
-                let hex = map.hex(place)?;
-                for &side in self.sides.as_deref().unwrap_or(Direction::ALL) {
-                    map.set_water(hex, side, Some(self.kind));
-                }
-                return Ok(());
-            }
-            _ => {
-                return Err(Problem::new("it is not clear where this water lies").help(
-                    "give `below_row` or `right_of_column`, perhaps with `from` and `to`; or `hex` and `sides`",
-                ));
-            }
-        };
-        let place =
-            |along, across| if is_level { Place(along, across) } else { Place(across, along) };
-        let last = if is_level { map.columns } else { map.rows } - 1;
-        let (from, to) = (self.from.unwrap_or(0), self.to.unwrap_or(last));
-        map.hex(place(from.max(to), line.saturating_add(1)))?;
-        for along in from.min(to)..=from.max(to) {
-            let hex = map.hex(place(along, line))?;
-            for &side in Direction::ALL {
-                let beyond = map.step(hex, side);
-                let Place(column, row) = map.place(beyond);
-                if map.ground(beyond).is_on_map && line < if is_level { row } else { column } {
-                    map.set_water(hex, side, Some(self.kind));
-                }
-            }
+        for (index, wall) in self.walls.iter().enumerate() {
+            checker
+                .keep(wall.lay(&mut map).map_err(|p| p.at(Path::from("field.walls").join(index))));
         }
-        Ok(())
+        checker.verdict().map(|()| map)
     }
 }
 
@@ -184,6 +133,7 @@ impl Map {
             rows: self.rows,
             hexes: Vec::new(),
             water: Vec::new(),
+            walls: Vec::new(),
         };
         for hex in self.hexes() {
             let (place, ground) = (self.place(hex), self.ground(hex));
@@ -199,6 +149,8 @@ impl Map {
                 {
                     view.water.push(WaterView { kind, hex: place, side });
                 }
+                let barrier = self.barrier_of(hex, side);
+                view.walls.extend(barrier.map(|kind| BarrierView { kind, hex: place, side }));
             }
         }
         view
@@ -214,6 +166,8 @@ pub struct MapView {
     pub hexes: Vec<GroundView>,
     /// Each wet side once.
     pub water: Vec<WaterView>,
+    /// Each wall and gate, on a side of the hex that it shelters.
+    pub walls: Vec<BarrierView>,
 }
 
 /// One hex.
@@ -228,6 +182,14 @@ pub struct GroundView {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct WaterView {
     pub kind: Water,
+    pub hex: Place,
+    pub side: Direction,
+}
+
+/// A wall or a gate on one side of the hex that it shelters.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BarrierView {
+    pub kind: Barrier,
     pub hex: Place,
     pub side: Direction,
 }

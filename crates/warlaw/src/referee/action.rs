@@ -35,10 +35,14 @@ pub enum Action {
     Dice { side: Option<usize>, typed: bool },
     /// Gives the die that is asked for. With no face, the seed rolls this one.
     Die { face: Option<u32> },
+    /// Gives each die that is due the face that it had before it was undone, for as long as there is one.
+    DiceAsBefore,
     /// Changes hexes. What is left out stays as it is.
     Paint { hexes: Vec<Place>, terrain: Option<Terrain>, height: Option<u8>, road: Option<bool> },
     /// Puts water on a side of a hex or, with no kind, takes it away.
     Water { hex: Place, side: Direction, kind: Option<Water> },
+    /// Changes any number of sides of hexes. A wall shelters the hex that its side is named from.
+    Border { sides: Vec<(Place, Direction)>, kind: Border },
     /// Brings on a unit, by id or name, between rounds. Adding to the first side renumbers the second's.
     Add { side: usize, unit: String, at: Option<Place>, facing: Option<Direction> },
     /// Takes a unit out of its army, before the first round. Later units are renumbered.
@@ -69,6 +73,11 @@ words! {
         /// The rest of the battle.
         End,
     }
+}
+
+words! {
+    /// What to put on the sides of hexes, or take off them.
+    Border { Stream, River, Coast, NoWater, Wall, Gate, NoWall }
 }
 
 /// New values for a unit's state. What is left out stays as it is.

@@ -54,7 +54,7 @@ pub struct Destination {
     pub facing: Direction,
     pub is_engaged: bool,
     pub is_charge: bool,
-    /// What it could attack from there, if it faces its target and nobody else moves.
+    /// What it could attack from there with that facing, if nobody else moves.
     pub attacks: Vec<AttackOdds>,
 }
 
@@ -67,7 +67,7 @@ pub struct LegalOrders {
     pub can_rage: bool,
     pub most_expertise: u8,
     pub most_power_attack: u8,
-    /// What the commander would order.
+    /// What the commander would order. Nothing for a side under a tactic, whose orders are secret (L37).
     pub suggested: Orders,
 }
 
@@ -77,6 +77,8 @@ pub struct Preview {
     /// Of passing the move's maneuver roll, if it has one. The rest assumes that it does.
     pub maneuver_chance: Option<f64>,
     pub attacks: Vec<AttackOdds>,
+    /// Every attack that it could be ordered to make after the move, as it would then face.
+    pub possible: Vec<AttackOdds>,
     /// The attacks that enemies could make on the unit, each without orders of its own.
     pub replies: Vec<AttackOdds>,
 }
@@ -122,10 +124,6 @@ impl Referee {
             let activation = if is_engaged { Activation::Disengage } else { Activation::March };
             let mut moved = battle.clone();
             moved.carry_out(unit, activation(&path, facing), true);
-            let shots = moved.legal_attacks(unit).filter(|&(mode, _)| mode != Mode::Melee);
-            let blows = moved
-                .enemies_around(stop.hex, moved.side(unit))
-                .map(|(_, enemy)| (Mode::Melee, enemy));
             Destination {
                 to: battle.setup.map.place(stop.hex),
                 via: path[..path.len() - 1]
@@ -136,10 +134,7 @@ impl Referee {
                 facing,
                 is_engaged: stop.is_engaged,
                 is_charge: stop.is_charge,
-                attacks: blows
-                    .chain(shots)
-                    .map(|attack| moved.odds(unit, attack, &mut ()))
-                    .collect(),
+                attacks: moved.possible_attacks(unit),
             }
         });
         Ok(LegalMoves {
@@ -151,10 +146,7 @@ impl Referee {
                 .filter(|&one| battle.troops(unit).can_form(one))
                 .collect(),
             stops: stops.collect(),
-            attacks: battle
-                .legal_attacks(unit)
-                .map(|attack| battle.odds(unit, attack, &mut ()))
-                .collect(),
+            attacks: battle.possible_attacks(unit),
         })
     }
 
@@ -162,8 +154,7 @@ impl Referee {
     pub fn orders(&self, unit: usize) -> Result<LegalOrders, Problem> {
         let battle = self.sandbox(unit)?;
         let (state, troops) = (&battle.units[unit], battle.troops(unit));
-        let attacks: Vec<_> =
-            battle.legal_attacks(unit).map(|attack| battle.odds(unit, attack, &mut ())).collect();
+        let attacks = battle.possible_attacks(unit);
         let has = |mode| attacks.iter().any(|attack| attack.mode == mode);
         Ok(LegalOrders {
             can_take_stance: !state.round.has_moved,
@@ -174,7 +165,10 @@ impl Referee {
                 0
             },
             most_power_attack: if has(Mode::Melee) { troops.most_power_attack } else { 0 },
-            suggested: Planner::orders(&battle, unit, Tactics::Commander),
+            suggested: match self.table.tactics[battle.side(unit)] {
+                Some(_) => Orders::default(),
+                None => Planner::orders(&battle, unit, Tactics::Commander),
+            },
             attacks,
         })
     }
@@ -194,6 +188,7 @@ impl Referee {
             battle.carry_out(unit, battle.check_move(unit, step, &mut Vec::new())?, true);
         }
         battle.check_orders(unit, &orders)?;
+        let possible = battle.possible_attacks(unit);
         battle.give_orders(unit, orders);
         let explained = |attacker, attack| {
             let mut steps = Vec::new();
@@ -207,6 +202,7 @@ impl Referee {
             replies.filter(|&(enemy, mode)| battle.attack_problem(enemy, mode, unit).is_none());
         Ok(Preview {
             maneuver_chance,
+            possible,
             attacks: orders.attacks().map(|attack| explained(unit, attack)).collect(),
             replies: replies.map(|(enemy, mode)| explained(enemy, (mode, unit))).collect(),
         })
@@ -225,6 +221,10 @@ impl Battle {
         enemies
             .flat_map(|enemy| Mode::ALL.iter().map(move |&mode| (mode, enemy)))
             .filter(move |&(mode, enemy)| self.attack_problem(unit, mode, enemy).is_none())
+    }
+
+    fn possible_attacks(&self, unit: usize) -> Vec<AttackOdds> {
+        self.legal_attacks(unit).map(|attack| self.odds(unit, attack, &mut ())).collect()
     }
 
     fn odds(

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use warmath_core::{BattleId, Line, Problem};
 
-use super::play::Table;
+use super::play::{Table, TypedDie};
 use super::position::{Course, PlacedUnit, Position};
 use crate::Event;
 use crate::battle::BattleLog;
-use crate::map::WaterView;
+use crate::map::{BarrierView, WaterView};
 use crate::setup::Setup;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,6 +44,8 @@ struct Setting {
     scenario: Option<Value>,
     ground: Edits<String>,
     water: Edits<WaterView>,
+    #[serde(default = "Edits::none")]
+    walls: Edits<BarrierView>,
 }
 
 /// What turns one list into another.
@@ -71,6 +73,7 @@ impl History {
             Setting {
                 ground: Edits::between(&old.ground, &new.ground),
                 water: Edits::between(&old.water, &new.water),
+                walls: Edits::between(&old.walls, &new.walls),
                 scenario: (new.scenario != old.scenario).then_some(new.scenario),
             }
         });
@@ -83,6 +86,12 @@ impl History {
         };
         self.undos.push(change.make(&mut self.present));
         self.redos.clear();
+    }
+
+    /// The dice that were typed in what has been undone, and those still spare after it, if anything has been.
+    pub fn undone_dice(&self) -> Option<Vec<TypedDie>> {
+        let typed = self.redos.iter().rev().flat_map(|change| &change.course.typed);
+        Some(typed.chain(&self.redos.first()?.course.spare_dice).cloned().collect())
     }
 
     /// Undoes or redoes one action. `setup` is the present one, which most actions leave as it is.
@@ -115,6 +124,7 @@ impl Change {
                 scenario: setting.scenario.map(|new| replace(&mut position.scenario, new)),
                 ground: setting.ground.make(&mut position.ground),
                 water: setting.water.make(&mut position.water),
+                walls: setting.walls.make(&mut position.walls),
             }),
             course: replace(&mut position.course, self.course),
             units: self.units.make(&mut position.units),
@@ -125,6 +135,10 @@ impl Change {
 }
 
 impl<T: Clone + PartialEq> Edits<T> {
+    fn none() -> Self {
+        Self::between(&[], &[])
+    }
+
     fn between(old: &[T], new: &[T]) -> Self {
         let changed = new.iter().enumerate().filter(|&(index, item)| old.get(index) != Some(item));
         Self {

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use warmath_core::{Checker, Path, Problem, Problems};
 
 use super::play::Table;
-use super::{Action, Changes, sides};
+use super::{Action, Border, Changes, sides};
 use crate::battle::{Battle, BattleLog, Observer, RoundState, UnitState};
 use crate::document::ArmyEntry;
-use crate::map::{Hex, Map};
+use crate::map::Map;
 use crate::setup::Setup;
-use crate::{Event, Orders, Phase, Place, Status};
+use crate::{Barrier, Event, Orders, Phase, Status, Water};
 
 impl Table {
     /// Makes the change to a copy of the battle, which is kept only if all of it is legal.
@@ -40,6 +40,24 @@ impl Table {
             Action::Water { hex, side, kind } => {
                 battle.reshape(|map| map.hex(*hex).map(|hex| map.set_water(hex, *side, *kind)))?;
                 format!("the {side} side of {hex} changes")
+            }
+            Action::Border { sides, kind } => {
+                battle.reshape(|map| {
+                    sides.iter().try_for_each(|&(place, side)| {
+                        let hex = map.hex(place)?;
+                        match kind {
+                            Border::Stream => map.set_water(hex, side, Some(Water::Stream)),
+                            Border::River => map.set_water(hex, side, Some(Water::River)),
+                            Border::Coast => map.set_water(hex, side, Some(Water::Coast)),
+                            Border::NoWater => map.set_water(hex, side, None),
+                            Border::Wall => map.set_barrier(hex, side, Some(Barrier::Wall)),
+                            Border::Gate => map.set_barrier(hex, side, Some(Barrier::Gate)),
+                            Border::NoWall => map.set_barrier(hex, side, None),
+                        }
+                        Ok(())
+                    })
+                })?;
+                "the ground changes".into()
             }
             Action::Add { side, unit, at, facing } => {
                 sides(Some(*side))?;
@@ -97,7 +115,11 @@ impl Table {
         let battle = &mut self.battle;
         match battle.phase {
             Phase::Movement => battle.find_next_mover(),
-            Phase::Over(_) => battle.phase = battle.ending().map_or(Phase::Initiative, Phase::Over),
+            Phase::Combat => battle.drop_impossible_attacks(log),
+            Phase::Over(_) => {
+                battle.phase =
+                    battle.verdict().map_or(Phase::Initiative, |(it, _)| Phase::Over(it));
+            }
             _ => self.drop_illegal_orders(log),
         }
     }
@@ -157,14 +179,14 @@ impl Setup {
         let mut document = self.standalone();
         if !self.is_duel {
             let view = self.map.view();
-            let water = view
-                .water
-                .iter()
-                .map(|one| json!({ "kind": one.kind, "hex": one.hex, "sides": [one.side] }));
+            let stretch = |kind, hex, side| json!({ "kind": kind, "hex": hex, "sides": [side] });
+            let water = view.water.iter().map(|it| stretch(json!(it.kind), it.hex, it.side));
+            let walls = view.walls.iter().map(|it| stretch(json!(it.kind), it.hex, it.side));
             document["field"] = json!({
                 "poor_visibility": self.poor_visibility,
                 "map": view.text(),
                 "water": water.collect::<Vec<_>>(),
+                "walls": walls.collect::<Vec<_>>(),
             });
         }
         document
@@ -187,10 +209,9 @@ impl Battle {
         change: impl FnOnce(&mut Map) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         self.require_map()?;
-        let Setup { map, rules, .. } = Arc::make_mut(&mut self.setup);
-        change(map)?;
-        map.compute_costs(rules);
-        Ok(())
+        let mut map = self.setup.map.clone();
+        change(&mut map)?;
+        Arc::make_mut(&mut self.setup).set_map(map)
     }
 
     fn change(&mut self, unit: usize, changes: &Changes) -> Result<(), Problems> {
@@ -206,7 +227,10 @@ impl Battle {
             (strength, status) => (strength.unwrap_or(old.strength), status.unwrap_or(old.status)),
         };
         let mut checker = Checker::default();
-        let strengths = if status == Status::Eliminated { 0..=0 } else { 1..=troops.size };
+        // A unit brought to 0 stays on the map until the combat phase ends (L41).
+        let weakest =
+            u32::from(old.strength > 0 || status != old.status || self.phase != Phase::Combat);
+        let strengths = if status == Status::Eliminated { 0..=0 } else { weakest..=troops.size };
         checker.within(&Path::default(), "strength", strength, strengths);
         checker.keep(troops.check_formation(changes.formation.unwrap_or(old.formation)));
         checker.verdict()?;
@@ -229,7 +253,10 @@ impl Battle {
             formation: changes.formation.unwrap_or(old.formation),
             morale: changes.morale_state.unwrap_or(old.morale),
             strength,
-            casualty_state: self.setup.rules.settings.casualty_state(strength, troops.size),
+            casualty_state: match strength == old.strength {
+                true => old.casualty_state,
+                false => self.setup.rules.settings.casualty_state(strength, troops.size),
+            },
             status,
             rages: changes.rages.unwrap_or(old.rages),
             spells: changes.spells.unwrap_or(old.spells),
@@ -246,14 +273,17 @@ impl Battle {
             return Err(problem.help("override its `status` to take it off the map").into());
         }
         let mut document = self.setup.as_played();
-        let (side, group) = (self.side(unit), self.units[unit].group);
+        let (side, group) = (self.side(unit), self.setup.musters[unit].group);
         let mut army = self.setup.army(side);
         let in_army = group - self.setup.cast.groups.partition_point(|group| group.side < side);
-        army[in_army].count -= 1;
+        match &mut army[in_army] {
+            ArmyEntry { soldiers: Some(soldiers), .. } => *soldiers -= self.troops(unit).soldiers,
+            ArmyEntry { count, .. } => *count -= 1,
+        }
         document["sides"][side]["army"] = json!(army);
         // The entry loses its last member, so the later ones each step up a place.
-        let members = self.units.iter().filter(|other| other.group == group).count();
-        let first = self.units.partition_point(|other| other.group < group);
+        let members = self.setup.musters.iter().filter(|other| other.group == group).count();
+        let first = self.setup.musters.partition_point(|other| other.group < group);
         self.units[unit..first + members].rotate_left(1);
         self.adopt(&document)
     }
@@ -276,12 +306,12 @@ impl Battle {
         for (index, muster) in new.musters.iter().enumerate() {
             let fresh = UnitState::new(&new, muster);
             let Ok(before) = old_owners.binary_search(&muster.owner) else {
-                newcomers.push(index);
-                units.push(UnitState { status: Status::Fled, ..fresh });
+                newcomers.extend((fresh.status == Status::Present).then_some(index));
+                units.push(UnitState { status: Status::Awaited, ..fresh });
                 continue;
             };
             let (began, state) = (UnitState::new(&old, &old.musters[before]), &self.units[before]);
-            let troops = &new.troops[muster.group];
+            let troops = &new.troops[muster.troops];
             // Before the first round, what has not been overridden follows the definition.
             let follows = |is_as_it_began: bool| self.round == 0 && is_as_it_began;
             let strength = if follows(state.strength == began.strength) {
@@ -296,7 +326,7 @@ impl Battle {
             };
             troops.check_formation(formation)?;
             units.push(UnitState {
-                group: muster.group,
+                troops: muster.troops,
                 hex: new.map.hex(old.map.place(state.hex))?,
                 formation,
                 morale: if follows(state.morale == began.morale) {
@@ -305,7 +335,14 @@ impl Battle {
                     state.morale
                 },
                 strength,
-                casualty_state: new.rules.settings.casualty_state(strength, troops.size),
+                casualty_state: match self.phase {
+                    Phase::Combat => state.casualty_state,
+                    _ => new.rules.settings.casualty_state(strength, troops.size),
+                },
+                status: match (began.status, fresh.status) {
+                    (Status::Present, Status::Awaited) if self.round == 0 => Status::Awaited,
+                    _ => state.status,
+                },
                 rages: state.rages.saturating_add(fresh.rages).saturating_sub(began.rages),
                 spells: state.spells.saturating_add(fresh.spells).saturating_sub(began.spells),
                 round: if old_owners.len() == new.musters.len() && !is_between_rounds {
@@ -319,7 +356,9 @@ impl Battle {
         (self.setup, self.units) = (new, units);
         self.rebuild_board();
         for unit in newcomers {
-            let at = Some(self.free_place_near(self.units[unit].hex)?);
+            let hex =
+                self.free_hex_near(unit).ok_or_else(|| Problem::new("the map has no free hex"))?;
+            let at = Some(self.setup.map.place(hex));
             self.change(
                 unit,
                 &Changes { at, status: Some(Status::Present), ..Changes::default() },
@@ -328,27 +367,28 @@ impl Battle {
         Ok(())
     }
 
-    fn free_place_near(&self, wanted: Hex) -> Result<Place, Problem> {
-        let map = &self.setup.map;
-        let cost = |hex| self.occupant(hex).is_none().then(|| (map.distance(wanted, hex), hex));
-        let nearest = map.cheapest_near(wanted, cost);
-        nearest.map(|hex| map.place(hex)).ok_or_else(|| Problem::new("the map has no free hex"))
-    }
-
-    /// The scenario with the ground as painted, and each unit on the map where it stands.
+    /// The scenario with the ground as painted, each unit on the map where it stands, and those to come.
     pub(super) fn as_scenario(&self) -> Value {
         let mut document = self.setup.as_played();
         for side in (0..2).filter(|_| !self.setup.is_duel) {
-            let present =
-                self.army(side).filter(|&unit| self.units[unit].status == Status::Present);
+            let present = self.army(side).filter(|&unit| {
+                matches!(self.units[unit].status, Status::Present | Status::Awaited)
+            });
             let army = present.map(|unit| {
                 let marker = self.marker(unit);
-                let entry = self.setup.entries[self.units[unit].group].clone();
+                let entry = self.setup.entries[self.setup.musters[unit].group].clone();
                 let (at, facing, formation) =
                     (Some(marker.at), Some(marker.facing), Some(marker.formation));
-                ArmyEntry { count: 1, at, facing, formation, ..entry }
+                let soldiers = entry.soldiers.map(|_| self.troops(unit).soldiers);
+                let arrives = (marker.status == Status::Awaited)
+                    .then(|| entry.arrives.unwrap_or(0).saturating_sub(self.round).max(1));
+                ArmyEntry { count: 1, soldiers, arrives, at, facing, formation, ..entry }
             });
             document["sides"][side]["army"] = json!(army.collect::<Vec<_>>());
+        }
+        if let Some(objective) = self.setup.objective {
+            let left = objective.until.saturating_sub(self.round).max(1);
+            document["sides"][objective.side]["objective"]["until"] = left.into();
         }
         document
     }

@@ -1,12 +1,10 @@
 //! Plays a battle on until the user must decide something or roll a die.
 
-use std::collections::VecDeque;
-
 use serde::{Deserialize, Serialize};
 use warmath_core::{Problem, Problems};
 
 use super::{Action, Until, sides};
-use crate::battle::{Battle, BattleLog};
+use crate::battle::{Battle, BattleLog, GivenDie, Observer};
 use crate::tactics::Planner;
 use crate::{Die, Move, Orders, Phase, Tactics};
 
@@ -71,9 +69,16 @@ impl Delegation {
 pub struct Waiting {
     pub die: Die,
     pub step: Step,
-    faces: VecDeque<Option<u32>>,
+    faces: Vec<GivenDie>,
     /// The length of the log before the step.
     lines: usize,
+}
+
+/// A face that the user typed, and the round that it was for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TypedDie {
+    round: u32,
+    given: GivenDie,
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +90,10 @@ pub struct Table {
     /// The units that have been given orders this round.
     pub ordered: Vec<usize>,
     pub delegation: Delegation,
+    /// The dice of the last action.
+    pub typed: Vec<TypedDie>,
+    /// Dice that were typed and undone, for when they are due again.
+    pub spare_dice: Vec<TypedDie>,
 }
 
 impl Table {
@@ -95,6 +104,8 @@ impl Table {
             waiting: None,
             ordered: Vec::new(),
             delegation: Delegation::NONE,
+            typed: Vec::new(),
+            spare_dice: Vec::new(),
         }
     }
 
@@ -105,16 +116,66 @@ impl Table {
         decision_log: &mut DecisionLog,
         log: &mut BattleLog,
     ) -> Result<(), Problems> {
-        match (action, &self.waiting) {
-            (Action::Die { .. }, _) => {}
-            (_, Some(Waiting { die, .. })) => {
-                let problem = Problem::new(format!("a d{} is due: {}", die.sides, die.purpose));
-                return Err(problem.help("give its face, let the seed roll it, or undo").into());
+        let typed = std::mem::take(&mut self.typed);
+        let is_a_decision = matches!(
+            action,
+            Action::Next | Action::Move { .. } | Action::Order { .. } | Action::Commander { .. }
+        );
+        let done = match (action, self.waiting.clone()) {
+            (&Action::Die { face }, _) => self.take_die(face, log).map_err(Into::into),
+            (Action::DiceAsBefore, _) => {
+                self.take_spare_dice(decision_log, log).map_err(Into::into)
             }
-            (_, None) => self.delegation = Delegation::NONE,
+            (_, Some(Waiting { die, .. })) if is_a_decision => {
+                let problem = Problem::new(format!("a d{} is due: {}", die.sides, die.purpose));
+                Err(problem.help("give its face, let the seed roll it, or undo").into())
+            }
+            (_, Some(waiting)) => self.interrupt(waiting, action, decision_log, log),
+            (_, None) => {
+                self.delegation = Delegation::NONE;
+                self.apply(action, decision_log, log)
+            }
+        };
+        done.inspect_err(|_| self.typed = typed)?;
+        self.play_on(decision_log, log)?;
+        let round = self.battle.round;
+        self.spare_dice.retain(|spare| spare.round >= round);
+        Ok(())
+    }
+
+    /// Makes a ruling while a die is due, and plays the step again with the dice that it has had.
+    fn interrupt(
+        &mut self,
+        Waiting { step, faces, lines, .. }: Waiting,
+        action: &Action,
+        decision_log: &mut DecisionLog,
+        log: &mut BattleLog,
+    ) -> Result<(), Problems> {
+        let mover = |battle: &Battle| (battle.phase == Phase::Movement).then(|| battle.mover());
+        let (told, moving) = (log.clone(), mover(&self.battle));
+        log.lines.truncate(lines);
+        log.events.truncate(lines);
+        self.apply(action, decision_log, log).inspect_err(|_| *log = told)?;
+        self.waiting = None;
+        if let (Step::Move(order), Some(unit)) = (&step, moving)
+            && (mover(&self.battle) != moving
+                || self.battle.check_move(unit, order, &mut Vec::new()).is_err())
+        {
+            log.tell_of(&self.battle, unit, "ruling", Vec::new(), || {
+                "does not make its maneuver".into()
+            });
+            return Ok(());
         }
+        Ok(self.attempt(step, faces, log)?)
+    }
+
+    fn apply(
+        &mut self,
+        action: &Action,
+        decision_log: &mut DecisionLog,
+        log: &mut BattleLog,
+    ) -> Result<(), Problems> {
         match *action {
-            Action::Die { face } => self.take_die(face, log)?,
             Action::Next => self.next(decision_log, log)?,
             Action::Move { unit, ref order } => {
                 self.require(Phase::Movement, "units move in the movement phase")?;
@@ -126,7 +187,7 @@ impl Table {
                     ))
                     .into());
                 }
-                self.attempt(Step::Move(order.clone()), VecDeque::new(), log)?;
+                self.attempt(Step::Move(order.clone()), Vec::new(), log)?;
             }
             Action::Order { unit, orders } => {
                 self.require(Phase::Orders, "orders are given after movement")?;
@@ -146,7 +207,7 @@ impl Table {
                 }
                 self.delegation = Delegation { helped, until };
                 if battle.phase == Phase::Initiative {
-                    self.attempt(Step::Initiative, VecDeque::new(), log)?;
+                    self.attempt(Step::Initiative, Vec::new(), log)?;
                 }
             }
             Action::Control { side, tactics } => {
@@ -160,7 +221,7 @@ impl Table {
             }
             _ => self.overrule(action, log)?,
         }
-        Ok(self.play_on(decision_log, log)?)
+        Ok(())
     }
 
     pub fn require_unfinished(&self) -> Result<(), Problem> {
@@ -197,14 +258,44 @@ impl Table {
         }
         log.lines.truncate(lines);
         log.events.truncate(lines);
-        faces.push_back(face);
+        if let Some(index) = self.spare_die() {
+            self.spare_dice.remove(index);
+        }
+        let given = GivenDie { subject: Some(die.subject().into()), face };
+        self.typed
+            .extend(face.map(|_| TypedDie { round: self.battle.round, given: given.clone() }));
+        faces.push(given);
         self.attempt(step, faces, log)
+    }
+
+    /// Which of the spare dice was typed for the die that is due.
+    fn spare_die(&self) -> Option<usize> {
+        let die = &self.waiting.as_ref()?.die;
+        self.spare_dice.iter().position(|it| it.round == self.battle.round && it.given.answers(die))
+    }
+
+    /// The face that the die which is due had before it was undone.
+    pub fn earlier_face(&self) -> Option<u32> {
+        self.spare_dice[self.spare_die()?].given.face
+    }
+
+    fn take_spare_dice(
+        &mut self,
+        decision_log: &mut DecisionLog,
+        log: &mut BattleLog,
+    ) -> Result<(), Problem> {
+        self.earlier_face().ok_or_else(|| Problem::new("no die is due that was typed before"))?;
+        while let Some(face) = self.earlier_face() {
+            self.take_die(Some(face), log)?;
+            self.play_on(decision_log, log)?;
+        }
+        Ok(())
     }
 
     fn next(&mut self, decision_log: &mut DecisionLog, log: &mut BattleLog) -> Result<(), Problem> {
         self.require_unfinished()?;
         match self.battle.phase {
-            Phase::Initiative => self.attempt(Step::Initiative, VecDeque::new(), log),
+            Phase::Initiative => self.attempt(Step::Initiative, Vec::new(), log),
             Phase::Orders => self.reveal(decision_log, log),
             _ => {
                 let side = self.battle.side(self.battle.mover());
@@ -224,7 +315,7 @@ impl Table {
         log: &mut BattleLog,
     ) -> Result<(), Problem> {
         if self.battle.units[self.battle.mover()].is_standing() {
-            return self.attempt(Step::Move(choose(&self.battle)), VecDeque::new(), log);
+            return self.attempt(Step::Move(choose(&self.battle)), Vec::new(), log);
         }
         self.battle.flee(&mut Vec::new(), log);
         Ok(())
@@ -308,7 +399,7 @@ impl Table {
                 Phase::Combat => Step::Attack,
                 Phase::Morale => Step::Morale,
             };
-            self.attempt(step, VecDeque::new(), log)?;
+            self.attempt(step, Vec::new(), log)?;
         }
         Ok(())
     }
@@ -317,7 +408,7 @@ impl Table {
     fn attempt(
         &mut self,
         step: Step,
-        faces: VecDeque<Option<u32>>,
+        faces: Vec<GivenDie>,
         log: &mut BattleLog,
     ) -> Result<(), Problem> {
         let before = log.is_typed.contains(&true).then(|| self.battle.clone());

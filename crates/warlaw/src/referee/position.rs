@@ -9,9 +9,9 @@ use warmath_core::save::Place::{Field, Id};
 use warmath_core::save::{all_numbers, sound};
 use warmath_core::{BattleId, Line, Problem};
 
-use super::play::{Delegation, Step, Table, Waiting};
+use super::play::{Delegation, Step, Table, TypedDie, Waiting};
 use crate::battle::{Battle, BattleLog, UnitState};
-use crate::map::{Map, WaterView};
+use crate::map::{BarrierView, Map, WaterView};
 use crate::setup::Setup;
 use crate::{Event, Orders, Phase, Place, Status, Tactics};
 
@@ -22,6 +22,8 @@ pub struct Position {
     /// The rows of the map, as painted.
     pub ground: Vec<String>,
     pub water: Vec<WaterView>,
+    #[serde(default)]
+    pub walls: Vec<BarrierView>,
     pub course: Course,
     pub units: Vec<PlacedUnit>,
     pub log: Vec<Line>,
@@ -40,6 +42,10 @@ pub struct Course {
     waiting: Option<Waiting>,
     ordered: Vec<usize>,
     delegation: Delegation,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub typed: Vec<TypedDie>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spare_dice: Vec<TypedDie>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,7 +59,20 @@ impl Course {
         let Battle { round, phase, first, cursor, .. } = table.battle;
         let (waiting, ordered) = (table.waiting.clone(), table.ordered.clone());
         let (tactics, typed_dice, delegation) = (table.tactics, log.is_typed, table.delegation);
-        Self { round, phase, first, cursor, tactics, typed_dice, waiting, ordered, delegation }
+        let (typed, spare_dice) = (table.typed.clone(), table.spare_dice.clone());
+        Self {
+            round,
+            phase,
+            first,
+            cursor,
+            tactics,
+            typed_dice,
+            waiting,
+            ordered,
+            delegation,
+            typed,
+            spare_dice,
+        }
     }
 }
 
@@ -61,7 +80,7 @@ impl PlacedUnit {
     pub fn all_of(battle: &Battle) -> Vec<Self> {
         let place = |unit: &UnitState| Self {
             at: battle.setup.map.place(unit.hex),
-            state: UnitState { group: 0, hex: 0, ..unit.clone() },
+            state: UnitState { troops: 0, hex: 0, ..unit.clone() },
         };
         battle.units.iter().map(place).collect()
     }
@@ -74,6 +93,7 @@ impl Position {
             scenario: setup.standalone(),
             ground: map.text().lines().map(Into::into).collect(),
             water: map.water,
+            walls: map.walls,
             course: Course::of(table, log),
             units: PlacedUnit::all_of(&table.battle),
             log: log.lines.clone(),
@@ -83,11 +103,14 @@ impl Position {
 
     pub fn setup(&self) -> Result<Arc<Setup>, Problem> {
         let mut setup = Setup::new(&self.scenario).map_err(Problem::new)?;
-        setup.map = Map::parse(&self.ground.join("\n"))?;
+        let mut map = Map::parse(&self.ground.join("\n"))?;
         for &WaterView { kind, hex, side } in &self.water {
-            setup.map.set_water(setup.map.hex(hex)?, side, Some(kind));
+            map.set_water(map.hex(hex)?, side, Some(kind));
         }
-        setup.map.compute_costs(&setup.rules);
+        for &BarrierView { kind, hex, side } in &self.walls {
+            map.set_barrier(map.hex(hex)?, side, Some(kind));
+        }
+        setup.set_map(map)?;
         Ok(Arc::new(setup))
     }
 
@@ -103,10 +126,12 @@ impl Position {
             waiting,
             ordered,
             delegation,
+            typed,
+            spare_dice,
         } = self.course.clone();
         let units = self.units.iter().zip(&setup.musters).map(|(unit, muster)| {
             Ok(UnitState {
-                group: muster.group,
+                troops: muster.troops,
                 hex: setup.map.hex(unit.at)?,
                 ..unit.state.clone()
             })
@@ -115,7 +140,7 @@ impl Position {
         let battle = Battle::resume(setup, id, units, (round, phase, first, cursor));
         let (lines, events) = (self.log.clone(), self.events.clone());
         let log = BattleLog { lines, events, is_typed: typed_dice, ..BattleLog::default() };
-        Ok((Table { battle, tactics, waiting, ordered, delegation }, log))
+        Ok((Table { battle, tactics, waiting, ordered, delegation, typed, spare_dice }, log))
     }
 
     /// Asks only what the engine's indices and sums take for granted, since the rules may have changed.
@@ -148,6 +173,10 @@ impl Position {
         let has_stray_orders = |(index, unit): (usize, &PlacedUnit)| {
             unit.state.round.orders != Orders::default() && !course.ordered.contains(&index)
         };
+        // A unit brought to 0 stays on the map until the combat phase ends (L41).
+        let is_falling = |state: &UnitState| {
+            course.phase == Phase::Combat && state.round.pressure.casualties > 0
+        };
         let mut taken = BTreeSet::new();
         let mut units = self.units.iter().zip(&setup.musters);
         fits_phase
@@ -155,9 +184,9 @@ impl Position {
             && (self.units.len(), self.events.len()) == (count, self.log.len())
             && all_numbers(&(course, &self.units), is_allowed)
             && units.all(|(PlacedUnit { at, state }, muster)| {
-                state.strength <= setup.troops[muster.group].size
+                state.strength <= setup.troops[muster.troops].size
                     && (state.status != Status::Present
-                        || state.strength > 0 && taken.insert((at.0, at.1)))
+                        || (state.strength > 0 || is_falling(state)) && taken.insert((at.0, at.1)))
             })
     }
 }

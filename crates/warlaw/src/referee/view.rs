@@ -13,8 +13,8 @@ use crate::battle::Battle;
 use crate::morale::{self, MoraleFactors};
 use crate::setup::written_out;
 use crate::{
-    Die, Event, Formation, MapView, Marker, Mode, Morale, Orders, Phase, Posture, Status, Tactics,
-    UnitLabel,
+    Die, Event, Formation, MapView, Marker, Mode, Morale, ObjectiveView, Orders, Phase, Posture,
+    Status, Tactics, Terrain, UnitLabel,
 };
 
 /// Everything about a refereed battle as it stands.
@@ -28,11 +28,14 @@ pub struct View {
     pub first: usize,
     /// The unit whose turn it is, in the movement phase.
     pub turn: Option<usize>,
-    /// While there is one, nothing else can be done but undo.
+    /// While there is one, nobody moves or takes orders. Rulings can still be made.
     pub die: Option<Die>,
+    /// The face that was typed for that die before it was undone.
+    pub earlier_face: Option<u32>,
     pub sides: Vec<SideView>,
     pub units: Vec<UnitView>,
     pub map: MapView,
+    pub objective: Option<ObjectiveView>,
     pub is_duel: bool,
     pub poor_visibility: bool,
     pub log: Vec<Line>,
@@ -50,6 +53,10 @@ pub struct SideView {
     pub tactics: Option<Tactics>,
     /// The user rolls its dice.
     pub typed_dice: bool,
+    /// The share of its strength that is dead, routed or fled.
+    pub lost: f64,
+    /// It withdraws once that is higher than this (L54).
+    pub withdraw_at: Option<f64>,
 }
 
 /// A unit as it stands.
@@ -96,10 +103,26 @@ pub struct RecordSheet {
     pub missile_defense: i32,
     /// Before the round's casualties and attackers.
     pub morale: i32,
+    /// What feats such as Dodge add against the first melee roll, and the first missile roll, of a round.
+    pub first_melee_defense: i32,
+    pub first_missile_defense: i32,
+    /// How much of the totals comes from the hex that it stands in.
+    pub cover: Cover,
     /// The least d20 that passes a maneuver roll.
     pub maneuver_needs: i32,
     /// For each strength from its size down to 1, as boxes to cross off.
     pub strength_track: Vec<crate::CasualtyState>,
+}
+
+/// What a hex adds to the totals of the unit in it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "HexCover")]
+pub struct Cover {
+    pub terrain: Terrain,
+    pub missile_attack: i32,
+    pub melee_defense: i32,
+    pub missile_defense: i32,
+    pub morale: i32,
 }
 
 impl Referee {
@@ -109,6 +132,8 @@ impl Referee {
             name: battle.setup.cast.sides[side].name.clone(),
             tactics: table.tactics[side],
             typed_dice: self.log.is_typed[side],
+            lost: battle.share_lost(side),
+            withdraw_at: battle.setup.withdraw_at[side],
         };
         View {
             round: battle.round,
@@ -116,6 +141,8 @@ impl Referee {
             first: battle.first,
             turn: (battle.phase == Phase::Movement).then(|| battle.mover()),
             die: table.waiting.as_ref().map(|waiting| waiting.die.clone()),
+            earlier_face: table.earlier_face(),
+            objective: battle.objective_view(),
             sides: (0..2).map(side).collect(),
             units: (0..battle.units.len()).map(|unit| self.unit_view(unit)).collect(),
             map: battle.setup.map.view(),
@@ -174,8 +201,29 @@ fn sheet(battle: &Battle, index: usize, unit: UnitView) -> RecordSheet {
     let in_line = Fighter { formation: Formation::Line, morale: Morale::Normal, ..fighter };
     let shot =
         |hexes| troops.ranges.at(hexes).map(|_| strike(&fighter, Mode::Missile, hexes).attack);
+    let first_roll = |mode| {
+        let first = Strike::new(
+            rules,
+            &fighter,
+            &fighter,
+            &Situation { mode, ..Situation::FRONTAL },
+            &mut (),
+        );
+        first.defense(0) - first.defense(1)
+    };
+    let (terrain, ground) = (fighter.terrain, &rules.charts.terrain[fighter.terrain]);
+    let height = rules.charts.attack_situations.shooting_from_tower;
     RecordSheet {
         unit,
+        first_melee_defense: first_roll(Mode::Melee),
+        first_missile_defense: first_roll(Mode::Missile),
+        cover: Cover {
+            terrain,
+            missile_attack: if terrain == Terrain::Tower { height.into() } else { 0 },
+            melee_defense: ground.melee_ac.into(),
+            missile_defense: ground.missile_ac.into(),
+            morale: ground.morale.into(),
+        },
         fields: written_out(&troops.unit),
         derived: troops.derived(),
         feats: troops.feats.iter().map(|(name, _)| name.clone()).collect(),

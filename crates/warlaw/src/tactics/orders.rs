@@ -74,5 +74,5 @@ fn nearest_shooter(battle: &Battle, unit: usize) -> Option<(usize, Situation)> {
             && battle.ranged_problem(enemy, battle.units[enemy].hex, Mode::Missile, unit).is_none()
     };
     let (_, enemy) = near.filter(can_shoot).min()?;
-    Some((enemy, battle.situation(battle.units[enemy].hex, Mode::Missile, unit)))
+    Some((enemy, battle.situation(enemy, battle.units[enemy].hex, Mode::Missile, unit)))
 }

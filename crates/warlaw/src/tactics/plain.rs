@@ -1,31 +1,35 @@
 //! Walk up and attack: the tactic that the commander is measured against.
 
-use super::{Planner, route};
-use crate::battle::{Activation, Battle, UnitsByRow};
+use super::{Plan, Planner, route};
+use crate::battle::{Battle, Stop, UnitsByRow};
+use crate::map::Hex;
 use crate::{Aspect, Formation, Mode, Orders, Pace, Posture, Ranged};
 
 impl Planner {
-    pub(super) fn walk_up(&mut self, battle: &Battle, unit: usize) -> Activation<'_> {
-        let Some((_, enemy)) = battle.nearest_enemy(battle.units[unit].hex, battle.side(unit))
-        else {
-            return Activation::Hold;
-        };
-        match self.plan_march(battle, unit, enemy) {
-            Err(looser) => Activation::Reform(looser, battle.units[unit].facing),
-            Ok(()) if self.path.is_empty() => Activation::Hold,
-            Ok(()) => self.march(battle, unit, enemy),
+    pub(super) fn walk_up(&mut self, battle: &Battle, unit: usize) -> Plan {
+        let nearest = battle.nearest_enemy(battle.units[unit].hex, battle.side(unit));
+        nearest
+            .map_or(Plan::Hold, |(_, enemy)| self.head_for(battle, unit, battle.units[enemy].hex))
+    }
+
+    /// This round's march towards `goal`, or the change of formation that it needs.
+    pub(super) fn head_for(&mut self, battle: &Battle, unit: usize, goal: Hex) -> Plan {
+        match self.plan_march(battle, unit, goal) {
+            Err(looser) => Plan::Reform(looser, battle.units[unit].facing),
+            Ok(()) if self.path.is_empty() => Plan::Hold,
+            Ok(()) => self.march(battle, unit, goal),
         }
     }
 
-    /// Leaves in `self.path` this round's march towards `enemy`, or names a formation that could get
+    /// Leaves in `self.path` this round's march towards `goal`, or names a formation that could get
     /// through where the present one cannot.
     pub(super) fn plan_march(
         &mut self,
         battle: &Battle,
         unit: usize,
-        enemy: usize,
+        goal: Hex,
     ) -> Result<(), Formation> {
-        let (goal, pace) = (battle.units[enemy].hex, battle.pace(unit));
+        let pace = battle.pace(unit);
         if route::is_hemmed_in(battle, unit) {
             self.path.clear();
             return Ok(());
@@ -45,28 +49,40 @@ impl Planner {
         Ok(())
     }
 
-    /// Marches along `self.path`, and faces the enemy that it meets or else `enemy`.
-    pub(super) fn march(&self, battle: &Battle, unit: usize, enemy: usize) -> Activation<'_> {
+    /// Marches to one of `self.reach`'s stops.
+    pub(super) fn march_to(
+        &mut self,
+        battle: &Battle,
+        unit: usize,
+        stop: &Stop,
+        goal: Hex,
+    ) -> Plan {
+        self.reach.path(stop, &mut self.path);
+        self.march(battle, unit, goal)
+    }
+
+    /// Marches along `self.path`, and faces the enemy that it meets or else `goal`.
+    pub(super) fn march(&self, battle: &Battle, unit: usize, goal: Hex) -> Plan {
         let (side, end) =
             (battle.side(unit), self.path.last().copied().unwrap_or(battle.units[unit].hex));
         let facing = if battle.is_engaged_at(end, side) {
             battle.natural_facing(unit, &self.path)
         } else {
-            battle.setup.map.bearing(end, battle.units[enemy].hex, side)
+            battle.setup.map.bearing(end, goal, side)
         };
-        Activation::March(&self.path, facing)
+        Plan::March(facing)
     }
 }
 
 /// Holds, unless it is engaged and must turn to fight.
-pub fn stand(battle: &Battle, unit: usize) -> Activation<'static> {
+pub fn stand(battle: &Battle, unit: usize) -> Plan {
     let state = &battle.units[unit];
     let faces_nobody =
         melee_target(battle, unit).is_none_or(|enemy| !battle.units[enemy].is_standing());
     if faces_nobody && battle.is_engaged(unit) {
-        Activation::Reform(state.formation, battle.natural_facing(unit, &[]))
+        Plan::Reform(state.formation, battle.natural_facing(unit, &[]))
     } else {
-        Activation::Hold
+        Plan::Hold
     }
 }
 

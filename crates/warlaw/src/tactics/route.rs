@@ -49,7 +49,8 @@ impl Route {
         path: &mut Vec<Hex>,
     ) -> bool {
         let (map, side) = (&battle.setup.map, battle.side(unit));
-        let (start, step) = (battle.units[unit].hex, battle.clear_step(pace));
+        let (start, step) = (battle.units[unit].hex, battle.clear_step(unit, pace));
+        let costs = battle.costs(unit, pace);
         let (goal, points) = (map.spot(goal), battle.troops(unit).half_points);
         let beyond_march = map.spot(start).distance(goal).saturating_sub(points / step);
         let near_enough = if beyond_march > NEAR { beyond_march - LOOKAHEAD } else { 0 };
@@ -74,7 +75,7 @@ impl Route {
             }
             for direction in Direction::from_side(side) {
                 let next = map.step(hex, direction);
-                let price = map.cost(hex, direction, pace);
+                let price = costs.of(hex, direction);
                 let Some(price) =
                     price.filter(|_| !self.is_seen[next]).and_then(|it| battle.pay(unit, 0, 0, it))
                 else {
@@ -118,10 +119,10 @@ pub fn is_hemmed_in(battle: &Battle, unit: usize) -> bool {
 
 /// Cuts `path` down to what the unit can march this round.
 pub fn this_round(battle: &Battle, unit: usize, path: &mut Vec<Hex>) {
-    let (map, pace) = (&battle.setup.map, battle.pace(unit));
+    let (map, costs) = (&battle.setup.map, battle.costs(unit, battle.pace(unit)));
     let (mut from, mut spent) = (battle.units[unit].hex, 0);
     for (steps, &hex) in path.iter().enumerate() {
-        let cost = map.direction(from, hex).and_then(|direction| map.cost(from, direction, pace));
+        let cost = map.direction(from, hex).and_then(|direction| costs.of(from, direction));
         match cost.and_then(|cost| battle.pay(unit, steps, spent, cost)) {
             Some(total) if battle.occupant(hex).is_none() => (from, spent) = (hex, total),
             _ => return path.truncate(steps),

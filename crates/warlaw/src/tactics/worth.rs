@@ -1,6 +1,6 @@
 //! What attacks are worth to the commander, in whole units put out of the fight.
 
-use crate::attack::{Fighter, Situation, Strike};
+use crate::attack::{Crossings, Fighter, Situation, Strike};
 use crate::battle::Battle;
 use crate::map::Hex;
 use crate::morale::{Check, MoraleFactors, chance_of_at_least, modifier};
@@ -134,8 +134,10 @@ impl<'a> Placement<'a> {
 
     fn dealt_with(&self, mode: Mode, enemy: usize, shooters: u32) -> f64 {
         let battle = self.battle;
-        let situation =
-            Situation { is_charge: self.is_charging, ..battle.situation(self.hex, mode, enemy) };
+        let situation = Situation {
+            is_charge: self.is_charging,
+            ..battle.situation(self.unit, self.hex, mode, enemy)
+        };
         let others = self.helpers(enemy) + shooters;
         let pressure =
             MoraleFactors { attackers: others, casualties: 2 * others, ..MoraleFactors::default() };
@@ -198,7 +200,10 @@ impl<'a> Placement<'a> {
         let situation = Situation {
             aspect: self.facing.aspect(direction),
             is_charge,
-            crossings: map.crossings(map.step(self.hex, direction), direction.turned(3)),
+            crossings: match battle.troops(enemy).unit.flies {
+                true => Crossings::default(),
+                false => map.crossings(map.step(self.hex, direction), direction.turned(3)),
+            },
             poor_visibility: battle.setup.poor_visibility,
             ..Situation::FRONTAL
         };

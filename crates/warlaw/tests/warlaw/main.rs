@@ -3,11 +3,14 @@
 mod attacks;
 mod charts;
 mod duels;
+mod numbers;
 mod procedure;
 mod properties;
 mod referee;
+mod rulings;
 mod scenarios;
 mod settings;
+mod sieges;
 mod tactics;
 
 use serde_json::{Value, json};

@@ -9,7 +9,7 @@ use warmath_warlaw::{Direction, Formation, Marker, Mode, Morale, Phase, Place, S
 use crate::{act, document, roll, step, try_act};
 
 /// A 9 by 9 field, with the first side to move. Each unit is its definition with `at` and perhaps `facing`.
-fn table(extra: &str, sides: [Value; 2]) -> Referee {
+pub fn table(extra: &str, sides: [Value; 2]) -> Referee {
     let mut scenario = json!({ "units": {}, "sides": [{ "army": [] }, { "army": [] }] });
     if !extra.contains("field.map") {
         scenario["field"] = json!({ "columns": 9, "rows": 9 });
@@ -32,27 +32,27 @@ fn table(extra: &str, sides: [Value; 2]) -> Referee {
     referee
 }
 
-fn try_move(referee: &mut Referee, order: Value) -> Result<(), String> {
+pub fn try_move(referee: &mut Referee, order: Value) -> Result<(), String> {
     try_act(referee, json!({ "do": "move", "order": order }))
 }
 
-fn march(referee: &mut Referee, to: [u32; 2]) {
+pub fn march(referee: &mut Referee, to: [u32; 2]) {
     try_move(referee, json!({ "kind": "march", "to": to })).unwrap();
 }
 
-fn all_hold(referee: &mut Referee) {
+pub fn all_hold(referee: &mut Referee) {
     while referee.view().phase == Phase::Movement {
         act(referee, json!({ "do": "next" }));
     }
 }
 
-fn try_order(referee: &mut Referee, unit: usize, orders: Value) -> Result<(), String> {
+pub fn try_order(referee: &mut Referee, unit: usize, orders: Value) -> Result<(), String> {
     try_act(referee, json!({ "do": "order", "unit": unit, "orders": orders }))
 }
 
 /// Ends movement, gives the orders, and plays the rest of the round with exactly these dice.
 #[track_caller]
-fn fight(referee: &mut Referee, orders: &[(usize, Value)], faces: &[u32]) {
+pub fn fight(referee: &mut Referee, orders: &[(usize, Value)], faces: &[u32]) {
     all_hold(referee);
     for (unit, orders) in orders {
         try_order(referee, *unit, orders.clone()).unwrap();
@@ -73,7 +73,7 @@ fn term(referee: &Referee, label: &str) -> f64 {
     step(&steps, label)
 }
 
-fn cost(referee: &Referee, unit: usize, to: [u32; 2]) -> Option<f64> {
+pub fn cost(referee: &Referee, unit: usize, to: [u32; 2]) -> Option<f64> {
     let stops = referee.moves(unit).unwrap().stops;
     stops.iter().find(|stop| stop.to == Place(to[0], to[1])).map(|stop| stop.cost)
 }

@@ -72,24 +72,39 @@ fn settings() -> impl Strategy<Value = Value> {
 }
 
 fn field() -> impl Strategy<Value = Value> {
-    let marks = select(&[".", ".", ".", ".=", ".=", ".1", "b", "l2", "m", "h", "u", "h="][..]);
+    let marks = select(&[".", ".", ".", ".=", ".=", ".1", "b", "l2", "m", "h", "u", "h=", "t"][..]);
     (3..12usize, 4..14usize, prop::collection::vec(marks, 12 * 14), select(Water::ALL), any::<bool>()).prop_map(
         |(columns, rows, marks, water, is_dark)| {
             let lines: Vec<_> = marks.chunks(columns).take(rows).map(|row| row.join(" ")).collect();
             let water = json!([{ "kind": water, "below_row": rows / 2, "from": 1 }, { "kind": water, "hex": [0, 1] }]);
-            json!({ "map": lines.join("\n"), "water": water, "poor_visibility": is_dark })
+            let walls = match marks[0] {
+                "." => json!([]),
+                ".=" => json!([{ "kind": "wall", "around": [[1, 1], [2, 2]] }, { "kind": "gate", "hex": [1, 1] }]),
+                _ => json!([{ "kind": "wall", "below_row": rows - 3, "inside": "south" }]),
+            };
+            json!({ "map": lines.join("\n"), "water": water, "walls": walls, "poor_visibility": is_dark })
         },
     )
 }
 
 fn battle() -> impl Strategy<Value = Value> {
     let side = || (unit(), unit(), 1..=3, 0..=3, select(Tactics::ALL));
-    (side(), side(), field(), settings()).prop_map(|(a, b, field, settings)| {
+    let aims = (
+        prop::option::of(1..6),
+        prop::option::of(0.0..0.9),
+        prop::option::of(1..20),
+        any::<bool>(),
+    );
+    (side(), side(), field(), settings(), aims).prop_map(|(a, mut b, field, settings, aims)| {
+        let (arrives, withdraw_at, until, flies) = aims;
+        b.1["flies"] = flies.into();
+        let army = json!([{ "unit": "c", "count": b.2 }, { "unit": "d", "count": b.3, "arrives": arrives }]);
+        let objective = until.map(|until| json!({ "at": [1, 2], "radius": until % 2, "until": until }));
         json!({
             "units": { "a": a.0, "b": a.1, "c": b.0, "d": b.1 }, "field": field, "settings": settings,
             "sides": [
-                { "army": format!("{} a, {} b", a.2, a.3), "tactics": a.4 },
-                { "army": format!("{} c, {} d", b.2, b.3), "tactics": b.4 },
+                { "army": format!("{} a, {} b", a.2, a.3), "tactics": a.4, "objective": objective },
+                { "army": army, "tactics": b.4, "withdraw_at": withdraw_at },
             ],
         })
     })
@@ -118,7 +133,7 @@ proptest! {
         for frames in replay.frames.windows(2) {
             for (before, after) in frames[0].units.iter().zip(&frames[1].units) {
                 prop_assert!(after.strength <= before.strength);
-                prop_assert!(before.status == Status::Present || before == after);
+                prop_assert!(matches!(before.status, Status::Present | Status::Awaited) || before == after);
             }
             let mut places: Vec<_> = frames[1].units.iter().filter(|unit| unit.status == Status::Present).map(|unit| unit.at).collect();
             places.sort();
@@ -131,7 +146,7 @@ proptest! {
         let deaths = fight.log.iter().filter(|line| line.kind == "death").count();
         prop_assert_eq!(deaths, last.iter().filter(|unit| unit.strength == 0).count());
         prop_assert_eq!(deaths as u32, groups.iter().map(|group| group.kills).sum::<u32>());
-        if let Ending::Victory(side) = fight.outcome.ending {
+        if let Ending::Victory(side) = fight.outcome.ending && fight.log.last().unwrap().text.ends_with("held the field") {
             prop_assert!(groups[2 * (1 - side)..][..2].iter().all(|group| group.survivors == 0));
         }
     }

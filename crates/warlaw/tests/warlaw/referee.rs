@@ -5,7 +5,7 @@ use warmath_core::BattleId;
 use warmath_core::dice::{Dice, Stream};
 use warmath_core::save::NamedFormat;
 use warmath_warlaw::referee::View;
-use warmath_warlaw::referee::{Action, Referee, Until};
+use warmath_warlaw::referee::{Action, Border, Referee, Until};
 use warmath_warlaw::{Formation, Move, Orders, Phase, Place, Status, Tactics, Terrain};
 
 use crate::{act, example, prepare, roll, try_act};
@@ -56,6 +56,8 @@ pub fn random_action(referee: &Referee, dice: &mut Stream) -> Action {
         json!({ "do": "control", "side": side, "tactics": (number < 6).then_some(pick(dice, Tactics::ALL)) }),
         json!({ "do": "paint", "hexes": [place], "terrain": terrain, "height": number / 2 }),
         json!({ "do": "water", "hex": place, "side": "east", "kind": "river" }),
+        json!({ "do": "border", "sides": [[place, "south_east"], [place, "west"]], "kind": pick(dice, Border::ALL) }),
+        json!({ "do": "dice_as_before" }),
         json!({ "do": "add", "side": side, "unit": "berserker", "at": place }),
         json!({ "do": "remove", "unit": other }),
         json!({ "do": "override", "unit": unit, "with": { "at": place } }),
@@ -292,7 +294,7 @@ fn the_committed_save_opens_and_plays_on() {
 #[test]
 fn a_battle_reopens_as_it_stood_under_other_rules() {
     const FORMAT: NamedFormat =
-        NamedFormat { kind: "War Law battle", first_layout: "", migrations: &[&[]] };
+        NamedFormat { kind: "War Law battle", first_layout: "", migrations: &[&[], &[]] };
     let round = json!({ "do": "commander", "until": "round" });
     let (mut referee, mut views) = (ford(), Vec::new());
     for _ in 0..8 {

@@ -72,7 +72,7 @@ fn every_setting_changes_an_outcome() {
     WarLaw::new().schema(&mut generator);
     let all = generator.definitions()["Settings"]["properties"].as_object().unwrap();
     let untried: Vec<_> = all.keys().filter(|setting| changes.get(setting).is_none()).collect();
-    assert_eq!(untried, ["check_feat_slots"]);
+    assert_eq!(untried, ["numbers_count", "check_feat_slots"]);
 }
 
 #[test]

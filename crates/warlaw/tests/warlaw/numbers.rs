@@ -1,0 +1,125 @@
+//! Armies by headcount, units of other sizes, and D&D's monsters and words (L48 to L51).
+
+use serde_json::{Value, json};
+use warmath_core::Ruleset;
+use warmath_core::save::NamedFormat;
+use warmath_warlaw::WarLaw;
+use warmath_warlaw::referee::Referee;
+
+use crate::{act, example, hit, outcomes, pair, prepare, step};
+
+fn against_levies(side: Value) -> Value {
+    json!({ "units": example("monsters")["units"], "sides": [side, { "army": "6 levies" }] })
+}
+
+fn sizes(referee: &Referee) -> Vec<u32> {
+    let units = referee.view().units.into_iter();
+    units.filter(|unit| unit.label.side == 0).map(|unit| unit.label.size).collect()
+}
+
+#[test]
+fn a_headcount_however_it_is_written_fights_as_the_same_units() {
+    let expected = outcomes(&against_levies(json!({ "army": "10 orcs" })), 3);
+    let mut oversized = against_levies(json!({ "army": "orc" }));
+    oversized["units"]["orc"]["size"] = 200.into();
+    assert!(prepare(&oversized).warnings()[0].message.contains("these 200 fight as 10 units"));
+    for scenario in [
+        against_levies(json!({ "army": "200 orcs", "headcount": true })),
+        against_levies(json!({ "army": "200 Orc Soldiers" })),
+        against_levies(json!({ "army": [{ "unit": "orc", "soldiers": 200 }] })),
+        oversized,
+    ] {
+        assert_eq!(outcomes(&scenario, 3), expected);
+        let prepared = prepare(&scenario);
+        assert_eq!(WarLaw.unpack(&prepared.pack()).unwrap().cast(), prepared.cast());
+    }
+    let warnings = |side| prepare(&against_levies(side)).warnings();
+    assert_eq!(warnings(json!({ "army": "200 orcs" }))[0].message, "`200 orcs` is 200 whole units");
+    assert_eq!(warnings(json!({ "army": "200 orcs", "headcount": false })), []);
+}
+
+#[test]
+fn every_soldier_is_drawn_up_and_paid_for() {
+    for (army, expected) in [
+        ("1 swordsman", &[1][..]),
+        ("30 swordsmen", &[30]),
+        ("31 swordsmen", &[16, 15]),
+        ("65 swordsmen", &[22, 22, 21]),
+        ("11 ogres, 2 champions", &[24, 20, 10, 10]),
+    ] {
+        let scenario = against_levies(json!({ "army": army, "headcount": true }));
+        assert_eq!(sizes(&Referee::new(&scenario, 1).unwrap()), expected);
+    }
+    let scenario = against_levies(json!({ "army": "65 swordsmen", "headcount": true }));
+    let group = prepare(&scenario).cast().groups[0].clone();
+    assert!((group.gold * f64::from(group.count) - 65.0 * 80.0 / 20.0).abs() < 1e-9);
+
+    let mut referee = Referee::new(&scenario, 1).unwrap();
+    act(&mut referee, json!({ "do": "remove", "unit": 0 }));
+    assert_eq!(sizes(&referee), [22, 21]);
+    assert_eq!(sizes(&Referee::new(&referee.scenario(), 1).unwrap()), [22, 21]);
+
+    let endless = against_levies(json!({ "army": "4000000000 orcs", "headcount": true }));
+    assert!(WarLaw.prepare(&endless).err().unwrap().to_string().contains("500 units"));
+}
+
+#[test]
+fn a_few_soldiers_hit_less_hard_but_cast_as_well() {
+    let blow = |size: u32, kind: &str, numbers_count: bool| {
+        let attacker = json!({ "level": 6, "size": size, "spell": { "power": 6 } });
+        let mut scenario = pair(&attacker, &json!({}));
+        scenario["settings"] = json!({ "numbers_count": numbers_count });
+        let hit = hit(&scenario, json!({ "kind": kind }));
+        (step(&hit.steps, "attack total"), hit.damage.max)
+    };
+    assert_eq!([20, 8, 1].map(|size| blow(size, "melee", true).0), [6.0, 2.0, -2.0]);
+    assert_eq!(blow(1, "melee", true).1, 1.0);
+    assert_eq!(blow(1, "melee", false), blow(20, "melee", true));
+    assert_eq!(blow(1, "spell", true), blow(20, "spell", true));
+}
+
+#[test]
+fn what_was_stored_before_keeps_its_sizes() {
+    const SECOND: NamedFormat =
+        NamedFormat { kind: "War Law scenario", first_layout: "", migrations: &[&[]] };
+    let scenario = pair(&json!({ "size": 200 }), &json!({}));
+    let stored = SECOND.save(&json!({ "engine": null, "scenario": scenario }));
+    assert_eq!(WarLaw.unpack(&stored).unwrap().cast().groups[0].count, 1);
+    assert_eq!(prepare(&scenario).cast().groups[0].count, 10);
+}
+
+#[test]
+fn a_stat_block_gives_the_totals_worked_from_it() {
+    let scenario = against_levies(json!({ "army": "ogre, goblin, champion, griffon" }));
+    let sheets = Referee::new(&scenario, 1).unwrap().sheets();
+    let totals =
+        sheets[..4].iter().map(|it| (it.unit.label.size, it.melee_attack, it.melee_defense));
+    // Attack is base attack, size and Strength; the champion has Weapon Focus and is few in number.
+    // Defense is armor class less 10 and the worn armor.
+    assert_eq!(
+        totals.collect::<Vec<_>>(),
+        [
+            (20, 3 - 1 + 5, 16 - 10 - 3),
+            (20, 1 + 1 - 1, 15 - 10 - 3),
+            (10, 10 + 4 + 1 - 4, 24 - 10 - 7),
+            (21, 7 - 1 + 4, 17 - 10)
+        ]
+    );
+}
+
+#[test]
+fn the_words_of_dungeons_and_dragons_mean_the_charts_own() {
+    let theirs =
+        json!({ "weapon": "Greataxe", "armor": "chainmail", "missile": "composite longbow" });
+    let ours = json!({ "weapon": "two_handed", "armor": "medium", "missile": "composite_bow" });
+    assert_eq!(outcomes(&pair(&theirs, &json!({})), 5), outcomes(&pair(&ours, &json!({})), 5));
+    for (unit, advice) in [
+        (json!({ "size": "Large" }), "creature_size = \"Large\""),
+        (json!({ "str": 21, "creature_size": "large" }), "write `str = 5`"),
+        (json!({ "armor_class": 15, "ac_bonus": 1 }), "give only one"),
+    ] {
+        let refusal = WarLaw.prepare(&pair(&unit, &json!({}))).err().unwrap().to_string();
+        assert!(refusal.contains(advice), "{refusal}");
+    }
+    prepare(&pair(&json!({ "str": 11, "creature_size": "huge", "hit_dice": 22 }), &json!({})));
+}
