@@ -1,25 +1,5 @@
+import { click, hex, setOut } from "./table.js";
 import { expect, test } from "./workbench.js";
-
-const FIELD = `rules = "warlaw"
-field.map = """
-${". . . . . . . .\n".repeat(8)}"""
-
-[[sides]]
-name = "Barony"
-army = [{ unit = "swordsman", at = [3, 2] }]
-
-[[sides]]
-name = "Northmen"
-army = [{ unit = "marauder", at = [3, 5] }]
-`;
-
-const hex = (page, place) => page.locator(`#table [data-hex="${place}"]`);
-const click = (page, place) => hex(page, place).click({ force: true });
-
-async function setOut(bench) {
-  await bench.open(FIELD, "Referee");
-  await bench.press("Set out fight.toml");
-}
 
 test("the ground is painted and units are placed and overridden", async ({ bench, page }) => {
   await setOut(bench);

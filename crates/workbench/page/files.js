@@ -82,22 +82,29 @@ async function textFor(to) {
   return (await call("edit", { draft: draft(), edits })).text;
 }
 
-/** @param {string | null} file @param {string | null} revision @returns {Promise<unknown>} */
-async function write(file, revision) {
+/**
+ * Writes the open scenario, or else `other`, which does not become the open one.
+ * @param {string | null} file @param {string | null} revision @param {string} [other] @returns {Promise<unknown>}
+ */
+async function write(file, revision, other) {
   if (!file) return;
-  const [work, text] = [state.work, await textFor(file)];
+  const [work, text] = [state.work, other ?? (await textFor(file))];
   /** @type {{ written?: string, conflict?: string }} */
   const { written, conflict } = await call("save", { file, text, revision });
   if (written) {
     toast(`Saved \`${file}\``);
-    return noteSaved(work, { file, text, revision: written, saved: text });
+    return other ?? noteSaved(work, { file, text, revision: written, saved: text });
   }
   const [title, why] = revision
     ? ["The file changed on disk", `\`${file}\` has changed since you opened it.`]
     : ["That file exists", `There is already a \`${file}\`.`];
   const choice = await question(title, `${why} Nothing has been saved yet.`, ["Choose another name", "Overwrite it"]);
-  if (choice) return choice === "Overwrite it" ? write(file, conflict ?? null) : write(await askName(file), null);
+  if (choice === "Overwrite it") return write(file, conflict ?? null, other);
+  if (choice) return write(await askName(file), null, other);
 }
+
+/** Saves a scenario other than the open one. @param {{ file: string, text: string }} scenario */
+export const saveCopy = async ({ file, text }) => write(await askName(file), null, text);
 
 let isSaving = false;
 

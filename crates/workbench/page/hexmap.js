@@ -1,16 +1,17 @@
 // The War Law map, for replays and for the table. Hexes have a point at the top, and odd rows are shifted right.
 
-/** @import { MapView, Marker, UnitLabel } from "./shapes.js" */
+/** @import { Direction, MapView, Marker, ObjectiveView, UnitLabel } from "./shapes.js" */
 /** @import { Pair } from "./types.js" */
 /** @import { Attributes, Child } from "./dom.js" */
 import { h, render, s } from "./dom.js";
+import { inDrawing, scrollTo, zoomControls } from "./hexzoom.js";
 import { team, words } from "./widgets.js";
 
-const RADIUS = 30;
+export const RADIUS = 30;
 const WIDTH = RADIUS * Math.sqrt(3);
-/** Anticlockwise. */
+/** Anticlockwise. @type {Direction[]} */
 export const DIRECTIONS = ["east", "north_east", "north_west", "west", "south_west", "south_east"];
-export const TERRAINS = ["clear", "brush", "light_woods", "medium_woods", "heavy_woods", "urban"];
+export const TERRAINS = ["clear", "brush", "light_woods", "medium_woods", "heavy_woods", "urban", "tower"];
 /** @type {Record<string, string>} */
 const MORALE_MARKS = { prepared: "P", disordered: "D", routed: "R" };
 
@@ -20,17 +21,43 @@ export const centre = ([column, row]) => [(column + (row % 2) / 2) * WIDTH, row 
 export const isSamePlace = (a, b) => Boolean(a) && `${a}` === `${b}`;
 
 /** The point at a distance, so many sixths of a turn from east. @param {Pair} from @param {number} sixths @param {number} distance @returns {Pair} */
-function towards([x, y], sixths, distance) {
+export function towards([x, y], sixths, distance) {
   const angle = (sixths * Math.PI) / 3;
   return [x + distance * Math.cos(angle), y - distance * Math.sin(angle)];
 }
 
 /** @param {Pair} point @returns {Pair} */
-function placeAt([x, y]) {
+export function placeAt([x, y]) {
   const rows = [Math.floor, Math.ceil].map((round) => round(y / (RADIUS * 1.5)));
   const places = rows.map((row) => /** @type {Pair} */ ([Math.round(x / WIDTH - (row % 2) / 2) + 0, row + 0]));
   const distance = (/** @type {Pair} */ place) => Math.hypot(centre(place)[0] - x, centre(place)[1] - y);
   return places.reduce((a, b) => (distance(a) <= distance(b) ? a : b));
+}
+
+/** The side of a hex that faces a point. @param {Pair} place @param {Pair} point */
+export function sideTowards(place, [x, y]) {
+  const sixths = Math.round((Math.atan2(centre(place)[1] - y, x - centre(place)[0]) * 3) / Math.PI);
+  return DIRECTIONS.at(sixths) ?? "east";
+}
+
+/** @param {Pair} place @param {Direction} side */
+export const neighbour = (place, side) => placeAt(towards(centre(place), DIRECTIONS.indexOf(side), WIDTH));
+
+/** A line along a side of a hex, so far inside it. @param {string} classes @param {Pair} place @param {Direction} side */
+export function border(classes, place, side, inset = 0) {
+  const [from, to] = [-0.5, 0.5].map((turn) => towards(centre(place), DIRECTIONS.indexOf(side) + turn, RADIUS - inset));
+  return s(`path.${classes}`, { d: `M${from}L${to}`, "data-side": `${place} ${side}` });
+}
+
+/** The outline of the ground that a side must hold. @param {ObjectiveView | null} objective */
+export function objectiveMarks(objective) {
+  if (!objective) return null;
+  const inside = new Set(objective.hexes.map(String));
+  const outline = objective.hexes.flatMap((place) =>
+    DIRECTIONS.filter((side) => !inside.has(`${neighbour(place, side)}`)).map((side) => border("outline", place, side)),
+  );
+  const hexes = objective.hexes.map((place) => hexagon("held", place));
+  return s(`g.objective.${team(objective.side)}`, { "data-key": "objective" }, hexes, outline);
 }
 
 /** @param {string} classes @param {Pair} place @param {Attributes} attributes */
@@ -50,12 +77,13 @@ function sign(terrain, [x, y]) {
     medium_woods: tree(-8, 3) + tree(8, -3),
     heavy_woods: tree(-11, 6) + tree(0, -7) + tree(11, 6),
     urban: house(-9, 4) + house(9, -4),
+    tower: `M${x - 9},${y + 13}l2,-17h-4v-9h5v4h3.5v-4h5v4h3.5v-4h5v9h-4l2,17z`,
   }[terrain];
   return d && s("path.sign", { d, class: terrain });
 }
 
 /** @param {MapView} map */
-function ground({ columns, hexes, water }) {
+function ground({ columns, hexes, water, walls }) {
   /** @returns {Pair} @param {number} index */
   const place = (index) => [index % columns, Math.floor(index / columns)];
   const hasRoad = (/** @type {Pair} */ [column, row]) =>
@@ -74,11 +102,11 @@ function ground({ columns, hexes, water }) {
       height > 0 && s("text.height", { x, y: y + 22 }, `+${height}`),
     ];
   });
-  const banks = water.map(({ kind, hex, side }) => {
-    const [from, to] = [-0.5, 0.5].map((turn) => towards(centre(hex), DIRECTIONS.indexOf(side) + turn, RADIUS));
-    return s(`path.water.${kind}`, { d: `M${from}L${to}` });
-  });
-  return [tiles.flat(), banks, hexes.map((hex, index) => hex.road && road(centre(place(index))))];
+  const banks = water.map(({ kind, hex, side }) => border(`water.${kind}`, hex, side));
+  // The walkway shows which side is the inside.
+  const walkways = walls.map(({ hex, side }) => border("walkway", hex, side, 6));
+  const works = walls.map(({ kind, hex, side }) => border(`barrier.${kind}`, hex, side, 1));
+  return [tiles.flat(), banks, hexes.map((hex, index) => hex.road && road(centre(place(index)))), walkways, works];
 }
 
 /** "Town Crossbows 2" as "TC2". @param {string} name */
@@ -96,7 +124,9 @@ function initials(name) {
 export const condition = (unit) =>
   unit.status === "present"
     ? `${unit.strength} of ${unit.size} · ${words(unit.formation).toLowerCase()} · ${unit.morale_state}`
-    : words(unit.status);
+    : unit.status === "awaited" && unit.arrives
+      ? `Arrives in round ${unit.arrives}`
+      : words(unit.status);
 
 /** @param {UnitLabel & Marker} unit @param {Attributes} attributes */
 export function counter(unit, attributes = {}) {
@@ -140,6 +170,9 @@ export class HexMap {
   svg = /** @type {SVGSVGElement} */ (
     s("svg.hexmap", { role: "img", "aria-label": "The map" }, this.#ground, this.#pieces)
   );
+  /** What scrolls. */
+  frame = h(".board", {}, this.svg);
+  element = h(".hexboard", {}, this.frame, zoomControls(this.frame, this.svg));
 
   /** @param {MapView} map @param {Child[]} pieces */
   draw(map, ...pieces) {
@@ -160,12 +193,14 @@ export class HexMap {
     return column >= 0 && row >= 0 && column < this.#size.columns && row < this.#size.rows;
   }
 
-  /** The hex under the pointer, and its nearest side. @param {MouseEvent} event */
+  /** Where the pointer is in the drawing. @param {MouseEvent} event */
   locate(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM()?.inverse());
-    const place = placeAt([x, y]);
-    const sixths = Math.round((Math.atan2(centre(place)[1] - y, x - centre(place)[0]) * 3) / Math.PI);
-    return this.holds(place) ? { place, side: DIRECTIONS.at(sixths) ?? "east" } : null;
+    return inDrawing(this.svg, event);
+  }
+
+  /** Scrolls until a hex and its neighbours show. @param {Pair} place */
+  reveal(place) {
+    scrollTo(this.frame, this.svg, centre(place), 2 * RADIUS);
   }
 }
 

@@ -22,7 +22,7 @@ import {
   travel,
 } from "./state.js";
 import { drawStudies } from "./studies.js";
-import { drawTable, undoAtTable } from "./table/screen.js";
+import { drawTable, isAtTable, saveAtTable, undoAtTable } from "./table/screen.js";
 import { attempt, button, iconButton, prose } from "./widgets.js";
 
 const VIEWS = { setup: "Set up", odds: "Odds", replay: "Replay", studies: "Studies", table: "Referee" };
@@ -102,10 +102,12 @@ function draw() {
 /** @param {KeyboardEvent} event */
 function shortcut(event) {
   if (!(event.ctrlKey || event.metaKey) || document.querySelector("dialog")) return;
-  const isTyping = event.target instanceof Element && event.target.matches("input, textarea");
+  // The box for a die has the focus whenever one is due, and nothing of its own to undo.
+  const isTyping = event.target instanceof Element && event.target.matches("input:not(#die), textarea");
   const undo = () =>
     state.view === "table" ? undoAtTable(event.shiftKey) : travel(event.shiftKey ? "future" : "past");
-  const action = { s: () => save(event.shiftKey), o: browse, z: isTyping ? null : undo }[event.key.toLowerCase()];
+  const keep = () => (isAtTable() ? saveAtTable() : save(event.shiftKey));
+  const action = { s: keep, o: browse, z: isTyping ? null : undo }[event.key.toLowerCase()];
   if (!action) return;
   event.preventDefault();
   attempt(action);

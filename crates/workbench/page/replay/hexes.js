@@ -3,13 +3,13 @@
 /** @import { HexReplay } from "../shapes.js" */
 /** @import { FightOf, Picker, Stage } from "../types.js" */
 import { h } from "../dom.js";
-import { arrow, counter, HexMap, moraleKey, trail } from "../hexmap.js";
+import { arrow, counter, HexMap, moraleKey, objectiveMarks, trail } from "../hexmap.js";
 import { team } from "../widgets.js";
 
 const SECONDS_A_LINE = 0.5;
 
 /** @param {FightOf<HexReplay>} told @param {Picker} pick @returns {Stage} */
-export function hexStage({ replay: { map, units, frames, events }, log }, pick) {
+export function hexStage({ replay: { map, objective, units, frames, events }, log }, pick) {
   const board = new HexMap();
   const toldBy = (/** @type {number} */ now) => Math.min(log.length, Math.floor(now / SECONDS_A_LINE + 1e-6));
   let drawn = "";
@@ -55,6 +55,7 @@ export function hexStage({ replay: { map, units, frames, events }, log }, pick) 
       );
     board.draw(
       map,
+      objectiveMarks(objective),
       marks.map((it) => it.below),
       pieces.map(
         (unit, index) => unit.status === "present" && counter(unit, { onclick: () => follow(index, unit.name) }),
@@ -64,7 +65,7 @@ export function hexStage({ replay: { map, units, frames, events }, log }, pick) 
   }
 
   return {
-    element: h(".stage", {}, h(".board", {}, board.svg), moraleKey()),
+    element: h(".stage", {}, board.element, moraleKey()),
     length: log.length * SECONDS_A_LINE,
     when: (line) => (line + 1) * SECONDS_A_LINE,
     moment: (round) => (frames.findLast((it) => it.round <= round)?.lines ?? 0) * SECONDS_A_LINE,

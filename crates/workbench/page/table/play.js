@@ -1,11 +1,11 @@
-// Playing a round: what is due, and the selected unit's moves and orders with their odds.
+// The selected unit's moves and orders with their odds.
 
-/** @import { AttackOdds, Move, Options, Orders, View } from "../shapes.js" */
+/** @import { AttackOdds, Direction, Move, Options, Orders, View } from "../shapes.js" */
 /** @import { Pair } from "../types.js" */
 import { h } from "../dom.js";
 import { condition, DIRECTIONS, isSamePlace } from "../hexmap.js";
-import { arithmetic, button, checkbox, form, labelled, percent, segments, select, team, words } from "../widgets.js";
-import { act, plan, selectUnit, table } from "./session.js";
+import { arithmetic, button, checkbox, labelled, percent, select, team, words } from "../widgets.js";
+import { decide, dueUnit, isUsers, plan, reorder, selectUnit, shownOrders, table } from "./session.js";
 
 const PRIMARY = { class: "primary" };
 
@@ -49,19 +49,28 @@ export function chooseStop(to) {
   const stop = moves?.stops.find((it) => isSamePlace(it.to, to));
   if (!moves || !stop) return false;
   if (isSamePlace(table.step?.to, to) && table.battle?.view.turn === table.selected) commit();
-  else plan({ step: { kind: moves.is_engaged ? "disengage" : "march", to, via: stop.via, facing: stop.facing } });
+  else {
+    const kind = moves.is_engaged ? "disengage" : "march";
+    plan({ step: { kind, to, via: stop.via, facing: table.facing ?? stop.facing } });
+  }
   return true;
 }
 
 /** Aims the selected unit at an enemy. Returns whether it can attack it. @param {number} target */
 export function chooseTarget(target) {
-  const attack =
-    table.battle?.view.phase === "orders" && table.options?.orders?.attacks.find((it) => it.target === target);
-  if (attack) plan({ orders: { ...table.orders, ...ordersFor(attack) } });
+  const isOrdering = table.battle?.view.phase === "orders" && isUsers();
+  const attack = isOrdering && table.options?.orders?.attacks.find((it) => it.target === target);
+  if (attack) reorder((orders) => ({ ...orders, ...ordersFor(attack) }));
   return Boolean(attack);
 }
 
-const commit = () => act({ do: "move", unit: table.selected, order: table.step ?? { kind: "hold" } });
+const commit = () => decide(async () => [{ do: "move", unit: table.selected, order: table.step ?? { kind: "hold" } }]);
+
+/** Without what only served an attack that they no longer have. @param {Orders} orders @returns {Orders} */
+function pruned({ melee = null, ranged = null, posture = {} }) {
+  const unused = melee === null && { power_attack: 0, raging: false, ...(ranged?.shoot == null && { expertise: 0 }) };
+  return { melee, ranged, posture: { ...posture, ...unused } };
+}
 
 /** @param {View} view @param {NonNullable<Options["moves"]>} moves @param {import("../shapes.js").UnitView} unit */
 function movement(view, moves, unit) {
@@ -69,7 +78,10 @@ function movement(view, moves, unit) {
   const stop = moves.stops.find((it) => isSamePlace(it.to, step?.to));
   /** @param {string} facing */
   const turn = (facing) =>
-    plan({ step: /** @type {Move} */ ({ kind: moves.is_engaged ? "reform" : "march", ...step, facing }) });
+    plan({
+      step: /** @type {Move} */ ({ kind: moves.is_engaged ? "reform" : "march", ...step, facing }),
+      facing: /** @type {Direction} */ (facing),
+    });
   /** @param {string} formation */
   const reform = (formation) =>
     plan({ step: /** @type {Move} */ ({ kind: "reform", formation, facing: step?.facing ?? unit.facing }) });
@@ -102,23 +114,24 @@ function movement(view, moves, unit) {
     ),
     preview?.maneuver_chance != null &&
       h("p", {}, `The maneuver roll passes ${percent(preview.maneuver_chance)} of the time.`),
-    forecast(view, "It could attack", stop?.attacks ?? (step ? [] : moves.attacks)),
+    forecast(view, "It could attack", preview?.possible ?? []),
+    stop?.is_engaged && preview?.possible.length === 0 && h("p", {}, "Facing that way, it could attack nobody."),
     forecast(view, "It could be attacked by", preview?.replies ?? []),
     h(
       ".actions",
       {},
       isDue && button(verb, commit, { ...PRIMARY, disabled: Boolean(table.refusal) }),
-      step && button("Cancel", () => plan({ step: null })),
+      step && button("Cancel", () => plan({ step: null, facing: null })),
     ),
   ];
 }
 
-/** @param {View} view @param {NonNullable<Options["orders"]>} legal */
-function ordering(view, legal) {
-  const { orders, preview } = table;
+/** Each change is given at once. @param {View} view @param {NonNullable<Options["orders"]>} legal @param {boolean} isGiven */
+function ordering(view, legal, isGiven) {
+  const [orders, preview] = [shownOrders(), table.preview];
   const posture = orders.posture ?? {};
   /** @param {Orders["posture"]} change */
-  const adopt = (change) => plan({ orders: { ...orders, posture: { ...posture, ...change } } });
+  const adopt = (change) => reorder((orders) => ({ ...orders, posture: { ...orders.posture, ...change } }));
   /** @param {"melee" | "ranged"} key */
   const target = (key) => {
     const attacks = legal.attacks.filter((it) => (it.mode === "melee") === (key === "melee"));
@@ -129,7 +142,8 @@ function ordering(view, legal) {
           `${aim(view, it)} (base ${it.casualties.mean.toFixed(1)})`,
         ]),
     );
-    const choose = (/** @type {string} */ value) => plan({ orders: { ...orders, [key]: JSON.parse(value) } });
+    const choose = (/** @type {string} */ value) =>
+      reorder((orders) => pruned({ ...orders, [key]: JSON.parse(value) }));
     return (
       attacks.length > 0 &&
       labelled(
@@ -149,7 +163,15 @@ function ordering(view, legal) {
         (value) => adopt({ [key]: Number(value) }),
       ),
     );
+  const give = () => decide(async () => [{ do: "order", unit: table.selected, orders: shownOrders() }]);
   return [
+    h(
+      "p.muted",
+      {},
+      isGiven
+        ? "It has these orders. A change takes effect at once."
+        : "The commander suggests these. They are not given yet.",
+    ),
     h(
       ".fields",
       {},
@@ -167,10 +189,8 @@ function ordering(view, legal) {
     h(
       ".actions",
       {},
-      button("Give these orders", () => act({ do: "order", unit: table.selected, orders: table.orders }), {
-        ...PRIMARY,
-        disabled: Boolean(table.refusal),
-      }),
+      (!isGiven || view.units.some((unit) => unit.needs_orders)) &&
+        button(isGiven ? "Next unit" : "Give these orders", isGiven ? () => selectUnit(dueUnit(view)) : give, PRIMARY),
     ),
   ];
 }
@@ -191,118 +211,11 @@ export function unitPanel(view) {
     ),
     h("p", {}, condition(unit)),
     table.refusal && h("p.problem", {}, table.refusal),
-    options?.moves
-      ? movement(view, options.moves, unit)
-      : view.phase === "orders" && options?.orders && ordering(view, options.orders),
+    options?.moves && movement(view, options.moves, unit),
+    view.phase === "orders" &&
+      options?.orders &&
+      (isUsers()
+        ? ordering(view, options.orders, Boolean(unit.orders))
+        : h("p.muted", {}, "Its orders are secret until combat.")),
   );
-}
-
-/** @param {NonNullable<View["die"]>} die @param {View} view */
-function diePrompt(die, view) {
-  const roll = () => {
-    const box = /** @type {HTMLInputElement} */ (document.getElementById("die"));
-    const face = box.valueAsNumber;
-    box.value = "";
-    return act({ do: "die", face });
-  };
-  return form(
-    roll,
-    h("p", {}, h("strong", {}, `${view.sides[die.side]?.name} rolls a d${die.sides}`), ` for ${die.purpose}.`),
-    h(
-      ".actions",
-      {},
-      h("input.seed", {
-        id: "die",
-        type: "number",
-        min: 1,
-        max: die.sides,
-        required: true,
-        "aria-label": "The die's face",
-      }),
-      h("button.primary", {}, "Enter"),
-      button("Roll it for me", () => act({ do: "die" })),
-    ),
-  );
-}
-
-/** @param {View} view */
-function due(view) {
-  const { phase, round, turn, units, sides, die } = view;
-  const next = () => act({ do: "next" });
-  if (die) return diePrompt(die, view);
-  if (typeof phase !== "string") {
-    const { victory, draw = "" } = phase.over;
-    return h(
-      "p.verdict",
-      {},
-      victory === undefined ? `A draw: ${draw.replaceAll("_", " ")}.` : `${sides[victory]?.name} won.`,
-    );
-  }
-  const mover = units[turn ?? -1];
-  const waiting = units.flatMap((unit, index) =>
-    unit.needs_orders ? button(unit.name, () => selectUnit(index), { class: `chip ${team(unit.side)}` }) : [],
-  );
-  /** @param {string} until */
-  const delegate = (until) => act({ do: "commander", until, ...(mover && until !== "round" && { side: mover.side }) });
-  const help = [
-    mover && button("This move", () => delegate("turn")),
-    phase !== "initiative" && button(mover ? "This side" : "The orders", () => delegate("phase")),
-    button("The round", () => delegate("round")),
-  ];
-  return [
-    mover && h("p", {}, `${sides[mover.side]?.name} to move `, h("strong", {}, mover.name), "."),
-    phase === "orders" &&
-      h("p", {}, waiting.length ? ["Without orders: ", waiting] : "Every unit that can attack has its orders."),
-    h(
-      ".actions",
-      {},
-      phase === "initiative" && button(`Start round ${round + 1}`, next, PRIMARY),
-      phase === "orders" && button("Resolve combat", next, waiting.length ? {} : PRIMARY),
-      mover && button("The rest hold", next, { title: "The rest of this side stays where it is" }),
-      mover &&
-        !units.some((unit) => unit.has_moved) &&
-        button("Overrule initiative", () => act({ do: "first", side: 1 - view.first })),
-    ),
-    h(
-      ".actions",
-      { role: "group", "aria-label": "The commander plays" },
-      h("span.muted", {}, "The commander plays"),
-      help,
-    ),
-  ];
-}
-
-/** @param {View} view */
-export function roundPanel(view) {
-  const { round, phase } = view;
-  const isOn = typeof phase === "string" && phase !== "initiative";
-  const title = round === 0 ? "Before the battle" : isOn ? `Round ${round}: ${phase}` : `After round ${round}`;
-  return h("section.card", { "aria-label": "Round", "data-key": "round" }, h("h2", {}, title), due(view));
-}
-
-/** Who plays each side, and who rolls for it. @param {View} view @param {string[]} tactics */
-export function sidesPanel(view, tactics) {
-  const rows = view.sides.map(({ name, tactics: own, typed_dice }, side) =>
-    h(
-      ".seat",
-      { class: team(side), role: "group", "aria-label": name },
-      h("strong", {}, name),
-      select(
-        [["", "You play"], ...tactics],
-        own ?? "",
-        (tactics) => act({ do: "control", side, tactics: tactics || null }),
-        { "aria-label": "Played by" },
-      ),
-      segments(
-        "Dice",
-        [
-          ["rolled", "Auto"],
-          ["typed", "Real dice"],
-        ],
-        typed_dice ? "typed" : "rolled",
-        (choice) => act({ do: "dice", side, typed: choice === "typed" }),
-      ),
-    ),
-  );
-  return h("section.card", { "aria-label": "Players", "data-key": "players" }, rows);
 }

@@ -1,78 +1,16 @@
-// The game master's changes: painting the ground, placing units and overriding their state.
+// The game master's changes: placing units, and overriding their state and the rules.
 
 /** @import { View } from "../shapes.js" */
 /** @import { Pair } from "../types.js" */
-import { h, s } from "../dom.js";
-import { DIRECTIONS, isSamePlace, TERRAINS } from "../hexmap.js";
+import { h } from "../dom.js";
+import { DIRECTIONS, isSamePlace } from "../hexmap.js";
 import { chooseUnit } from "../setup/roster.js";
 import { draft } from "../state.js";
 import { button, checkbox, fold, form, labelled, select, team, words } from "../widgets.js";
-import { act, askTable, selectUnit, table } from "./session.js";
+import { act, askTable, decide, selectUnit, table } from "./session.js";
 
-/** @typedef {{ terrain?: string, height?: number, road?: boolean, water?: string | null }} Brush */
-
-/** @type {Record<string, Record<string, Brush>>} */
-const BRUSHES = {
-  Terrain: Object.fromEntries(TERRAINS.map((terrain) => [terrain, { terrain }])),
-  Height: Object.fromEntries([0, 1, 2, 3, 4, 5].map((height) => [height ? `+${height}` : "flat", { height }])),
-  Roads: { road: { road: true }, no_road: { road: false } },
-  "Water, on the side of a hex": {
-    stream: { water: "stream" },
-    river: { water: "river" },
-    coast: { water: "coast" },
-    no_water: { water: null },
-  },
-};
-
-/** @type {Brush} */
-let brush = BRUSHES.Terrain?.light_woods ?? {};
-/** The side that the keyboard puts water on. */
-let bank = "south_east";
 /** The unit that the next click brings on. @type {{ side: number, unit: string, name: string } | null} */
 let recruit = null;
-
-export const isWaterBrush = () => brush.water !== undefined;
-
-/** @param {Pair[]} hexes */
-export function paint(hexes, side = bank) {
-  return isWaterBrush()
-    ? act({ do: "water", hex: hexes[0], side, kind: brush.water })
-    : act({ do: "paint", hexes, ...brush });
-}
-
-export function paintPanel() {
-  const choice = (/** @type {[string, Brush]} */ [name, own]) => {
-    const take = () => {
-      brush = own;
-      table.redraw();
-    };
-    const element = button(words(name), take, { "aria-pressed": own === brush });
-    if (own.terrain)
-      element.prepend(
-        s(
-          "svg.swatch",
-          { viewBox: "0 0 2 2" },
-          s(`circle.hex.${own.terrain}`, { cx: 1, cy: 1, r: 1, "stroke-width": 0 }),
-        ),
-      );
-    return element;
-  };
-  /** @param {string} side */
-  const setBank = (side) => {
-    bank = side;
-  };
-  return h(
-    "section.card",
-    { "aria-label": "Brushes", "data-key": "brushes" },
-    h("h2", {}, "Paint the ground"),
-    h("p.muted", {}, isWaterBrush() ? "Click near the side of a hex." : "Click a hex, or drag across several."),
-    Object.entries(BRUSHES).map(([title, group]) => [
-      h("h4", {}, title),
-      h(".actions", {}, Object.entries(group).map(choice)),
-    ]),
-    isWaterBrush() && labelled("Side, when using the keyboard", select(DIRECTIONS, bank, setBank)),
-  );
-}
 
 /** Picks up the unit in a hex, or puts the one in hand there. @param {View} view @param {Pair} at */
 export function place(view, at) {
@@ -97,8 +35,9 @@ async function enlist(side, name) {
 function overrides(view, formations) {
   const unit = view.units[table.selected ?? -1];
   if (!unit) return null;
+  const { selected } = table;
   /** @param {object} changes */
-  const rule = (changes) => act({ do: "override", unit: table.selected, with: changes });
+  const rule = (changes) => act({ do: "override", unit: selected, with: changes });
   /** @param {"facing" | "formation" | "morale_state" | "status"} key @param {string[]} choices */
   const word = (key, choices) =>
     labelled(
@@ -114,7 +53,7 @@ function overrides(view, formations) {
         min: 0,
         required: true,
         value: unit[key],
-        onchange: ({ currentTarget: box }) => box.reportValidity() && rule({ [key]: box.valueAsNumber }),
+        onchange: ({ currentTarget: box }) => rule({ [key]: box.valueAsNumber }),
       }),
     );
   return h(
@@ -128,12 +67,12 @@ function overrides(view, formations) {
         word("facing", DIRECTIONS),
         word("formation", formations),
         word("morale_state", ["prepared", "normal", "disordered", "routed"]),
-        word("status", ["present", "fled", "eliminated"]),
+        word("status", ["present", "fled", "eliminated", "awaited"]),
       ],
       [count("strength"), count("rages"), count("spells")],
     ),
     view.round === 0
-      ? button("Remove from the army", () => act({ do: "remove", unit: table.selected }))
+      ? button("Remove from the army", () => decide({ do: "remove", unit: selected }))
       : h(
           ".actions",
           {},

@@ -3,55 +3,85 @@
 /** @import { Rules, View } from "../shapes.js" */
 /** @import { Pair } from "../types.js" */
 import { byId, h, render, s } from "../dom.js";
-import { mayLeave, openStarter } from "../files.js";
-import { arrow, centre, condition, counter, HexMap, hexagon, isSamePlace, moraleKey, trail } from "../hexmap.js";
-import { adopt, draft, isPlayable, rulesNamed, schemaOf, show, state } from "../state.js";
-import { attempt, button, empty, iconButton, logLine, segments, select, team, words } from "../widgets.js";
-import { chooseStop, chooseTarget, roundPanel, sidesPanel, unitPanel } from "./play.js";
-import { isWaterBrush, paint, paintPanel, place, unitsPanel } from "./rulings.js";
-import { act, askTable, begin, catchUp, openBattle, resume, selectUnit, table } from "./session.js";
+import { mayLeave, openStarter, saveCopy } from "../files.js";
+import {
+  arrow,
+  centre,
+  condition,
+  counter,
+  HexMap,
+  hexagon,
+  isSamePlace,
+  moraleKey,
+  objectiveMarks,
+  placeAt,
+  trail,
+} from "../hexmap.js";
+import { settle } from "../pending.js";
+import { adopt, isPlayable, rulesNamed, schemaOf, show, state } from "../state.js";
+import { attempt, button, empty, iconButton, logLine, prose, segments, select, team, words } from "../widgets.js";
+import { paint, paintByKey, paintPanel, strokeMarks } from "./paint.js";
+import { chooseStop, chooseTarget, unitPanel } from "./play.js";
+import { roundPanel, sidesPanel } from "./round.js";
+import { place, unitsPanel } from "./rulings.js";
+import {
+  act,
+  askTable,
+  begin,
+  catchUp,
+  dueUnit,
+  noteDrawn,
+  openBattle,
+  resume,
+  selectUnit,
+  shownOrders,
+  table,
+} from "./session.js";
 import { printSheets } from "./sheets.js";
+import { Stroke } from "./stroke.js";
 
 const BETWEEN_LOOKS = 1500;
-const MOST_LINES = 150;
+/** Drawing thousands of lines after every action would be slow, so earlier ones wait to be asked for. */
+const FIRST_LINES = 150;
 
 const board = new HexMap();
+const { frame } = board;
 const [toolbar, panels, welcome, pointed] = [
   h(".controls"),
   h(".panels"),
   h("div"),
   h("p.muted", { "aria-live": "polite" }),
 ];
-const frame = h(
-  ".board",
-  { tabindex: 0, role: "application", "aria-label": "The map. The arrow keys choose a hex, and Enter clicks it." },
-  board.svg,
-);
+frame.tabIndex = 0;
+frame.setAttribute("role", "application");
+frame.setAttribute("aria-label", "The map. The arrow keys choose a hex, and Enter clicks it.");
 const layout = h(
   ".tabletop",
   {},
   toolbar,
-  h(".card.screen", {}, h(".stage", {}, frame, h("footer", {}, moraleKey(), pointed))),
+  h(".card.screen", {}, h(".stage", {}, board.element, h("footer", {}, moraleKey(), pointed))),
   panels,
 );
 byId("table").append(welcome, layout);
 
 /** @type {Rules | null} */
 let rules = null;
-/** The hexes of the stroke being painted. @type {Pair[] | null} */
+/** @type {Stroke | null} */
 let stroke = null;
 /** @type {number | null} */
 let openLine = null;
-let drawnRevision = "";
+/** The battle whose whole log is shown. */
+let unfolded = "";
+let drawn = { revision: "", cursor: "" };
 
 /** @param {View} view @param {Pair} at */
 const unitAt = (view, at) => view.units.findIndex((unit) => unit.status === "present" && isSamePlace(unit.at, at));
 
-/** @param {Pair} at @param {string} [side] */
-function choose(at, side) {
+/** @param {Pair} at */
+function choose(at) {
   const view = table.battle?.view;
   if (!view) return null;
-  if (table.mode === "paint") return paint([at], side);
+  if (table.mode === "paint") return paintByKey(view, at);
   if (table.mode === "units") return place(view, at);
   const unit = unitAt(view, at);
   if (unit >= 0) return chooseTarget(unit) || selectUnit(unit);
@@ -62,38 +92,48 @@ function choose(at, side) {
 function point(at) {
   const view = table.battle?.view;
   const hex = view?.map.hexes[at[1] * view.map.columns + at[0]];
-  if (!view || !hex) return;
+  if (!view || !hex || !board.holds(at)) return;
   const unit = view.units[unitAt(view, at)];
-  const ground = [`[${at.join(", ")}] ${words(hex.terrain)}`, hex.height && `height ${hex.height}`, hex.road && "road"]
+  const works = new Set(view.map.walls.filter((it) => isSamePlace(it.hex, at)).map((it) => `behind a ${it.kind}`));
+  const isObjective = view.objective?.hexes.some((it) => isSamePlace(it, at));
+  const ground = [
+    `[${at.join(", ")}] ${words(hex.terrain)}`,
+    hex.height && `height ${hex.height}`,
+    hex.road && "road",
+    ...works,
+    isObjective && "the objective",
+  ]
     .filter(Boolean)
     .join(", ");
   pointed.textContent = unit ? `${unit.name}: ${condition(unit)} · ${ground}` : ground;
 }
 
+/** Whether the pointer is on a hex, and not on the margin or a scroll bar. @param {PointerEvent} event */
+const isOnHex = (event) => event.target !== frame && board.holds(placeAt(board.locate(event)));
+
 frame.onpointerdown = (event) => {
-  const found = board.locate(event);
-  if (!found || event.button !== 0 || table.mode !== "paint" || isWaterBrush()) return;
-  stroke = [found.place];
+  if (!isOnHex(event) || event.button !== 0 || table.mode !== "paint") return;
+  stroke = new Stroke(board.locate(event));
   frame.setPointerCapture(event.pointerId);
   draw();
 };
 frame.onpointermove = (event) => {
-  const at = board.locate(event)?.place;
-  if (at) point(at);
-  if (!at || !stroke || stroke.some((it) => isSamePlace(it, at))) return;
-  stroke.push(at);
-  draw();
+  point(placeAt(board.locate(event)));
+  stroke?.extend(board.locate(event));
+  if (stroke && table.battle) drawMap(table.battle.view);
 };
 frame.onpointercancel = () => {
   stroke = null;
   draw();
 };
 frame.onpointerup = (event) => {
-  const [found, hexes] = [board.locate(event), stroke];
+  const [at, ended] = [placeAt(board.locate(event)), stroke];
   stroke = null;
-  if (found) table.cursor = found.place;
-  if (hexes) paint(hexes);
-  else if (found && event.button === 0) choose(found.place, found.side);
+  ended?.extend(board.locate(event));
+  // A hex that is pointed at is in view already.
+  if (board.holds(at)) [table.cursor, drawn.cursor] = [at, `${at}`];
+  if (ended && table.battle) paint(table.battle.view, ended);
+  else if (isOnHex(event) && event.button === 0 && table.mode !== "paint") choose(at);
 };
 frame.onkeydown = (event) => {
   const [right, down] =
@@ -112,19 +152,21 @@ frame.onkeydown = (event) => {
 
 /** @param {View} view */
 function drawMap(view) {
-  const { mode, step, options, selected, orders } = table;
+  const { mode, step, options, selected } = table;
   const [unit, isPlaying] = [view.units[selected ?? -1], mode === "play"];
   const stops = (isPlaying && options?.moves?.stops) || [];
   const colour = team(unit?.side ?? null);
   const aims = view.units.flatMap((it, index) => {
-    const { melee, ranged } = (index === selected && view.phase === "orders" ? orders : it.orders) ?? {};
+    const { melee, ranged } = (index === selected && view.phase === "orders" ? shownOrders() : it.orders) ?? {};
     const targets = [melee, ranged?.shoot, ranged?.cast].flatMap((target) => view.units[target ?? -1] ?? []);
-    return targets.map((target) => arrow(it.at, target.at, it.side, "", { class: index === selected && "current" }));
+    const kind = it.orders ? index === selected && "current" : "suggested";
+    return targets.map((target) => arrow(it.at, target.at, it.side, "", { class: kind }));
   });
   const diamond = (/** @type {Pair} */ to) => s(`path.charge.${colour}`, { d: `M${centre(to)}m0,-9l9,9l-9,9l-9,-9z` });
   frame.dataset.mode = mode;
   board.draw(
     view.map,
+    objectiveMarks(view.objective),
     s(
       "g",
       {},
@@ -136,7 +178,7 @@ function drawMap(view) {
     s(
       "g",
       {},
-      stroke?.map((at) => hexagon("chosen", at, {}, 3)),
+      stroke && strokeMarks(view, stroke),
       unit?.status === "present" && mode !== "paint" && hexagon("chosen", unit.at, {}, 1),
     ),
     s("g", {}, unit && step?.to && trail(`trail.${colour}`, [unit.at, ...(step.via ?? []), step.to])),
@@ -157,9 +199,13 @@ function drawMap(view) {
   );
 }
 
-/** The latest line comes first. @param {View} view */
-function logPanel({ log }) {
-  const lines = [...log.entries()].slice(-MOST_LINES).reverse();
+/** The latest line comes first. @param {View} view @param {string} file */
+function logPanel({ log }, file) {
+  const lines = [...log.entries()].slice(unfolded === file ? 0 : -FIRST_LINES).reverse();
+  const unfold = () => {
+    unfolded = file;
+    draw();
+  };
   const item = (/** @type {(typeof lines)[0]} */ [index, line]) =>
     logLine(line, `R${line.time}`, index === openLine, () => {
       openLine = index === openLine ? null : index;
@@ -172,17 +218,31 @@ function logPanel({ log }) {
       { "data-key": "log" },
       h("header", {}, h("h3", {}, "Log"), h("span.muted", {}, "Latest first")),
       h("ol.log", { "aria-label": "Log" }, lines.map(item)),
+      lines.length < log.length &&
+        button(`Show the ${log.length - lines.length} earlier lines`, unfold, { class: "quiet" }),
     )
   );
 }
 
-async function useAsScenario() {
+/** The ground as painted and the units where they stand. */
+async function asScenario() {
+  await settle();
   /** @type {string} */
   const text = await askTable({ scenario: {} });
+  return { file: table.battle?.file.replace(/\.\w+$/, ".toml") ?? "", text };
+}
+
+async function useAsScenario() {
+  const { file, text } = await asScenario();
   if (!(await mayLeave())) return;
-  await adopt({ file: table.battle?.file.replace(/\.\w+$/, ".toml") ?? "", text, saved: text, revision: null });
+  await adopt({ file, text, saved: text, revision: null });
   show("odds");
 }
+
+export const isAtTable = () => state.view === "table" && Boolean(table.battle);
+
+/** The battle saves itself, so what is left to save is its ground. */
+export const saveAtTable = async () => saveCopy(await asScenario());
 
 /** @param {boolean} isRedo */
 export const undoAtTable = (isRedo) => table.battle && act({ do: isRedo ? "redo" : "undo" });
@@ -190,22 +250,25 @@ export const undoAtTable = (isRedo) => table.battle && act({ do: isRedo ? "redo"
 function draw() {
   const { battle, files, mode } = table;
   const canBegin = state.rules?.name === "warlaw" && isPlayable();
-  const start = () => begin(draft(), state.seed);
-  const example = async () => (await mayLeave()) && openStarter("warlaw").then(start);
+  const example = async () => (await mayLeave()) && openStarter("warlaw").then(begin);
+  const damage = [...table.damaged].map(
+    ([file, why]) => files?.includes(file) && h("p.problem", { role: "alert" }, prose(why)),
+  );
+  noteDrawn();
   [layout.hidden, welcome.hidden] = [!battle, Boolean(battle)];
   if (!battle) {
     const about =
       "Paint the ground, place the units and run a War Law battle with real dice or rolled ones. It is saved in this folder after every action.";
     const choice = canBegin
-      ? button(`Set out ${state.work.file}`, start, { class: "primary" })
+      ? button(`Set out ${state.work.file}`, begin, { class: "primary" })
       : button("Set out the War Law example", example, { class: "primary" });
-    return render(welcome, empty("The referee's table", h("p", {}, about), choice));
+    return render(welcome, empty("The referee's table", h("p", {}, about), choice, damage));
   }
   const { view } = battle;
   /** @param {string} chosen */
   const setMode = (chosen) => {
     table.mode = chosen;
-    return selectUnit(chosen === "play" ? (view.turn ?? table.selected) : table.selected);
+    return selectUnit(chosen === "play" ? dueUnit(view) : table.selected);
   };
   render(
     toolbar,
@@ -213,25 +276,35 @@ function draw() {
     iconButton("undo", "Undo", () => undoAtTable(false), { disabled: !view.can_undo }),
     iconButton("redo", "Redo", () => undoAtTable(true), { disabled: !view.can_redo }),
     select(
-      [...new Set([battle.file, ...(files ?? [])])].sort().map((file) => [file, file]),
+      [...new Set([battle.file, ...(files ?? [])])]
+        .sort()
+        .map((file) => [file, table.damaged.has(file) ? `${file} (will not open)` : file]),
       battle.file,
       openBattle,
       { "aria-label": "Saved battles", class: "push" },
     ),
-    button("New battle", canBegin ? start : example, {
+    button("New battle", canBegin ? begin : example, {
       title: `Sets out ${canBegin ? state.work.file : "the War Law example"}. This battle stays saved.`,
     }),
     button("Use as scenario", useAsScenario, {
       title: "Opens this ground and these places as a scenario, for odds and studies",
     }),
+    button("Save as scenario", saveAtTable, { title: "Writes this ground and these places to a file (Ctrl+S)" }),
     button("Print sheets", printSheets),
+    damage,
   );
   drawMap(view);
   const formations = /** @type {string[]} */ (schemaOf(rules)?.$defs?.Formation?.enum ?? []);
-  const playing = () => [roundPanel(view), unitPanel(view), sidesPanel(view, rules?.tactics ?? []), logPanel(view)];
-  render(panels, mode === "paint" ? paintPanel() : mode === "units" ? unitsPanel(view, formations) : playing());
-  if (drawnRevision !== battle.revision) document.getElementById("die")?.focus();
-  drawnRevision = battle.revision;
+  const playing = () => [
+    roundPanel(view),
+    unitPanel(view),
+    sidesPanel(view, rules?.tactics ?? []),
+    logPanel(view, battle.file),
+  ];
+  render(panels, mode === "paint" ? paintPanel(view) : mode === "units" ? unitsPanel(view, formations) : playing());
+  if (drawn.revision !== battle.revision) document.getElementById("die")?.focus();
+  if (drawn.cursor !== `${table.cursor}`) board.reveal(table.cursor);
+  drawn = { revision: battle.revision, cursor: `${table.cursor}` };
 }
 
 table.redraw = draw;

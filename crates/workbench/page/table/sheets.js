@@ -1,6 +1,6 @@
 // Unit record sheets, for paper.
 
-import { isTable } from "../document.js";
+import { isTable, valueAt } from "../document.js";
 /** @import { Json, RecordSheet } from "../shapes.js" */
 import { byId, h } from "../dom.js";
 import { team, words } from "../widgets.js";
@@ -39,35 +39,36 @@ function track({ strength_track, size, strength }) {
   );
 }
 
+/** What to add for as long as the unit stays where it stands. @param {RecordSheet["cover"]} cover */
+function ground({ terrain, ...bonuses }) {
+  const parts = Object.entries(bonuses).flatMap(([key, bonus]) => (bonus ? `${signed(bonus)} ${plain(key)}` : []));
+  return parts.length > 0 && ` Its present hex (${plain(terrain)}) adds ${parts.join(", ")}.`;
+}
+
 /** @param {RecordSheet} unit */
 function sheet(unit) {
-  const { fields, derived } = unit;
+  const { fields, derived, cover } = unit;
   const ranges = unit.missile_attack.flatMap((bonus, hexes) =>
-    bonus === null ? [] : `${hexes + 1}: ${signed(bonus)}`,
+    bonus === null ? [] : `${hexes + 1}: ${signed(bonus - cover.missile_attack)}`,
   );
   const uses = (/** @type {number} */ count) => "☐ ".repeat(Math.min(count, 30));
+  const range = valueAt(fields, ["spell", "range"]);
+  const rank = fields.hit_dice ? `${fields.hit_dice} hit dice` : `level ${fields.level} ${fields.class}`;
+  const kind = [rank, unit.mounted && "mounted", unit.flies && "flies"].filter(Boolean).join(", ");
   return h(
     "article.sheet",
     { class: team(unit.side) },
-    h(
-      "header",
-      {},
-      h("h2", {}, unit.name),
-      h(
-        "span",
-        {},
-        `${table.battle?.view.sides[unit.side]?.name} · level ${fields.level} ${fields.class}${unit.mounted ? ", mounted" : ""}`,
-      ),
-    ),
+    h("header", {}, h("h2", {}, unit.name), h("span", {}, `${table.battle?.view.sides[unit.side]?.name} · ${kind}`)),
     list("totals", [
       ["Melee", signed(unit.melee_attack)],
-      ["Melee defense", unit.melee_defense],
-      ["Missile defense", unit.missile_defense],
-      ["Morale", signed(unit.morale)],
+      ["Melee defense", unit.melee_defense - cover.melee_defense],
+      ["Missile defense", unit.missile_defense - cover.missile_defense],
+      ["Morale", signed(unit.morale - cover.morale)],
       ["Maneuver", `${unit.maneuver_needs}+`],
       ["Magic save", signed(Number(derived.magic_save))],
       ["Move", derived.movement_points],
     ]),
+    h("p.ground", {}, "The totals are for open ground.", ground(cover)),
     list("kit", [
       ["Formation", unit.formation],
       ["Weapon", fields.weapon],
@@ -75,7 +76,16 @@ function sheet(unit) {
       ["Shield", fields.shield],
       ["Missile", fields.missile],
       ["At hexes", ranges.join(", ")],
-      ["Spell", unit.spell_attack === null ? null : `${signed(unit.spell_attack)} ${uses(unit.spells)}`],
+      [
+        "Spell",
+        unit.spell_attack === null ? null : `${signed(unit.spell_attack)}, range ${range} ${uses(unit.spells)}`,
+      ],
+      ["Defense against the first blow each round", unit.first_melee_defense ? signed(unit.first_melee_defense) : null],
+      [
+        "Defense against the first shot each round",
+        unit.first_missile_defense ? signed(unit.first_missile_defense) : null,
+      ],
+      ["Arrives in round", unit.arrives],
       ["Rages", uses(unit.rages)],
       ["Feats", unit.feats.join(", ")],
     ]),
