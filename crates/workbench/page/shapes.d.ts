@@ -7,66 +7,72 @@ type Without<Key extends string> = { [key in Key]?: never };
 /** One thing done at the table, as in `{"do": "move", "order": {"kind": "march", "to": [4, 5]}}`. A unit is named by its index in `View::units`, and a side by 0 or 1. */
 export type Action = ({
   do: "next";
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
   do: "move";
   /** If given, it must be that unit (L33). */
   unit?: number | null;
   order: Move;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
   do: "order";
   unit: number;
   orders: Orders;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
   do: "commander";
   side?: number | null;
   until?: Until;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "typed" | "unit" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "value" | "with">) | ({
   do: "control";
   side: number;
   tactics?: Tactics | null;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "sides" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
   do: "dice";
   side?: number | null;
   typed: boolean;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "unit" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "sides" | "tactics" | "terrain" | "unit" | "until" | "value" | "with">) | ({
   do: "die";
   face?: number | null;
-} & Without<"at" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+} & Without<"at" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "dice_as_before";
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
   do: "paint";
   hexes: Hex[];
   terrain?: Terrain | null;
   height?: number | null;
   road?: boolean | null;
-} & Without<"at" | "face" | "facing" | "hex" | "kind" | "order" | "orders" | "path" | "side" | "tactics" | "typed" | "unit" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "hex" | "kind" | "order" | "orders" | "path" | "side" | "sides" | "tactics" | "typed" | "unit" | "until" | "value" | "with">) | ({
   do: "water";
   hex: Hex;
   side: Direction;
   kind?: Water | null;
-} & Without<"at" | "face" | "facing" | "height" | "hexes" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hexes" | "order" | "orders" | "path" | "road" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+  do: "border";
+  sides: [Hex, Direction][];
+  kind: Border;
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
   do: "add";
   side: number;
   unit: string;
   at?: Hex | null;
   facing?: Direction | null;
-} & Without<"face" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
+} & Without<"face" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "sides" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
   do: "remove";
   unit: number;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "until" | "value" | "with">) | ({
   do: "override";
   unit: number;
   with: Changes;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "until" | "value">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "until" | "value">) | ({
   do: "first";
   side: number;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
   do: "set";
   path: string;
   value: Json;
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "with">) | ({
   do: "undo";
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">) | ({
   do: "redo";
-} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">);
+} & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">);
 
 /** Holds no timings, so equal requests give equal bytes. */
 export type Answer = {
@@ -188,11 +194,24 @@ export type Axis = {
   values: Json[];
 };
 
+/** What may be built on the side of a hex (L46). */
+export type Barrier = "wall" | "gate";
+
+/** A wall or a gate on one side of the hex that it shelters. */
+export type BarrierView = {
+  kind: Barrier;
+  hex: Hex;
+  side: Direction;
+};
+
 export type Battle = {
   file: string;
   revision: string;
   view: View;
 };
+
+/** What to put on the sides of hexes, or take off them. */
+export type Border = "stream" | "river" | "coast" | "no_water" | "wall" | "gate" | "no_wall";
 
 export type Budget = number | string | {
   gold?: number;
@@ -371,7 +390,7 @@ export type Destination = {
   facing: Direction;
   is_engaged: boolean;
   is_charge: boolean;
-  /** What it could attack from there, if it faces its target and nobody else moves. */
+  /** What it could attack from there with that facing, if nobody else moves. */
   attacks: AttackOdds[];
 };
 
@@ -568,6 +587,15 @@ export type Height = {
 /** A hex as `[column, row]`, each counted from 0 at the top left. */
 export type Hex = [number, number];
 
+/** What a hex adds to the totals of the unit in it. */
+export type HexCover = {
+  terrain: Terrain;
+  missile_attack: number;
+  melee_defense: number;
+  missile_defense: number;
+  morale: number;
+};
+
 /** What a line of the log is about, for drawing it. */
 export type HexEvent = {
   /** The unit that acts. */
@@ -583,6 +611,7 @@ export type HexEvent = {
 /** The shape of `Fight::replay` in War Law. */
 export type HexReplay = {
   map: MapView;
+  objective: ObjectiveView | null;
   /** Everything else names a unit by its index here. */
   units: UnitLabel[];
   /** The start, then the end of each phase that changed something. */
@@ -654,7 +683,7 @@ export type LegalOrders = {
   can_rage: boolean;
   most_expertise: number;
   most_power_attack: number;
-  /** What the commander would order. */
+  /** What the commander would order. Nothing for a side under a tactic, whose orders are secret (L37). */
   suggested: Orders;
 };
 
@@ -694,6 +723,8 @@ export type MapView = {
   hexes: GroundView[];
   /** Each wet side once. */
   water: WaterView[];
+  /** Each wall and gate, on a side of the hex that it shelters. */
+  walls: BarrierView[];
 };
 
 /** Something to show at a unit or a place. `line` is its position in the log. */
@@ -849,6 +880,14 @@ export type Notable = {
   upset: number | null;
   /** How many were compared. */
   among: number;
+};
+
+/** The place that a side must hold (L52). */
+export type ObjectiveView = {
+  side: number;
+  hexes: Hex[];
+  /** The side wins at the end of this round. */
+  until: number;
 };
 
 export type Odds = {
@@ -1018,14 +1057,16 @@ export type Posture = {
   raging?: boolean;
 };
 
-/** Whether a unit is still on the map. */
-export type Presence = "present" | "fled" | "eliminated";
+/** Whether a unit is on the map. */
+export type Presence = "present" | "fled" | "eliminated" | "awaited";
 
 /** The odds of a move and the orders that follow it, if nobody else moves. */
 export type Preview = {
   /** Of passing the move's maneuver roll, if it has one. The rest assumes that it does. */
   maneuver_chance: number | null;
   attacks: AttackOdds[];
+  /** Every attack that it could be ordered to make after the move, as it would then face. */
+  possible: AttackOdds[];
   /** The attacks that enemies could make on the unit, each without orders of its own. */
   replies: AttackOdds[];
 };
@@ -1141,6 +1182,9 @@ export type RecordSheet = {
   id: string;
   size: number;
   mounted: boolean;
+  flies: boolean;
+  /** The round in which it comes on, if it does not start on the map. */
+  arrives: number | null;
   /** How far it shoots or casts, or 0. */
   range: number;
   /** Its last hex, if it has left the field. */
@@ -1194,6 +1238,11 @@ export type RecordSheet = {
   missile_defense: number;
   /** Before the round's casualties and attackers. */
   morale: number;
+  /** What feats such as Dodge add against the first melee roll, and the first missile roll, of a round. */
+  first_melee_defense: number;
+  first_missile_defense: number;
+  /** How much of the totals comes from the hex that it stands in. */
+  cover: HexCover;
   /** The least d20 that passes a maneuver roll. */
   maneuver_needs: number;
   /** For each strength from its size down to 1, as boxes to cross off. */
@@ -1367,6 +1416,10 @@ export type SideView = {
   tactics: Tactics | null;
   /** The user rolls its dice. */
   typed_dice: boolean;
+  /** The share of its strength that is dead, routed or fled. */
+  lost: number;
+  /** It withdraws once that is higher than this (L54). */
+  withdraw_at: number | null;
 };
 
 export type Sim = {
@@ -1550,15 +1603,15 @@ export type TableCommand = ({
 export type TableReply = Battle | Json;
 
 /** How a side is led. */
-export type Tactics = "commander" | "plain" | "hold";
+export type Tactics = "commander" | "defend" | "plain" | "hold";
 
 /** The answer of `tactics`. */
 export type TacticsAnswer = Answer & Crossed & {
   command: "tactics";
 };
 
-/** The ground of a hex (L28). */
-export type Terrain = "clear" | "brush" | "light_woods" | "medium_woods" | "heavy_woods" | "urban";
+/** The ground of a hex (L28, L47). */
+export type Terrain = "clear" | "brush" | "light_woods" | "medium_woods" | "heavy_woods" | "urban" | "tower";
 
 /** The answer of `test`. */
 export type TestAnswer = Answer & Tested & {
@@ -1658,6 +1711,9 @@ export type UnitLabel = {
   id: string;
   size: number;
   mounted: boolean;
+  flies: boolean;
+  /** The round in which it comes on, if it does not start on the map. */
+  arrives: number | null;
   /** How far it shoots or casts, or 0. */
   range: number;
 };
@@ -1687,6 +1743,9 @@ export type UnitView = {
   id: string;
   size: number;
   mounted: boolean;
+  flies: boolean;
+  /** The round in which it comes on, if it does not start on the map. */
+  arrives: number | null;
   /** How far it shoots or casts, or 0. */
   range: number;
   /** Its last hex, if it has left the field. */
@@ -1746,11 +1805,14 @@ export type View = {
   first: number;
   /** The unit whose turn it is, in the movement phase. */
   turn: number | null;
-  /** While there is one, nothing else can be done but undo. */
+  /** While there is one, nobody moves or takes orders. Rulings can still be made. */
   die: Die | null;
+  /** The face that was typed for that die before it was undone. */
+  earlier_face: number | null;
   sides: SideView[];
   units: UnitView[];
   map: MapView;
+  objective: ObjectiveView | null;
   is_duel: boolean;
   poor_visibility: boolean;
   log: Line[];
