@@ -43,7 +43,7 @@ test("orders and moves that are shown but not given are asked about", async ({ b
   await setOut(bench, MELEE);
   await startRound(bench, page);
   await seat(page, "Northmen").getByLabel("Played by").selectOption("hold");
-  await page.getByLabel("Formation").selectOption("wedge");
+  await region(page, "Selected unit").getByLabel("Formation").selectOption("wedge");
   await bench.press("The rest hold");
   await expect(page.getByRole("dialog")).toContainText("marked for Swordsman");
   await bench.press("Drop it");

@@ -68,7 +68,7 @@ function sheet(unit) {
       ["Magic save", signed(Number(derived.magic_save))],
       ["Move", derived.movement_points],
     ]),
-    h("p.ground", {}, "The totals are for open ground.", ground(cover)),
+    h("p.ground", {}, "The totals are for open ground, in the formation and state shown.", ground(cover)),
     list("kit", [
       ["Formation", unit.formation],
       ["Weapon", fields.weapon],

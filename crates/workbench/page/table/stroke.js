@@ -21,8 +21,8 @@ const isCorner = (point) => distance(point, centre(placeAt(point))) > RADIUS / 2
 export class Stroke {
   /** @type {Pair[]} */ hexes;
   /** @type {Pair[]} */ #corners;
-  #start;
-  #last;
+  /** @type {Pair} */ #start;
+  /** @type {Pair} */ #last;
 
   /** @param {Pair} point */
   constructor(point) {
