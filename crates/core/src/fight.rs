@@ -29,3 +29,18 @@ pub struct Line {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
 }
+
+/// What one unit did in a battle, for a replay's summary.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Deeds {
+    pub name: String,
+    /// Its place among the groups of the cast.
+    pub group: usize,
+    /// Life or strength taken from enemies, without overkill.
+    pub damage_dealt: f64,
+    /// Life or strength lost to anyone.
+    pub damage_taken: f64,
+    /// Life restored to itself or others, apart from regeneration.
+    pub healing: f64,
+    pub kills: u32,
+}

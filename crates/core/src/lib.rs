@@ -28,7 +28,7 @@ pub mod table;
 pub use budget::Budget;
 pub use checker::{Checker, Number};
 pub use distribution::Distribution;
-pub use fight::{Fight, Line};
+pub use fight::{Deeds, Fight, Line};
 pub use fingerprint::Fingerprint;
 pub use hit::{Figure, Hit, HitQuery};
 pub use model::{Change, Model};

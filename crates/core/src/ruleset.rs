@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use schemars::{Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::army::Force;
 use crate::live::Live;
@@ -106,6 +106,17 @@ pub trait Scenario: Any + Send + Sync {
     /// That battle's [`Fight::strength`] alone. Worth writing where telling a battle costs far more than playing it.
     fn strength(&self, battle: BattleId) -> Vec<(f64, Vec<f64>)> {
         self.fight(battle).strength
+    }
+
+    /// How far the winner was from losing, as a share from 0 to 1, where that is not its lead in health left.
+    fn lead(&self, _outcome: &Outcome) -> Option<f64> {
+        None
+    }
+
+    /// The figures with which a group's units start, where they depend on more than a [`Sheet`] knows, such as
+    /// items and research.
+    fn figures(&self, _group: usize) -> Option<Map<String, Value>> {
+        None
     }
 
     fn hit(&self, query: &HitQuery) -> Result<Hit, Problems>;

@@ -31,6 +31,7 @@ pub struct Document {
     /// The ground and the deployment.
     pub field: Field,
     /// The two sides. The first starts at the top of the map.
+    #[schemars(length(max = 2))]
     pub sides: Vec<Side>,
 }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use warmath_core::{Fight, Outcome};
+use warmath_core::{Deeds, Fight, Outcome};
 
 use crate::battle::{Battle, BattleLog};
 use crate::tactics::Planner;
@@ -21,6 +21,9 @@ pub struct Replay {
     pub frames: Vec<Frame>,
     /// One for each line of [`Fight::log`].
     pub events: Vec<Event>,
+    /// One for each unit.
+    #[serde(default)]
+    pub deeds: Vec<Deeds>,
 }
 
 /// The place that a side must hold (L52).
@@ -154,7 +157,16 @@ pub fn fight(mut battle: Battle) -> Fight {
     let mut outcome = Outcome::blank(&battle.setup.cast);
     battle.tally(&mut outcome);
     let units = (0..battle.units.len()).map(|unit| battle.label(unit)).collect();
+    let deeds = battle.units.iter().enumerate().map(|(index, unit)| Deeds {
+        name: battle.name(index).into(),
+        group: battle.setup.musters[index].group,
+        damage_dealt: unit.dealt.into(),
+        damage_taken: frames[0].units[index].strength.saturating_sub(unit.strength).into(),
+        healing: 0.0,
+        kills: unit.kills,
+    });
+    let deeds = deeds.collect();
     let (map, objective) = (battle.setup.map.view(), battle.objective_view());
-    let replay = Replay { map, objective, units, frames, events: log.events };
+    let replay = Replay { map, objective, units, frames, events: log.events, deeds };
     Fight { outcome, log: log.lines, strength, replay: json!(replay) }
 }

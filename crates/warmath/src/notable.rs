@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use warmath_core::{Ending, Outcome, Participants, Scenario};
+use warmath_core::{Ending, Outcome, Scenario};
 use warmath_lab::Watch;
 
 /// The battles most worth watching, by the numbers that `fight` takes.
@@ -12,7 +12,7 @@ use warmath_lab::Watch;
 pub struct Notable {
     /// It ends as most do, by the median lead.
     pub typical: Option<u64>,
-    /// It has the smallest lead in health left.
+    /// It has the smallest lead: in health left, or for a wave in leaks against the allowance.
     pub closest: Option<u64>,
     /// The widest win by a side that is not the favourite.
     pub upset: Option<u64>,
@@ -23,12 +23,13 @@ pub struct Notable {
 struct Played {
     battle: u64,
     winner: Option<usize>,
-    /// In the share of health left: the winner's over the next best, or in a draw the best side's.
+    /// Unless the rules have their own, in the share of health left: the winner's over the next best, or in a draw the best side's.
     lead: f64,
 }
 
 impl Played {
-    fn new(battle: u64, cast: &Participants, outcome: &Outcome) -> Self {
+    fn new(battle: u64, scenario: &dyn Scenario, outcome: &Outcome) -> Self {
+        let cast = scenario.cast();
         let mut sums = vec![(0.0, 0.0); cast.sides.len()];
         for (group, losses) in cast.groups.iter().zip(&outcome.groups) {
             sums[group.side].0 += losses.health;
@@ -39,7 +40,8 @@ impl Played {
         let winner = if let Ending::Victory(side) = outcome.ending { Some(side) } else { None };
         let best = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
         let leader = shares.swap_remove(winner.or(best).unwrap_or_default());
-        Self { battle, winner, lead: leader - shares.into_iter().fold(0.0, f64::max) }
+        let in_health = leader - shares.into_iter().fold(0.0, f64::max);
+        Self { battle, winner, lead: scenario.lead(outcome).unwrap_or(in_health) }
     }
 }
 
@@ -56,7 +58,7 @@ impl Notable {
         let mut played = Vec::new();
         for battle in battles.take_while(|_| !watch.is_stopped()) {
             scenario.play(seed, battle..battle + 1, &mut |battle, outcome| {
-                played.push(Played::new(battle, cast, outcome));
+                played.push(Played::new(battle, scenario, outcome));
             });
             watch.count(1);
         }

@@ -53,11 +53,12 @@ pub enum What {
         unit: UnitId,
         shooter: UnitId,
     },
-    /// The "damaged" event of W31. `ability` is absent for a weapon's hit.
+    /// The "damaged" event of W31. `damage` includes overkill, and `lost` does not. `ability` is absent for a weapon's hit.
     Hit {
         unit: UnitId,
         target: UnitId,
         damage: f64,
+        lost: f64,
         life_left: f64,
         ability: Option<String>,
         steps: Vec<Step>,
@@ -79,6 +80,10 @@ pub enum What {
         unit: UnitId,
         name: String,
         is_gained: bool,
+        /// Who gave it.
+        source: UnitId,
+        /// While it lasts, the unit is inside its source, as after Devour.
+        holds: bool,
     },
     /// `summoned` enters next.
     Summon {

@@ -21,7 +21,8 @@ use std::sync::Arc;
 use file::File;
 use opened::Opened;
 use schemars::{Schema, SchemaGenerator};
-use serde_json::Value;
+use serde_json::{Map, Value};
+pub(crate) use sheet::derived;
 pub(crate) use supply::Supply;
 use warmath_core::live::Live;
 use warmath_core::save::SaveError;
@@ -174,6 +175,14 @@ impl Scenario for RealTime {
 
     fn strength(&self, battle: BattleId) -> Vec<(f64, Vec<f64>)> {
         explain::strength(&mut self.battle(battle), |_| ())
+    }
+
+    fn lead(&self, outcome: &Outcome) -> Option<f64> {
+        explain::lead(&self.setup, outcome)
+    }
+
+    fn figures(&self, group: usize) -> Option<Map<String, Value>> {
+        explain::figures(self, group)
     }
 
     fn hit(&self, query: &HitQuery) -> Result<Hit, Problems> {

@@ -140,3 +140,23 @@ test("edits wait for a server that is away, and every screen catches up", { tag:
   await bench.comeBack();
   await expect(page.getByLabel("Count of Raider")).toHaveValue("7");
 });
+
+test("a page does not save into another folder that is served at its address", { tag: "@server" }, async ({
+  bench,
+  page,
+}) => {
+  await bench.write("other/fight.toml", DUEL);
+  await bench.open(DUEL, "More of Footman");
+  await expect(page.getByRole("table", { name: "Units" })).toContainText("Footman4");
+  await bench.verdict();
+  await bench.leave();
+  await bench.comeBack(["other"]);
+  await bench.press("Save");
+  await expect(page.locator("#notices")).toContainText(/now serves .*other/);
+  expect(await bench.read("other/fight.toml")).toBe(DUEL);
+  await bench.leave();
+  await bench.comeBack();
+  await expect(page.locator("#notices")).toBeEmpty();
+  await bench.press("Save");
+  await expect.poll(() => bench.read("fight.toml")).toContain("4 footmen");
+});

@@ -1,7 +1,18 @@
 import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const chromium = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+const which = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
+
+/** `$FIREFOX` names a Firefox as its makers ship it, which is driven through WebDriver BiDi. It cannot feign a colour scheme. */
+const browser = process.env.FIREFOX
+  ? { browserName: "firefox", channel: "moz-firefox", colorScheme: null, launchOptions: { executablePath: which(process.env.FIREFOX) } }
+  : {
+      permissions: ["clipboard-read", "clipboard-write"],
+      launchOptions: {
+        executablePath: process.env.CHROMIUM ?? which("chromium"),
+        args: ["--disable-gpu", "--disable-quic"],
+      },
+    };
 
 export default defineConfig({
   outputDir: "../../../target/browser-tests",
@@ -15,9 +26,5 @@ export default defineConfig({
   ],
   timeout: 120_000,
   expect: { timeout: 40_000 },
-  use: {
-    viewport: { width: 1360, height: 860 },
-    permissions: ["clipboard-read", "clipboard-write"],
-    launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
-  },
+  use: { viewport: { width: 1360, height: 860 }, ...browser },
 });

@@ -74,13 +74,16 @@ test("a MUD fighter's skills and weapon are edited by name", async ({ bench, pag
   await bench.open(
     'rules = "mud"\nunits.a = { skills = { "combat.melee" = 2 } }\nsides = [{ army = "a" }, { army = "a" }]\n',
   );
-  await page.getByRole("button", { name: "Edit a" }).first().click();
+  await page.getByRole("button", { name: "Edit a", exact: true }).first().click();
   await page.getByText("Skills", { exact: true }).click();
   await page.getByLabel("combat.melee", { exact: true }).fill("5");
-  await page.getByLabel("Weapon", { exact: true }).fill("nothing like it");
+  await page.getByLabel("Weapon", { exact: true }).click();
+  await expect(page.getByRole("dialog")).toContainText("longsword");
+  await expect(page.getByRole("dialog")).not.toContainText("bread");
+  await page.getByLabel("Search the items").fill("rusty");
   await page.keyboard.press("Enter");
-  await expect(page.locator(".field .problem")).toContainText("nothing like it");
-  await bench.expectText(/units\.a = \{ skills = \{ "combat\.melee" = 5 \}, weapon = "nothing like it" \}/);
+  await expect(page.locator(".facts")).toContainText("piercing");
+  await bench.expectText(/units\.a = \{ skills = \{ "combat\.melee" = 5 \}, weapon = "rusty sword" \}/);
 });
 
 test("a sheet of the folder opens as a fight, and its names stay text", async ({ bench, page }) => {
@@ -89,9 +92,9 @@ test("a sheet of the folder opens as a fight, and its names stay text", async ({
   await bench.open(DUEL, "Open");
   await page.getByLabel("Search the folder").fill("mine");
   await page.keyboard.press("Enter");
-  await expect(page.locator(".rate .name")).toHaveText([name, "</text><b>B"]);
+  await expect(page.locator("button.unit span")).toHaveText([name, "</text><b>B"]);
   await expect(page.getByRole("img", { name: "Damage by source" })).toContainText("</text><b>B");
-  await expect(page.locator("main img, #odds b")).toHaveCount(0);
+  await expect(page.locator("main img, #odds b, #setup b")).toHaveCount(0);
 });
 
 test("saving never silently overwrites, and a reload loses nothing", async ({ bench, page }) => {

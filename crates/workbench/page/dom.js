@@ -91,7 +91,8 @@ function update(old, fresh) {
   }
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    if (name === "open" || value === old.getAttribute(name)) continue;
+    // The user opens and closes a fold, unless it is marked as drawn from the page's state.
+    if ((name === "open" && !fresh.hasAttribute("data-lazy")) || value === old.getAttribute(name)) continue;
     if (name === "style" && old instanceof HTMLElement) old.style.cssText = value ?? "";
     else if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);

@@ -1,13 +1,13 @@
 // Opening, saving and linking to scenarios.
 
 /** @import { Work } from "./types.js" */
-import { call, Problems } from "./api.js";
+import { call, Problems, problemsOf } from "./api.js";
 import { choose } from "./choose.js";
 import { renamedFor } from "./document.js";
 import { h } from "./dom.js";
 import { settle } from "./pending.js";
 import { adopt, draft, isDirty, noteSaved, rulesNamed, state, written } from "./state.js";
-import { dialog, form, labelled, question, toast } from "./widgets.js";
+import { dialog, form, labelled, problemList, question, toast } from "./widgets.js";
 
 /** @type {Record<string, string>} */
 export const RULE_TITLES = { wc3: "Warcraft III", openrealm: "OpenRealm", mud: "Oxidus MUD", warlaw: "War Law" };
@@ -40,8 +40,15 @@ export async function readFile(name) {
   return { ...opened, saved: opened.text };
 }
 
-/** @param {string} name */
-export const openFile = async (name) => adopt(await readFile(name));
+/** Opens a file, or says at length why not. @param {string} name */
+export async function openFile(name) {
+  try {
+    await adopt(await readFile(name));
+  } catch (error) {
+    const problems = problemsOf(error);
+    dialog(`${name} cannot be opened`, () => problemList(problems));
+  }
+}
 
 export async function browse() {
   const file = await chooseFile("Open a scenario, map, sheet or mob file");
@@ -52,6 +59,12 @@ export async function browse() {
 export async function openStarter(rules) {
   const { starter } = await rulesNamed(rules);
   await adopt({ file: `new-${rules}.toml`, text: starter, saved: starter, revision: null });
+}
+
+/** @param {string} rules */
+export async function openBlank(rules) {
+  const text = `rules = ${JSON.stringify(rules)}\n${"\n[[sides]]\narmy = []\n".repeat(2)}`;
+  await adopt({ file: `new-${rules}.toml`, text, saved: text, revision: null });
 }
 
 /** @param {string} suggestion @returns {Promise<string | null>} */

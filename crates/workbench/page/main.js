@@ -124,7 +124,7 @@ async function start() {
   for (const type of ["lost", "back"]) connection.addEventListener(type, drawNotices);
   if (state.work.file) await catchUp();
   await attempt(followLink);
-  if (!state.work.file && file) await attempt(() => openFile(file));
+  if (!state.work.file && file) await openFile(file);
   if (!state.work.file) await openStarter(rules[0] ?? "");
   wide.addEventListener("change", changed);
   addEventListener("keydown", shortcut);

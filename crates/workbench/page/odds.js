@@ -5,7 +5,7 @@
 import { Task } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { reportBody } from "./report.js";
-import { changed, fightKey, isPlayable, isRead, request, state } from "./state.js";
+import { changed, fightKey, isPlayable, isRead, mistakes, request, state, written } from "./state.js";
 import { button, empty, figure, labelled, problemList, progressBar, select, team } from "./widgets.js";
 
 /** @type {Record<string, [label: string, sampling: object]>} */
@@ -97,7 +97,7 @@ function controls() {
 }
 
 function draw() {
-  const problems = state.outline?.problems.length ? state.outline.problems : task.problems;
+  const problems = mistakes().length || !isPlayable() ? mistakes() : task.problems;
   const report = isPlayable() || problems.length ? task.result : null;
   const sideless = !isPlayable() && !problems.length && state.outline;
   for (const id of ["headline", "odds"]) {
@@ -110,7 +110,13 @@ function draw() {
     sideless &&
       empty(
         "Nobody to fight yet",
-        h("p", {}, "This file only defines units. Add two sides, or rank its units under Studies."),
+        h(
+          "p",
+          {},
+          written("sides")
+            ? "Add a unit to each side."
+            : "This file only defines units. Add two sides, or rank its units under Studies.",
+        ),
       ),
     h(".card", { hidden: Boolean(sideless) }, h(".result", {}, report && rates(report)), controls()),
   );

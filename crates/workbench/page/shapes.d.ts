@@ -234,12 +234,12 @@ export type Calls = {
     output: Outline;
   };
   roster: {
-    input: Draft;
+    input: RosterQuery;
     output: RosterEntry[];
   };
-  unit: {
-    input: UnitQuery;
-    output: Unit;
+  form: {
+    input: FormQuery;
+    output: Form;
   };
   knobs: {
     input: Draft;
@@ -361,11 +361,33 @@ export type Curve = {
   unsimulated: Unsimulated[];
 };
 
+/** What one unit did in a battle, for a replay's summary. */
+export type Deeds = {
+  name: string;
+  /** Its place among the groups of the cast. */
+  group: number;
+  /** Life or strength taken from enemies, without overkill. */
+  damage_dealt: number;
+  /** Life or strength lost to anyone. */
+  damage_taken: number;
+  /** Life restored to itself or others, apart from regeneration. */
+  healing: number;
+  kills: number;
+};
+
 export type Defined = Fields & {
   id: string;
   name: string;
   /** Where it was first defined. */
   origin: Origin;
+};
+
+export type DefinitionForm = {
+  identity: Identity;
+  parameters: Parameter[];
+  /** What is worked out for a unit, as its army fields it. Empty while the draft has a mistake. */
+  figures: Fields;
+  unsimulated: Unsimulated[];
 };
 
 export type Definitions = {
@@ -545,6 +567,24 @@ export type Figure = {
 
 export type Flag = "strong" | "weak" | "unjudged";
 
+export type Form = {
+  /** Those of the settings, the ground, the sides and the budget. */
+  parameters: Parameter[];
+  definition: DefinitionForm | null;
+  /** By section and word, each mention that means one definition. */
+  identities: Record<string, Record<string, Identity>>;
+};
+
+export type FormQuery = {
+  draft: Draft;
+  /** The definition being edited. */
+  definition?: Mention | null;
+  /** The side and the entry of its army that field it. */
+  entry?: [number, number] | null;
+  /** The definitions whose names the forms show. */
+  mentions: Mention[];
+};
+
 /** A formation or defense (L20). */
 export type Formation = "chequered" | "column" | "legion_battle" | "line" | "open_horde" | "phalanx" | "retreat" | "spear" | "square" | "wedge" | "shield_wall" | "tortoise";
 
@@ -618,6 +658,8 @@ export type HexReplay = {
   frames: Frame[];
   /** One for each line of `Fight::log`. */
   events: HexEvent[];
+  /** One for each unit. */
+  deeds: Deeds[];
 };
 
 /** The answer of `hit`. */
@@ -646,6 +688,13 @@ export type HitOptions = {
   defender?: string | null;
   /** The ruleset's own options, such as `arc` or `roll`. */
   situation?: Fields;
+};
+
+export type Identity = {
+  id: string;
+  name: string;
+  /** The key under its section that changes it. */
+  key: string;
 };
 
 /** A number of the fight that a sweep or a solve could vary. */
@@ -736,6 +785,8 @@ export type Mark = {
   target: UnitId | null;
   at?: Position | null;
   ability?: string | null;
+  /** The life that a hit took or a heal gave. */
+  amount?: number | null;
 };
 
 /** Where a unit is and what state it is in. */
@@ -790,6 +841,12 @@ export type Measured = {
   label: string;
   /** Shown as a percentage. */
   is_rate: boolean;
+};
+
+/** A definition, by any of its names. */
+export type Mention = {
+  section: string;
+  word: string;
 };
 
 /** A figure that only one ruleset measures, such as experience per kill. */
@@ -847,6 +904,7 @@ export type MudReplay = {
   rules: string;
   duration: number;
   fighters: MudTrack[];
+  deeds: Deeds[];
 };
 
 /** One fighter, as the replay holds it. */
@@ -874,7 +932,7 @@ export type Named = {
 export type Notable = {
   /** It ends as most do, by the median lead. */
   typical: number | null;
-  /** It has the smallest lead in health left. */
+  /** It has the smallest lead: in health left, or for a wave in leaks against the allowance. */
   closest: number | null;
   /** The widest win by a side that is not the favourite. */
   upset: number | null;
@@ -1167,7 +1225,10 @@ export type RealTimeReplay = {
   heights: Height[];
   /** One for each side. */
   routes: Position[][];
+  /** One for each side. */
+  leaks_allowed: number[];
   units: Track[];
+  deeds: Deeds[];
   missiles: Shot[];
   marks: Mark[];
 };
@@ -1276,14 +1337,26 @@ export type Request = {
   ask: Ask;
 };
 
-/** A unit in brief. */
 export type RosterEntry = {
   id: string;
   name: string;
-  /** What to call it in an army. */
+  /** What to call it in a scenario. */
   word: string;
   origin: Origin;
+  is_suggested: boolean;
+  /** A few values that tell it from the others. */
   facts: Fields;
+};
+
+export type RosterQuery = {
+  /** Where it is or would be saved, which is what its includes are relative to. */
+  file: string;
+  text: string;
+  /** Unless given, `units`. */
+  section?: string | null;
+  /** Only the definitions that have this field. */
+  having?: string | null;
+  suggested_by?: Suggestion | null;
 };
 
 /** What the forms need to know about a rule system. */
@@ -1291,6 +1364,8 @@ export type Rules = {
   name: string;
   starter: string;
   tactics: string[];
+  /** The keys under which its definitions stand, such as `units`. */
+  sections: string[];
   /** The JSON Schema of its scenarios. */
   schema: Json;
 };
@@ -1551,6 +1626,12 @@ export type Subject = {
   set?: string[];
 };
 
+/** Suggests the definitions that these units list under this key, as a hero does its `skills`. */
+export type Suggestion = {
+  units: string[];
+  key: string;
+};
+
 export type Sweep = {
   /** A value and its range, as in units.footman.hp=300..600, with :STEP if you like; or a list, as in PATH=A,B,C. Give it twice for a heat map. */
   vary?: string[];
@@ -1631,6 +1712,8 @@ export type Tested = {
 export type Track = {
   name: string;
   side: number | null;
+  /** Its place among the groups of the cast, when it came. */
+  group: number | null;
   radius: number;
   /** Half its width and depth, if it is a building or a tree. */
   extent: Position | null;
@@ -1655,6 +1738,8 @@ export type Track = {
   sides: [number, number][];
   /** `[from, until]` for each time that it lay dead and rose again. */
   absences: [number, number][];
+  /** `[holder, from, until]` for each time that it was inside another unit. */
+  holds: [UnitId, number, (number | null)][];
 };
 
 /** What a study needs to know of a unit, in the same terms under any rules. */
@@ -1694,12 +1779,6 @@ export type TriedChange = {
   exercised: boolean | null;
 };
 
-/** A unit's whole definition, and the key under `units` that changes it. */
-export type Unit = {
-  key: string;
-  sheet: Sheet;
-};
-
 /** A unit of one battle. Ids count up in the scenario's order and are never used again (W88). */
 export type UnitId = number;
 
@@ -1728,11 +1807,6 @@ export type UnitOdds = {
   damage: Estimate;
   /** Exact odds do not count kills. */
   kills: Estimate | null;
-};
-
-export type UnitQuery = {
-  draft: Draft;
-  name: string;
 };
 
 /** A unit as it stands. */

@@ -86,6 +86,14 @@ export function show(view) {
 /** What the scenario's own text says at a path, once it has taken the waiting edits. @param {string[]} path @returns {Json | undefined} */
 export const written = (...path) => valueAt(withEdits(state.outline?.document, state.waiting.flat()), path);
 
+/** The outline's problems, but for armies that the user has yet to fill. */
+export const mistakes = () =>
+  state.outline?.problems.filter(({ path }) => {
+    const side = /^sides\.(\d+)(\.army)?$/.exec(path)?.[1];
+    const army = side && valueAt(state.outline?.document, ["sides", side, "army"]);
+    return !(Array.isArray(army) && !army.length);
+  }) ?? [];
+
 /** @param {Rules | null} rules */
 export const schemaOf = (rules) => /** @type {Schema | undefined} */ (rules?.schema);
 
@@ -200,6 +208,7 @@ function turnTo(visit) {
     .concat(opened ? { opened, from, view, work, past, future } : []);
   const isKept = (/** @type {Visit} */ { work }, /** @type {number} */ index) =>
     index >= others.length - MOST_LEFT || (work.text !== work.saved && !work.isGivenUp);
+  visit.work.isGivenUp = false;
   Object.assign(state, visit, { left: others.filter(isKept), outline: null });
   gesture.name = "";
   return catchUp();

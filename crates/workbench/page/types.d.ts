@@ -1,10 +1,12 @@
 // The page's own types. Those of the server's JSON are generated, in `shapes.d.ts`.
 
-import type { Draft, FightAnswer, HexReplay, Json, MudReplay, RealTimeReplay, Report } from "./shapes.js";
+import type { Draft, FightAnswer, HexReplay, Json, MudReplay, RealTimeReplay, Report, Step } from "./shapes.js";
 
 export type Pair = [number, number];
 export type ReportOf<Answer> = Report & { answer: Answer };
-export type FightOf<Replay = RealTimeReplay | MudReplay | HexReplay> = Omit<FightAnswer, "replay"> & { replay: Replay };
+export type FightOf<Replay = RealTimeReplay | MudReplay | HexReplay | null> = Omit<FightAnswer, "replay"> & {
+  replay: Replay;
+};
 
 /** `revision` is that of the file on disk, and `saved` its text, or a new scenario's first text. */
 export interface Work extends Draft {
@@ -35,6 +37,10 @@ export interface Schema {
   anyOf?: Schema[];
   oneOf?: Schema[];
   items?: Schema;
+  maxItems?: number;
+  required?: string[];
+  /** The section whose definitions it names, as in `items`; or `items.weapon` for those with that field. */
+  "x-names"?: string;
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;
 }
@@ -46,6 +52,14 @@ export interface Stage {
   /** When a line of the log happens. */
   when(line: number): number;
   clock(now: number): string;
+  /** It is narrow, and leaves most of the room to the log. */
+  isBesideLog?: boolean;
+  /** The key: how each kind of unit is drawn. */
+  kinds?: { name: string; sign: Element }[];
+  /** Narrows the log to the unit of this name. */
+  follow?(name: string): void;
+  /** Works out the figures of a line that has no arithmetic of its own, if it has any. */
+  explanation?(line: number): (() => Step[]) | undefined;
   /** Takes up a change of theme, if CSS does not. */
   restyle?(): void;
   /** Where a time of the battle's own clock lies on this one. */

@@ -19,7 +19,7 @@ pub fn calls() -> Vec<Call> {
         quick("rules", draft::rules),
         quick("edit", draft::edit),
         quick("roster", draft::roster),
-        quick("unit", draft::unit),
+        quick("form", draft::form),
         quick("knobs", draft::knobs),
         quick("open", draft::open),
         quick("files", folder::list),

@@ -1,19 +1,22 @@
 //! The scenario being edited. The page holds its text; everything that the forms show is read from it here.
 
+mod form;
 mod opening;
+mod roster;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath::core::army::{self, Term};
-use warmath::core::roster::Origin;
-use warmath::core::{Parameter, Participants, Sheet};
+use warmath::core::{Parameter, Participants};
 use warmath::edit::{self, Edit};
 use warmath::{Ask, Error, Finding, Loaded, PlacedProblem, Request, Subject};
 
+pub use self::form::form;
 pub use self::opening::{open, start};
+pub use self::roster::roster;
 use crate::Workbench;
 
 #[derive(Deserialize, JsonSchema)]
@@ -112,77 +115,16 @@ pub struct Rules {
     name: String,
     starter: String,
     tactics: &'static [&'static str],
+    /// The keys under which its definitions stand, such as `units`.
+    sections: Vec<&'static str>,
     /// The JSON Schema of its scenarios.
     schema: Value,
 }
 
 pub fn rules(bench: &Workbench, Named { name }: Named) -> Result<Rules, Error> {
     let (ruleset, schema) = (bench.warmath.ruleset(&name)?, bench.warmath.schema(Some(&name))?);
-    Ok(Rules { name, starter: ruleset.starter(), tactics: ruleset.tactics(), schema })
-}
-
-/// A unit in brief.
-#[derive(Serialize, JsonSchema)]
-pub struct RosterEntry {
-    id: String,
-    name: String,
-    /// What to call it in an army.
-    word: String,
-    origin: Origin,
-    facts: Map<String, Value>,
-}
-
-/// Every unit that the draft could field.
-pub fn roster(bench: &Workbench, draft: Draft) -> Result<Vec<RosterEntry>, Error> {
-    const BRIEF: [&str; 10] =
-        ["race", "kind", "class", "level", "gold", "cost", "life", "max_hp", "damage", "hero"];
-    let loaded = draft.load(bench)?;
-    let sheets = loaded.model()?.units(&[]).map_err(|problems| loaded.locate(problems))?;
-    let entry = |(sheet, word): (&Sheet, &str)| {
-        let fact = |key: &&str| {
-            let value = sheet.derived.get(*key).or(sheet.fields.get(*key))?;
-            Some((key.to_string(), value.clone()))
-        };
-        let facts = BRIEF.iter().filter_map(fact).collect();
-        let (id, name) = (sheet.id.clone(), sheet.name.clone());
-        RosterEntry { id, name, word: word.into(), origin: sheet.origin, facts }
-    };
-    Ok(sheets.iter().zip(words(&sheets)).map(entry).collect())
-}
-
-/// What to call each unit in an army: its name, or its id if the name could mean another.
-fn words(sheets: &[Sheet]) -> Vec<&str> {
-    let letters = |name: &str| name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
-    let mut meanings = BTreeMap::<_, Vec<_>>::new();
-    for sheet in sheets {
-        for word in [&sheet.id, &sheet.name] {
-            meanings.entry(letters(word)).or_default().push(&sheet.id);
-        }
-    }
-    let is_clear =
-        |sheet: &Sheet| meanings[&letters(&sheet.name)].iter().all(|id| **id == sheet.id);
-    sheets.iter().map(|sheet| if is_clear(sheet) { &*sheet.name } else { &*sheet.id }).collect()
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct UnitQuery {
-    draft: Draft,
-    name: String,
-}
-
-/// A unit's whole definition, and the key under `units` that changes it.
-#[derive(Serialize, JsonSchema)]
-pub struct Unit {
-    key: String,
-    sheet: Sheet,
-}
-
-pub fn unit(bench: &Workbench, UnitQuery { draft, name }: UnitQuery) -> Result<Unit, Error> {
-    let loaded = draft.load(bench)?;
-    let model = loaded.model()?;
-    let sheet = model.unit(&name).map_err(|problems| loaded.locate(problems))?;
-    let key = model.section("units").map_or(&*sheet.id, |units| units.key(&sheet.id)).into();
-    Ok(Unit { key, sheet })
+    let sections = ruleset.stock().sections().into_iter().map(|(key, _)| key).collect();
+    Ok(Rules { name, starter: ruleset.starter(), tactics: ruleset.tactics(), sections, schema })
 }
 
 /// A number of the fight that a sweep or a solve could vary.

@@ -41,10 +41,13 @@ pub struct Unit {
     /// Boons and curses held at the start.
     pub boons: Vec<Boon>,
     /// What it wears: items' names, or tables.
+    #[schemars(extend("x-names" = "items.armor"))]
     pub armor: Vec<NameOr<Armor>>,
     /// What it wields in its right hand: an item's name, or a table.
+    #[schemars(extend("x-names" = "items.weapon"))]
     pub weapon: Option<NameOr<Weapon>>,
     /// What it wields in its left hand. It is only swung if `off_hand_swing` is on.
+    #[schemars(extend("x-names" = "items.weapon"))]
     pub off_hand: Option<NameOr<Weapon>>,
     /// What a mob without a weapon strikes with, such as "tusks".
     pub natural_name: String,
@@ -77,6 +80,7 @@ pub struct Unit {
     /// Coins that its corpse may hold, by currency.
     pub coins: BTreeMap<String, CoinDrop>,
     /// Names of the items that it carries besides its equipment.
+    #[schemars(extend("x-names" = "items"))]
     pub carries: Vec<String>,
     /// Words that players can call it by, besides those of its name.
     pub ids: Vec<String>,

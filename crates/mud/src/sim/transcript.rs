@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 use warmath_core::ledger::Step;
-use warmath_core::{BattleId, Fight, Line, Outcome};
+use warmath_core::{BattleId, Deeds, Fight, Line, Outcome};
 
 use super::{Battle, Skirmish};
 use crate::book::KindId;
@@ -26,6 +26,8 @@ pub fn tell(plan: &Skirmish, id: BattleId) -> Fight {
         steps: Vec::new(),
         last_blow: 0,
         tracks: Vec::new(),
+        deeds: Vec::new(),
+        healer: None,
         places: BTreeMap::new(),
         namesakes: BTreeMap::new(),
         strength: vec![(0.0, vec![1.0; full.len()])],
@@ -37,8 +39,8 @@ pub fn tell(plan: &Skirmish, id: BattleId) -> Fight {
     battle.sum_up(&mut outcome);
     let mut transcript = battle.world.sink.1;
     transcript.strength.push((outcome.duration, transcript.shares()));
-    let replay =
-        json!(Replay { rules: "mud", duration: outcome.duration, fighters: transcript.tracks });
+    let (fighters, deeds) = (transcript.tracks, transcript.deeds);
+    let replay = json!(Replay { rules: "mud", duration: outcome.duration, fighters, deeds });
     Fight { outcome, log: transcript.lines, strength: transcript.strength, replay }
 }
 
@@ -50,6 +52,10 @@ struct Transcript<'a> {
     /// The line of the blow whose damage is about to be delivered.
     last_blow: usize,
     tracks: Vec<Track>,
+    /// One for each track.
+    deeds: Vec<Deeds>,
+    /// Who last used an ability or a proc, and when. What it gains at that moment is healing, not regeneration.
+    healer: Option<(FighterId, f64)>,
     /// Each fighter's position among the tracks.
     places: BTreeMap<FighterId, usize>,
     /// How many have arrived under each name.
@@ -66,6 +72,7 @@ pub struct Replay {
     rules: &'static str,
     duration: f64,
     fighters: Vec<Track>,
+    deeds: Vec<Deeds>,
 }
 
 /// One fighter, as the replay holds it.
@@ -114,6 +121,7 @@ impl Transcript<'_> {
         self.add_line(state, Some(side), "arrive", capitalized(&text));
         self.places.insert(id, self.tracks.len());
         let vitals = vec![sample(state, id)];
+        self.deeds.push(Deeds { name: name.clone(), group, ..Deeds::default() });
         self.tracks.push(Track {
             name,
             side,
@@ -137,12 +145,29 @@ impl Transcript<'_> {
         let is_first = track.vitals.len() == 1;
         track.vitals.pop_if(|last| last[0] == new[0] && !is_first);
         track.vitals.push(new);
+        if gain > 0.0 && self.healer == Some((id, new[0])) {
+            self.deeds[self.places[&id]].healing += gain;
+        }
         if gain != 0.0 {
             let mut shares = self.shares();
             let share = shares[side] + gain / self.full[side];
             // Rounding must not leave a fallen side a sliver, or a debt.
             shares[side] = if share < 1e-9 { 0.0 } else { share };
             self.strength.push((new[0], shares));
+        }
+    }
+
+    fn count(&mut self, state: &State, event: Event) {
+        match event {
+            Event::ProcFired { attacker: user, .. } | Event::AbilityEnded { user, .. } => {
+                self.healer = Some((user, state.now()));
+            }
+            Event::Damaged { source, victim, lost, .. } => {
+                self.deeds[self.places[&source]].damage_dealt += lost;
+                self.deeds[self.places[&victim]].damage_taken += lost;
+            }
+            Event::Died { killer: Some(killer), .. } => self.deeds[self.places[&killer]].kills += 1,
+            _ => {}
         }
     }
 
@@ -182,6 +207,7 @@ impl Transcript<'_> {
 
 impl Sink for Transcript<'_> {
     fn hear(&mut self, state: &State, event: Event) {
+        self.count(state, event);
         match event {
             Event::Arrived { fighter } if self.places.contains_key(&fighter) => {
                 let track = &mut self.tracks[self.places[&fighter]];

@@ -328,6 +328,7 @@ impl<'a, W: Observer> Engine<'a, W> {
             unit: damage.source,
             target,
             damage: amount,
+            lost: amount.lesser(life),
             life_left: (life - amount).greater(0.0),
             ability,
             steps,

@@ -26,6 +26,7 @@ pub struct Ability {
     /// Hero levels between two of its levels. 0 uses the setting `hero_ability_level_skip`.
     pub level_skip: u32,
     /// The research that it waits for: the id or name of each upgrade, and its level.
+    #[schemars(extend("x-names" = "upgrades"))]
     pub requires: BTreeMap<String, u32>,
     pub cost: PerLevel<f64>,
     pub cooldown: PerLevel<f64>,

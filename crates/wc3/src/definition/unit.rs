@@ -18,6 +18,7 @@ pub struct Unit {
     pub food: f64,
     /// The id or name of the unit that a player really pays for, where buying one object fields another.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("x-names" = "units"))]
     pub priced_as: Option<String>,
     /// How far up its tech tree it stands, from 1. It changes no battle.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -197,6 +198,7 @@ pub struct Hero {
     pub agi_per_level: f64,
     pub int_per_level: f64,
     /// Ids or names of the abilities that it can learn.
+    #[schemars(extend("x-names" = "abilities"))]
     pub skills: Vec<String>,
 }
 

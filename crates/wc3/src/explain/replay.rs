@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
+use warmath_core::Deeds;
 
 use crate::definition::Targets;
 use crate::event::{Event, Flight, What};
@@ -22,7 +23,10 @@ pub struct Replay {
     heights: Vec<Height>,
     /// One for each side.
     routes: Vec<Vec<Point>>,
+    /// One for each side.
+    leaks_allowed: Vec<u32>,
     units: Vec<Track>,
+    deeds: Vec<Deeds>,
     missiles: Vec<Shot>,
     marks: Vec<Mark>,
 }
@@ -39,6 +43,8 @@ struct Height {
 struct Track {
     name: String,
     side: Option<usize>,
+    /// Its place among the groups of the cast, when it came.
+    group: Option<usize>,
     radius: f32,
     /// Half its width and depth, if it is a building or a tree.
     extent: Option<Point>,
@@ -63,8 +69,12 @@ struct Track {
     sides: Vec<(f64, usize)>,
     /// `[from, until]` for each time that it lay dead and rose again.
     absences: Vec<[f64; 2]>,
+    /// `[holder, from, until]` for each time that it was inside another unit.
+    holds: Vec<(UnitId, f64, Option<f64>)>,
     #[serde(skip)]
     velocity: Point,
+    #[serde(skip)]
+    deeds: Deeds,
 }
 
 /// A missile's whole flight to one target.
@@ -88,6 +98,9 @@ struct Mark {
     at: Option<Point>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ability: Option<String>,
+    /// The life that a hit took or a heal gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    amount: Option<f64>,
 }
 
 #[derive(Default)]
@@ -126,7 +139,7 @@ impl Track {
 impl Recorder {
     pub fn new(battle: &Battle) -> Self {
         let track = |unit: UnitView| {
-            let mut track = Track::default();
+            let mut track = Track { group: unit.group(), ..Track::default() };
             if unit.is_present() {
                 track.enter(0.0, unit.position(), unit.life());
             }
@@ -139,8 +152,13 @@ impl Recorder {
     pub fn note(&mut self, event: &Event, line: Option<usize>, battle: &Battle) {
         let time = event.time;
         self.tracks.resize_with(battle.units().len(), Track::default);
+        let amount = match event.what {
+            What::Hit { lost: amount, .. } | What::Heal { amount, .. } => Some(tenths(amount)),
+            _ => None,
+        };
+        self.count(&event.what, battle);
         let mut mark = |kind, unit, target, at, ability| {
-            self.marks.push(Mark { time, line, kind, unit, target, at, ability })
+            self.marks.push(Mark { time, line, kind, unit, target, at, ability, amount })
         };
         match event.what {
             What::Enter { unit, at, life } => {
@@ -161,13 +179,8 @@ impl Recorder {
                 track.path.push([time, tenths(from.x), tenths(from.y)]);
                 track.velocity = velocity;
             }
-            What::Hit { unit, target, damage, life_left, ref ability, .. } => {
-                let before = if life_left > 0.0 {
-                    life_left + damage
-                } else {
-                    self.tracks[target.index()].life.last().map_or(0.0, |&[_, life]| life)
-                };
-                self.tracks[target.index()].change_life(time, before, life_left);
+            What::Hit { unit, target, lost, life_left, ref ability, .. } => {
+                self.tracks[target.index()].change_life(time, life_left + lost, life_left);
                 mark("hit", unit, Some(target), None, ability.clone());
             }
             What::Heal { unit, target, amount, life } => {
@@ -180,11 +193,17 @@ impl Recorder {
             What::Cast { unit, ref ability, target, at } => {
                 mark("cast", unit, target, Some(at), Some(ability.clone()))
             }
-            What::Buff { unit, ref name, is_gained: true } => {
-                self.tracks[unit.index()].buffs.push((name.clone(), time, None))
+            What::Buff { unit, ref name, is_gained: true, source, holds } => {
+                let track = &mut self.tracks[unit.index()];
+                track.buffs.push((name.clone(), time, None));
+                track.holds.extend(holds.then_some((source, time, None)));
+                mark("buff", source, Some(unit), None, Some(name.clone()));
             }
-            What::Buff { unit, ref name, is_gained: false } => {
-                let mut active = self.tracks[unit.index()].buffs.iter_mut();
+            What::Buff { unit, ref name, is_gained: false, source, holds } => {
+                mark("fade", source, Some(unit), None, Some(name.clone()));
+                let track = &mut self.tracks[unit.index()];
+                track.holds.iter_mut().filter(|_| holds).for_each(|it| it.2 = it.2.or(Some(time)));
+                let mut active = track.buffs.iter_mut();
                 active
                     .find(|(known, _, until)| known == name && until.is_none())
                     .into_iter()
@@ -194,7 +213,15 @@ impl Recorder {
                 let track = &mut self.tracks[unit.index()];
                 track.go_on(time);
                 track.buffs.iter_mut().for_each(|buff| buff.2 = buff.2.or(Some(time)));
+                track.holds.iter_mut().for_each(|hold| hold.2 = hold.2.or(Some(time)));
                 (track.leaves, track.died) = (Some(time), matches!(event.what, What::Death { .. }));
+                match event.what {
+                    What::Death { killer, .. } => {
+                        mark("death", killer.unwrap_or(unit), Some(unit), None, None)
+                    }
+                    What::Leak { .. } => mark("leak", unit, None, None, None),
+                    _ => {}
+                }
             }
             What::Launch(ref flight) => match self.airborne.get(&flight.missile) {
                 Some(&shot) => self.shots[shot].flight = flight.clone(),
@@ -222,6 +249,28 @@ impl Recorder {
         }
     }
 
+    /// Adds an event to the deeds of those in it.
+    fn count(&mut self, what: &What, battle: &Battle) {
+        let side = |id: UnitId| {
+            let latest = self.tracks[id.index()].sides.last().map(|&(_, side)| side);
+            latest.or_else(|| super::story::origin(battle, id).1)
+        };
+        let are_enemies = |one, other| side(one).zip(side(other)).is_some_and(|(a, b)| a != b);
+        match *what {
+            What::Hit { unit, target, lost, .. } => {
+                if are_enemies(unit, target) {
+                    self.tracks[unit.index()].deeds.damage_dealt += lost;
+                }
+                self.tracks[target.index()].deeds.damage_taken += lost;
+            }
+            What::Heal { unit, amount, .. } => self.tracks[unit.index()].deeds.healing += amount,
+            What::Death { unit, killer: Some(killer) } if are_enemies(killer, unit) => {
+                self.tracks[killer.index()].deeds.kills += 1;
+            }
+            _ => {}
+        }
+    }
+
     pub fn finish(mut self, battle: &Battle, names: &[String]) -> Value {
         for (track, unit) in self.tracks.iter_mut().zip(battle.units()) {
             if unit.is_present() {
@@ -236,16 +285,23 @@ impl Recorder {
             );
             (track.extent, track.flies, track.max_life) =
                 (state.footprint().map(|_| state.extent()), stats.flies, stats.max_life);
+            track.group = track.group.or(unit.group());
             (track.is_hero, track.is_ranged) =
                 (stats.is(Targets::HERO), stats.is_armed() && stats.is(Targets::RANGED));
         }
         let setup = &battle.scenario.setup;
+        let deeds = |track: &Track| {
+            let group = track.group.filter(|_| track.enters.is_some())?;
+            Some(Deeds { name: track.name.clone(), group, ..track.deeds })
+        };
         json!(Replay {
             kind: "real-time",
             duration: battle.time(),
             walls: setup.terrain.walls.clone(),
             heights: setup.terrain.heights().map(|(cell, level)| Height { cell, level }).collect(),
             routes: setup.sides.iter().map(|side| side.route.clone()).collect(),
+            leaks_allowed: setup.sides.iter().map(|side| side.leaks_allowed).collect(),
+            deeds: self.tracks.iter().filter_map(deeds).collect(),
             units: self.tracks,
             missiles: self.shots,
             marks: self.marks,

@@ -150,7 +150,7 @@ fn tell(event: &Event, names: &[String], battle: &Battle) -> Option<Line> {
             (unit, "cast", format!("casts {ability} on {}", name(target)))
         }
         What::Cast { unit, ability, .. } => (unit, "cast", format!("casts {ability}")),
-        What::Buff { unit, name, is_gained } => {
+        What::Buff { unit, name, is_gained, .. } => {
             (unit, "buff", format!("{} {name}", if *is_gained { "gains" } else { "loses" }))
         }
         What::LevelUp { unit, level } => (unit, "level", format!("reaches level {level}")),

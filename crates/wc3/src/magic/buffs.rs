@@ -144,7 +144,8 @@ impl<'a, W: Observer> Engine<'a, W> {
             } else {
                 book.abilities[book.buffs[active.buff].ability].name.clone()
             };
-            What::Buff { unit: id, name, is_gained }
+            let holds = active.status.contains(Status::HELD);
+            What::Buff { unit: id, name, is_gained, source: active.source, holds }
         });
     }
 

@@ -234,6 +234,7 @@ pub(super) struct Entry {
     /// A hero's level.
     pub level: Option<u32>,
     /// A hero's skills. Unless given: its ultimate when it can, then the others by priority.
+    #[schemars(extend("x-names" = "abilities"))]
     pub skills: Option<Levels>,
     /// Up to six.
     #[serde(default)]

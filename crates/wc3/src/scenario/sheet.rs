@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use warmath_core::roster::Entry;
 use warmath_core::{Sheet, Traits, table};
 
@@ -15,7 +15,7 @@ use crate::id::Table;
 use crate::setup::{Kind, Setup};
 use crate::spellbook::{Support, support};
 use crate::state::Record;
-use crate::stats::Sources;
+use crate::stats::{Sources, Stats};
 use crate::time::{SECOND, seconds};
 
 /// The base codes of the abilities that put a unit beyond attack: Invulnerable and Locust.
@@ -49,21 +49,6 @@ fn sheet(opened: &Opened, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
         is_night: false,
     }
     .stats();
-    let rounded = |figure: f64| (figure * 1000.0).round() / 1000.0;
-    let weapon = stats.weapons.iter().find(|weapon| weapon.is_on());
-    let derived = json!({
-        "life": stats.max_life,
-        "armor": rounded(stats.protection.armor),
-        "effective_life": rounded(stats.max_life / stats.protection.armor_factor),
-        "damage": weapon.map(|weapon| weapon.shown()),
-        "interval": weapon.map(|weapon| seconds(weapon.interval)),
-        "damage_per_second": rounded(weapon.map_or(0.0, |weapon| weapon.damage_per_second())),
-        "mana": stats.max_mana,
-        "regen": rounded(stats.regen * f64::from(SECOND)),
-        "armed": stats.is_armed(),
-        "mobile": stats.speed > 0.0,
-        "hero": stats.is(Targets::HERO),
-    });
     let traits = Traits {
         price: opened.price(entry),
         inherits_price: opened.inherits_price(entry),
@@ -82,5 +67,24 @@ fn sheet(opened: &Opened, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
         .map(|ability| gaps::unsimulated(&entry.name, ability))
         .chain(gaps::triggers(stock, (&entry.id, &entry.name), abilities_of(stock, unit)))
         .collect();
-    Sheet { derived: table::written(&derived), traits, unsimulated, ..Sheet::of(entry) }
+    Sheet { derived: derived(&stats), traits, unsimulated, ..Sheet::of(entry) }
+}
+
+/// The figures that are worked out for a unit.
+pub(crate) fn derived(stats: &Stats) -> Map<String, Value> {
+    let rounded = |figure: f64| (figure * 1000.0).round() / 1000.0;
+    let weapon = stats.weapons.iter().find(|weapon| weapon.is_on());
+    table::written(&json!({
+        "life": stats.max_life,
+        "armor": rounded(stats.protection.armor),
+        "effective_life": rounded(stats.max_life / stats.protection.armor_factor),
+        "damage": weapon.map(|weapon| weapon.shown()),
+        "interval": weapon.map(|weapon| seconds(weapon.interval)),
+        "damage_per_second": rounded(weapon.map_or(0.0, |weapon| weapon.damage_per_second())),
+        "mana": stats.max_mana,
+        "regen": rounded(stats.regen * f64::from(SECOND)),
+        "armed": stats.is_armed(),
+        "mobile": stats.speed > 0.0,
+        "hero": stats.is(Targets::HERO),
+    }))
 }

@@ -2,7 +2,9 @@
 
 /** @import { Mark, RealTimeReplay, Track } from "../shapes.js" */
 /** @import { Pair } from "../types.js" */
+/** @import { Caption } from "./captions.js" */
 import { h } from "../dom.js";
+import { CAPTION_HEIGHT, placeCaption } from "./captions.js";
 import { between, passed } from "./keyframes.js";
 
 /** How long a hit, a splash or a death stays in sight, in seconds. */
@@ -11,6 +13,11 @@ const LIFT = 0.45;
 const FLYING_HEIGHT = 120;
 const MARGIN = 130;
 const MOST_ZOOM = 12;
+/** The least radius, in pixels, that has room for a letter. */
+const LETTERED = 6.5;
+/** The least scale at which words would not bury the units. */
+const CAPTIONED = 0.2;
+const [BUFF_SPACING, MOST_BUFFS] = [7, 5];
 
 /** @param {RealTimeReplay} replay */
 function bounds({ units, walls, routes }) {
@@ -27,7 +34,15 @@ function bounds({ units, walls, routes }) {
 }
 
 /** @param {Track} unit @param {number} now */
-export const isPresent = (unit, now) => unit.enters !== null && unit.enters <= now && goneSince(unit, now) === null;
+const isPresent = (unit, now) => unit.enters !== null && unit.enters <= now && goneSince(unit, now) === null;
+
+/** The unit that it is inside of, if any. @param {Track} unit @param {number} now */
+export const holderOf = ({ holds }, now) =>
+  holds.find(([, from, until]) => from <= now && now < (until ?? Infinity))?.[0];
+
+/** @param {Track} unit @param {number} now */
+export const activeBuffs = ({ buffs }, now) =>
+  buffs.filter(([, from, until]) => from <= now && now < (until ?? Infinity));
 
 /** When it fell or left, unless it has not yet, or has risen again. @param {Track} unit @param {number} now */
 function goneSince({ leaves, absences }, now) {
@@ -50,9 +65,17 @@ export class Field {
   size = { width: 0, height: 0 };
   colours = { ground: "", grid: "", ink: "", muted: "", sides: [""] };
 
-  /** @param {RealTimeReplay} replay */
-  constructor(replay) {
+  /** The units on the field, as last drawn. @type {Track[]} */
+  standing = [];
+  /** Where each mark was last drawn, with half its width and height. @type {{ mark: Mark, at: Pair, reach: Pair }[]} */
+  spots = [];
+
+  /** @param {RealTimeReplay} replay @param {string[]} letters What stands for each group. */
+  constructor(replay, letters) {
     this.replay = replay;
+    this.letters = letters;
+    const gains = replay.marks.filter((it) => it.kind === "buff");
+    this.gains = new Map(gains.map((it) => [`${it.target} ${it.ability} ${it.time}`, it]));
     this.bounds = bounds(replay);
     this.middle = { x: this.bounds.x, y: this.bounds.y };
     this.missiles = replay.missiles.toSorted((a, b) => a.started - b.started);
@@ -109,7 +132,8 @@ export class Field {
 
   /** @param {Track} unit */
   place(unit, height = unit.flies ? FLYING_HEIGHT : 0) {
-    const [, x = 0, y = 0] = between(unit.path, this.now);
+    const { path } = this.replay.units[holderOf(unit, this.now) ?? -1] ?? unit;
+    const [, x = 0, y = 0] = between(path, this.now);
     return this.onScreen(x, y, height);
   }
 
@@ -146,16 +170,28 @@ export class Field {
     Object.assign(this.pen, { fillStyle: colour, globalAlpha: alpha }).fillRect(x, y, width, height);
   }
 
+  /** @param {number} size */
+  setFont(size) {
+    const font = `600 ${Math.round(size)}px system-ui, sans-serif`;
+    return Object.assign(this.pen, { font, textAlign: "center", textBaseline: "middle" });
+  }
+
   /** @param {string} text @param {Pair} at @param {string} colour */
   label(text, [x, y], colour, alpha = 1, size = 12) {
-    const font = `600 ${Math.round(size)}px system-ui, sans-serif`;
-    Object.assign(this.pen, {
-      font,
-      fillStyle: colour,
-      globalAlpha: alpha,
-      textAlign: "center",
-      textBaseline: "middle",
-    }).fillText(text, x, y);
+    Object.assign(this.setFont(size), { fillStyle: colour, globalAlpha: alpha }).fillText(text, x, y);
+  }
+
+  /** What a pointer is on: a mark, or else a unit. @param {number} x @param {number} y @returns {{ mark?: Mark, unit?: Track }} */
+  thingAt(x, y) {
+    const distance = (/** @type {Pair} */ at) => Math.hypot(at[0] - x, at[1] - y);
+    const spots = this.spots.filter(
+      ({ at, reach }) => Math.abs(at[0] - x) <= reach[0] && Math.abs(at[1] - y) <= reach[1],
+    );
+    const [spot] = spots.sort((a, b) => distance(a.at) - distance(b.at));
+    if (spot) return { mark: spot.mark };
+    const gap = (/** @type {Track} */ unit) => distance(this.place(unit)) - this.radius(unit);
+    const [unit] = this.standing.filter((it) => gap(it) <= 6).sort((a, b) => gap(a) - gap(b));
+    return unit ? { unit } : {};
   }
 
   drawGround() {
@@ -217,12 +253,40 @@ export class Field {
       const [width, depth] = [unit.extent[0] * this.scale, unit.extent[1] * this.scale];
       this.box(x - width, y - depth, 2 * width, 2 * depth, colour, 0.85);
     } else this.disc([x, y], radius, colour);
-    if (unit.is_ranged) this.disc([x, y], radius * (radius < 8 ? 0.45 : 0.76), ground);
+    if (unit.is_ranged) this.disc([x, y], radius * (radius < LETTERED ? 0.45 : 0.76), ground);
     if (unit.is_hero) this.disc([x, y], radius + 3, colour, 1, 2);
     if (unit === this.followed) this.disc([x, y], radius + 6, ink, 1, 1.5);
-    if (radius >= 8 && unit.side !== null) {
-      this.label(unit.name.replace(/^.*'s /, "").charAt(0), [x, y + 0.5], unit.is_ranged ? ink : ground, 1, radius);
+    const letters = this.letters[unit.group ?? -1];
+    if (radius >= LETTERED && letters) {
+      this.label(
+        letters,
+        [x, y + 0.5],
+        unit.is_ranged ? ink : ground,
+        1,
+        Math.max(8, radius * (letters.length > 1 ? 0.85 : 1)),
+      );
     }
+  }
+
+  /** A dot under a unit for each buff, in the colour of the side that gave it. @param {Track} unit @param {number} index */
+  drawBuffs(unit, index) {
+    const buffs = this.radius(unit) < 6 ? [] : activeBuffs(unit, this.now).slice(-MOST_BUFFS);
+    for (const [place, [name, from]] of buffs.entries()) {
+      const [[x, y], mark] = [this.place(unit), this.gains.get(`${index} ${name} ${from}`)];
+      const giver = this.replay.units[mark?.unit ?? -1];
+      /** @type {Pair} */
+      const at = [x + (place - (buffs.length - 1) / 2) * BUFF_SPACING, y + this.radius(unit) + (unit.is_hero ? 8 : 4)];
+      this.disc(at, 3.5, this.colours.ground);
+      this.disc(at, 2.5, this.colour(giver ? sideOf(giver, from) : null));
+      if (mark) this.spots.push({ mark, at, reach: [4, 4] });
+    }
+  }
+
+  /** One that is held is a small dot on its holder. @param {Track} unit @param {Track} holder */
+  drawHeld(unit, holder) {
+    const [[x, y], radius] = [this.place(holder), this.radius(holder)];
+    this.disc([x + radius * 0.6, y + radius * 0.6], radius * 0.42, this.colours.ground);
+    this.disc([x + radius * 0.6, y + radius * 0.6], radius * 0.32, this.colour(sideOf(unit, this.now)));
   }
 
   /** @param {Track} unit */
@@ -294,21 +358,41 @@ export class Field {
 
   /** @param {Mark} mark */
   drawMark(mark) {
-    const [ends, age, { ink }] = [this.ends(mark), (this.now - mark.time) / AFTERGLOW, this.colours];
-    if (!ends) return;
-    const { actor, victim, from, to } = ends;
-    const radius = this.radius(victim);
-    if (mark.kind === "hit") this.disc(this.spot(mark), Math.max(1.5, radius * 0.3), ink, 1 - age);
-    const word = { cast: mark.ability, heal: "+", miss: "miss" }[mark.kind];
-    const [x, y] = mark.kind === "cast" ? from : to;
-    if (mark.kind === "cast")
-      this.line(
-        [from, mark.at ? this.onScreen(...mark.at) : to],
-        this.colour(sideOf(actor, this.now)),
-        1.5,
-        0.6 * (1 - age),
+    const [ends, age] = [this.ends(mark), (this.now - mark.time) / AFTERGLOW];
+    if (ends && mark.kind === "hit") {
+      const at = this.spot(mark);
+      this.disc(at, Math.max(1.5, this.radius(ends.victim) * 0.3), this.colours.ink, 1 - age);
+      this.spots.push({ mark, at, reach: [7, 7] });
+    } else if (ends && mark.kind === "cast") {
+      const to = mark.at ? this.onScreen(...mark.at) : ends.to;
+      this.line([ends.from, to], this.colour(sideOf(ends.actor, this.now)), 1.5, 0.6 * (1 - age));
+    }
+  }
+
+  /** Spells come first, since a word that finds no room is left to the log. @param {Mark[]} marks */
+  drawCaptions(marks) {
+    /** @type {Caption[]} */
+    const placed = [];
+    for (const mark of ["cast", "leak", "heal", "miss"].flatMap((kind) => marks.filter((it) => it.kind === kind))) {
+      const unit = this.replay.units[mark.kind === "cast" ? mark.unit : (mark.target ?? mark.unit)];
+      if (!unit || (this.scale < CAPTIONED && mark.kind !== "leak")) continue;
+      const text = { cast: mark.ability, heal: `+${Math.ceil(mark.amount ?? 0)}` }[mark.kind] ?? mark.kind;
+      const [[x, y], { width }] = [this.place(unit), this.setFont(12).measureText(text)];
+      const caption = placeCaption(placed, text, width, [x, y - this.radius(unit) - 16], this.size.width);
+      if (!caption) continue;
+      placed.push(caption);
+      const alpha = 1 - ((this.now - mark.time) / AFTERGLOW) ** 2;
+      this.box(
+        caption.x - width / 2 - 2,
+        caption.y - CAPTION_HEIGHT / 2,
+        width + 4,
+        CAPTION_HEIGHT,
+        this.colours.ground,
+        0.8 * alpha,
       );
-    if (word && radius >= 6) this.label(word, [x, y - radius - 14 - 8 * age], ink, 1 - age * age);
+      this.label(text, [caption.x, caption.y], this.colours.ink, alpha);
+      this.spots.push({ mark, at: [caption.x, caption.y], reach: [width / 2, CAPTION_HEIGHT / 2] });
+    }
   }
 
   draw() {
@@ -316,15 +400,24 @@ export class Field {
     if (!this.size.width) return;
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.drawGround();
-    const present = replay.units.filter((unit) => isPresent(unit, now));
+    const present = replay.units.filter((unit) => isPresent(unit, now) && holderOf(unit, now) === undefined);
+    [this.standing, this.spots] = [present, []];
     for (const unit of replay.units) {
       const since = goneSince(unit, now);
-      if (since !== null && (unit.died || since !== unit.leaves)) this.drawRemains(unit, since);
+      const wasDigested = unit.holds.some(([, , until]) => until === since);
+      if (since !== null && !wasDigested && (unit.died || since !== unit.leaves)) this.drawRemains(unit, since);
     }
     for (const flies of [false, true]) for (const unit of present) if (unit.flies === flies) this.drawUnit(unit);
     for (const unit of present) this.drawLife(unit);
+    for (const [index, unit] of replay.units.entries()) {
+      const holder = replay.units[holderOf(unit, now) ?? -1];
+      if (holder) this.drawHeld(unit, holder);
+      else if (unit.buffs.length && isPresent(unit, now)) this.drawBuffs(unit, index);
+    }
     this.drawMissiles();
-    for (const mark of this.recentMarks()) this.drawMark(mark);
+    const marks = this.recentMarks();
+    for (const mark of marks) this.drawMark(mark);
+    this.drawCaptions(marks);
     const ends = this.selected && this.ends(this.selected);
     if (!ends) return;
     this.line([ends.from, ends.to], this.colours.ink, 2);

@@ -2,7 +2,7 @@
 
 /** @import { HexReplay } from "../shapes.js" */
 /** @import { FightOf, Picker, Stage } from "../types.js" */
-import { h } from "../dom.js";
+import { h, s } from "../dom.js";
 import { arrow, counter, HexMap, moraleKey, objectiveMarks, trail } from "../hexmap.js";
 import { team } from "../widgets.js";
 
@@ -13,6 +13,23 @@ export function hexStage({ replay: { map, objective, units, frames, events }, lo
   const board = new HexMap();
   const toldBy = (/** @type {number} */ now) => Math.min(log.length, Math.floor(now / SECONDS_A_LINE + 1e-6));
   let drawn = "";
+
+  /** @param {string} name */
+  function follow(name) {
+    const unit = units.findIndex((it) => it.name === name);
+    pick.unit(
+      name,
+      events.flatMap((it, line) => (it.unit === unit || it.target === unit ? line : [])),
+    );
+  }
+
+  const kinds = units.flatMap((label, index) => {
+    const marker = frames[0]?.units[index];
+    if (!marker || units.findIndex((it) => it.side === label.side && it.id === label.id) < index) return [];
+    const name = label.name.replace(/\s*\d+$/, "");
+    const sign = counter({ ...label, ...marker, name, at: [0, 0], facing: "east", morale_state: "normal" });
+    return { name, sign: s("svg", { viewBox: "-20 -20 52 40", "aria-hidden": true }, sign) };
+  });
 
   /** @param {number} told @param {number | null} selected */
   function draw(told, selected) {
@@ -47,19 +64,11 @@ export function hexStage({ replay: { map, objective, units, frames, events }, lo
           ),
       };
     });
-    /** @param {number} unit @param {string} name */
-    const follow = (unit, name) =>
-      pick.unit(
-        name,
-        events.flatMap((it, line) => (it.unit === unit || it.target === unit ? line : [])),
-      );
     board.draw(
       map,
       objectiveMarks(objective),
       marks.map((it) => it.below),
-      pieces.map(
-        (unit, index) => unit.status === "present" && counter(unit, { onclick: () => follow(index, unit.name) }),
-      ),
+      pieces.map((unit) => unit.status === "present" && counter(unit, { onclick: () => follow(unit.name) })),
       marks.map((it) => it.above),
     );
   }
@@ -69,6 +78,8 @@ export function hexStage({ replay: { map, objective, units, frames, events }, lo
     length: log.length * SECONDS_A_LINE,
     when: (line) => (line + 1) * SECONDS_A_LINE,
     moment: (round) => (frames.findLast((it) => it.round <= round)?.lines ?? 0) * SECONDS_A_LINE,
+    kinds,
+    follow,
     clock: (now) => `Round ${log[toldBy(now) - 1]?.time ?? 0}`,
     draw(now, selected) {
       const key = `${toldBy(now)} ${selected}`;

@@ -6,7 +6,9 @@ import { h, render, s } from "../dom.js";
 import { button, iconButton, logLine, select, team } from "../widgets.js";
 import { hexStage } from "./hexes.js";
 import { passed } from "./keyframes.js";
+import { plainStage } from "./plain.js";
 import { realTimeStage } from "./realtime.js";
+import { summary } from "./summary.js";
 import { vitalsStage } from "./vitals.js";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8", "16", "64"];
@@ -15,9 +17,11 @@ const [LINES_PLAYING, LINES_PAUSED, BETWEEN_REDRAWS] = [30, 200, 200];
 
 /** @param {FightOf} told @param {Picker} pick @returns {Stage} */
 function stageFor(told, pick) {
-  if ("missiles" in told.replay) return realTimeStage(/** @type {FightOf<RealTimeReplay>} */ (told), pick);
-  if ("frames" in told.replay) return hexStage(/** @type {FightOf<HexReplay>} */ (told), pick);
-  return vitalsStage(/** @type {FightOf<MudReplay>} */ (told));
+  const has = (/** @type {string[]} */ ...keys) => keys.every((key) => key in Object(told.replay));
+  if (has("missiles", "marks")) return realTimeStage(/** @type {FightOf<RealTimeReplay>} */ (told), pick);
+  if (has("map", "frames")) return hexStage(/** @type {FightOf<HexReplay>} */ (told), pick);
+  if (has("fighters", "duration")) return vitalsStage(/** @type {FightOf<MudReplay>} */ (told));
+  return plainStage(told);
 }
 
 export class Player {
@@ -44,26 +48,35 @@ export class Player {
       line: (index) => this.#select(index),
       unit: (name, lines) => this.#narrow(name, lines),
     });
-    const { length, moment } = this.#stage;
+    const { length, moment, kinds, follow, isBesideLog } = this.#stage;
     this.#graph = told.cast.sides.map((_, side) =>
       told.strength
         .map(([time, shares]) => `${(100 * moment(time)) / (length || 1)},${1 - (shares[side] ?? 0)}`)
         .join(" "),
     );
-    const kind = "fighters" in told.replay ? "transcript" : null;
     this.element = h(
       ".player",
-      { class: kind, onkeydown: (event) => event instanceof KeyboardEvent && this.#press(event) },
+      {
+        class: isBesideLog && "transcript",
+        onkeydown: (event) => event instanceof KeyboardEvent && this.#press(event),
+      },
       h(".card.screen", { tabindex: 0, "aria-label": "Battle" }, this.#stage.element),
+      kinds &&
+        h(
+          "ul.kinds",
+          { "aria-label": "Key" },
+          kinds.map(({ sign, name }) => h("li", {}, sign, name)),
+        ),
       this.#controls,
       h(".card.story", {}, this.#heading, this.#log),
+      summary(told, follow),
     );
     this.#draw();
   }
 
   play() {
     this.pause();
-    if (this.#now >= this.#stage.length) this.#now = 0;
+    this.#now = this.#moment() % (this.#stage.length || 1);
     this.#selected = null;
     let [last, redrawn] = [performance.now(), 0];
     const tick = () => {
@@ -108,6 +121,11 @@ export class Player {
     this.#draw();
   }
 
+  /** The stage shows the moment of a chosen line, while the log keeps those after it. */
+  #moment() {
+    return this.#selected === null ? this.#now : this.#stage.when(this.#selected);
+  }
+
   /** How many of the shown lines have happened. */
   #passed() {
     const { lines } = this.#shown;
@@ -141,8 +159,8 @@ export class Player {
   }
 
   #draw(showsLatest = true) {
-    const stage = this.#stage;
-    stage.draw(this.#now, this.#selected);
+    const [stage, moment] = [this.#stage, this.#moment()];
+    stage.draw(moment, this.#selected);
     /** @param {string} speed */
     const setSpeed = (speed) => {
       this.#speed = speed;
@@ -161,15 +179,16 @@ export class Player {
         s("svg", { viewBox: "0 -0.1 100 1.2", preserveAspectRatio: "none", "aria-hidden": true }, graph),
         h("input", {
           type: "range",
-          max: stage.length,
+          // As a share, since a browser rounds a length and would stop short of the last line.
+          max: 1,
           step: "any",
-          value: this.#now,
+          value: moment / (stage.length || 1),
           "aria-label": "Time",
-          "aria-valuetext": stage.clock(this.#now),
-          oninput: (event) => this.#seek(event.currentTarget.valueAsNumber),
+          "aria-valuetext": stage.clock(moment),
+          oninput: (event) => this.#seek(event.currentTarget.valueAsNumber * stage.length),
         }),
       ),
-      h("time", {}, stage.clock(this.#now)),
+      h("time", {}, stage.clock(moment)),
       select(
         SPEEDS.map((speed) => [speed, `${speed}×`]),
         this.#speed,
@@ -191,18 +210,17 @@ export class Player {
     };
     const items = lines.slice(start, end).map((index) => {
       const [line, isOpen] = [this.#told.log[index], index === this.#selected];
-      const item =
-        line &&
-        logLine(line, this.#stage.clock(this.#stage.when(index)).replace("Round ", "R"), isOpen, () =>
-          this.#select(isOpen ? null : index),
-        );
+      const explain = this.#stage.explanation?.(index);
+      const steps = explain && { steps: isOpen ? explain() : [] };
+      const time = this.#stage.clock(this.#stage.when(index)).replace("Round ", "R");
+      const item = line && logLine({ ...line, ...steps }, time, isOpen, () => this.#select(isOpen ? null : index));
       item?.setAttribute("data-key", `${index}`);
       return item;
     });
     render(
       this.#heading,
       h("h3", {}, name ?? "Log"),
-      name ? button("Show all", () => this.#narrow(null, [])) : h("span.muted", {}, "Click a hit for its arithmetic"),
+      name ? button("Show all", () => this.#narrow(null, [])) : h("span.muted", {}, "Click a line for its figures"),
     );
     render(
       this.#log,

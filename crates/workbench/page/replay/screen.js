@@ -5,7 +5,7 @@
 import { Task } from "../api.js";
 import { byId, h, render } from "../dom.js";
 import { firstWins } from "../odds.js";
-import { draft, fightKey, isPlayable, request, state } from "../state.js";
+import { draft, fightKey, isPlayable, isRead, mistakes, request, state } from "../state.js";
 import { button, empty, figure, labelled, problemList, progressBar, team } from "../widgets.js";
 import { Player } from "./player.js";
 
@@ -50,7 +50,7 @@ async function find() {
 
 export function drawReplay() {
   if (state.view !== "replay") return player?.pause();
-  if (asked !== fightKey() && state.outline?.text === state.work.text) {
+  if (asked !== fightKey() && isRead()) {
     asked = fightKey();
     player?.pause();
     for (const task of [search, fight]) task.abandon();
@@ -80,12 +80,12 @@ function draw() {
     min: 0,
     required: true,
     value: battle,
-    onchange: ({ currentTarget }) => currentTarget.reportValidity() && watch(currentTarget.valueAsNumber, null),
+    onchange: ({ currentTarget }) => watch(currentTarget.valueAsNumber, null),
   });
-  const problems = [...(state.outline?.problems ?? []), ...search.problems, ...fight.problems];
+  const problems = [...mistakes(), ...(isPlayable() ? [...search.problems, ...fight.problems] : [])];
   const report = fight.isStale ? null : fight.result;
   holder.hidden = !isPlayable() || problems.length > 0;
-  holder.classList.toggle("stale", fight.isStale);
+  holder.classList.toggle("stale", fight.isStale || !isRead() || state.waiting.length > 0);
   render(
     top,
     isPlayable()
@@ -101,7 +101,7 @@ function draw() {
             state.outline?.cast?.sides.map((side, index) => h("span", { class: team(index) }, side.name)),
           ),
         )
-      : !problems.length && empty("Nobody to watch yet", h("p", {}, "A battle needs two sides.")),
+      : !problems.length && empty("Nobody to watch yet", h("p", {}, "A battle needs two sides, each with a unit.")),
     problemList(problems),
     !holder.hidden && h("h2.verdict", {}, report?.verdict ?? "Playing the battle…"),
   );

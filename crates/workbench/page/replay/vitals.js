@@ -27,7 +27,8 @@ export function vitalsStage({ replay, log, cast }) {
   let drawn = "";
   return {
     element,
-    length: replay.duration,
+    isBesideLog: true,
+    length: Math.max(replay.duration, log.at(-1)?.time ?? 0),
     when: (line) => log[line]?.time ?? 0,
     moment: (time) => time,
     clock: seconds,

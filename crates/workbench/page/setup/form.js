@@ -1,95 +1,97 @@
-// Forms made from a ruleset's JSON Schema, so that every field it gains can be edited at once.
+// Forms made from the model's parameters and the rules' schema, so that every field that a ruleset gains can be edited at once.
 
-/** @import { Edit, PlacedProblem, Json } from "../shapes.js" */
+/** @import { PlacedProblem, Json } from "../shapes.js" */
 /** @import { Schema } from "../types.js" */
-/** @import { Attributes } from "../dom.js" */
-import { isTable, toml, valueAt } from "../document.js";
+/** @import { Attributes, Child } from "../dom.js" */
+import { isTable, toml } from "../document.js";
 import { h } from "../dom.js";
-import { edit, schemaOf, state, written } from "../state.js";
-import { fold, iconButton, prose, select, words } from "../widgets.js";
+import { changed, edit, mistakes, state, written } from "../state.js";
+import { figure, iconButton, prose, select, words } from "../widgets.js";
+import { isPickable, levelsOf, namedBy, picker } from "./names.js";
+import { allows, partOf, schemaAt, shapes } from "./schema.js";
+import { inForce, keysInForce, nameOf, parameterAt, set } from "./values.js";
 
-/** The shapes that a value may have, other than null. @param {Schema | boolean | undefined} schema @returns {Schema[]} */
-export function shapes(schema) {
-  if (typeof schema !== "object") return [];
-  if (schema.$ref) return shapes(schemaOf(state.rules)?.$defs?.[schema.$ref.replace("#/$defs/", "")]);
-  const options = schema.allOf ?? schema.anyOf ?? schema.oneOf;
-  if (options) return options.flatMap(shapes);
-  return [schema.type]
-    .flat()
-    .filter((type) => type !== "null")
-    .map((type) => ({ ...schema, ...(type && { type }) }));
-}
-
-/** The fields of the table at `path` in a scenario. `*` stands for any entry. @param {string[]} path */
-export function fieldsAt(...path) {
-  let found = shapes(schemaOf(state.rules));
-  for (const key of path) {
-    found = found.flatMap((it) => shapes(key === "*" ? it.additionalProperties || it.items : it.properties?.[key]));
-  }
-  return found.find((it) => it.properties)?.properties ?? {};
-}
+const DEEPEST = 7;
+const MOST_FOUND = 60;
 
 /** @param {Json | undefined} value */
 const shown = (value) => (value == null ? "" : typeof value === "string" ? value : toml(value));
 
 /** @param {string[]} path */
-export function problemsUnder(path) {
-  return state.outline?.problems.filter((problem) => `${problem.path}.`.startsWith(`${path.join(".")}.`)) ?? [];
-}
+export const problemsUnder = (path) =>
+  mistakes().filter((problem) => `${problem.path}.`.startsWith(`${path.join(".")}.`));
 
 /** @param {PlacedProblem[]} problems */
 export const inlineProblems = (problems) =>
   problems.map(({ message, help }) => h("p.problem", {}, prose(help ? `${message}: ${help}` : message)));
 
-/** @param {string[]} path @param {Schema[]} options @param {Json | undefined} value @param {Attributes} attributes */
-function control(path, options, value, attributes) {
-  /** @param {Omit<Edit, "path">} change */
-  const set = (change) => edit([{ path, ...change }]);
+/** @param {string[]} path @param {Schema} schema @param {Json | undefined} value @param {Attributes} attributes */
+function control(path, schema, value, attributes) {
+  // Where the schema is silent, a number might as well be dice or a formula, and is typed as TOML.
+  const isSwitch = parameterAt(path)?.kind === "switch" && !shapes(schema).some((it) => it.type);
+  const options = isSwitch ? shapes({ type: "boolean" }) : shapes(schema);
   /** @param {string[]} types */
   const isOnly = (...types) => options.length > 0 && options.every((it) => types.includes(`${it.type}`));
   const named = options.flatMap((it) => it.enum ?? it.const ?? []).filter((it) => typeof it === "string");
-  if (isOnly("boolean")) {
-    const checked = value === true;
+  // A value of the wrong type is shown as it is written, so that it can be mended.
+  const isA = (/** @type {string} */ type) => value == null || typeof value === type;
+  if (isOnly("boolean") && isA("boolean") && schema.type?.includes("null")) {
+    const choose = (/** @type {string} */ word) => set(path, word ? word === "true" : null);
+    return select(
+      [
+        ["", "Default"],
+        ["true", "Yes"],
+        ["false", "No"],
+      ],
+      shown(value),
+      choose,
+      attributes,
+    );
+  }
+  if (isOnly("boolean") && isA("boolean")) {
+    const checked = (value ?? schema.default) === true;
     return h("input", {
       ...attributes,
       type: "checkbox",
       checked,
-      onchange: (event) => set({ value: event.currentTarget.checked }),
+      onchange: (event) => set(path, event.currentTarget.checked),
     });
   }
   if (isOnly("string") && options.every((it) => it.enum ?? it.const)) {
     const choices = [...new Set([shown(value), ...named])]
       .sort()
       .map((it) => it || /** @type {const} */ (["", "Default"]));
-    return select(choices, shown(value), (word) => set({ value: word || null }), attributes);
+    return select(choices, shown(value), (word) => set(path, word || null), attributes);
   }
-  if (isOnly("number", "integer")) {
+  if (isOnly("number", "integer") && isA("number")) {
     return h("input", {
       ...attributes,
       type: "number",
       step: isOnly("integer") ? 1 : "any",
       value: shown(value),
       placeholder: "default",
-      oninput: ({ currentTarget }) => currentTarget.value && set({ value: currentTarget.valueAsNumber }),
-      onchange: ({ currentTarget }) => currentTarget.value || set({ value: null }),
+      oninput: ({ currentTarget: box }) => box.value && box.validity.valid && set(path, box.valueAsNumber),
+      onchange: ({ currentTarget }) => currentTarget.value || set(path, null),
     });
   }
-  const isNames =
+  const isWords =
     isOnly("array") &&
-    options.every((it) => shapes(it.items).some((item) => item.type === "string")) &&
+    options.every((it) => allows(it.items, "string")) &&
     [value ?? []].flat().every((it) => typeof it === "string" && !it.includes(","));
   /** @param {string} text */
   const change = (text) => {
-    if (isNames)
-      return set({
-        value: text
+    if (isWords)
+      return set(
+        path,
+        text
           .split(",")
           .map((it) => it.trim())
           .filter(Boolean),
-      });
-    return set(!text.trim() ? { value: null } : isOnly("string") ? { value: text } : { typed: text });
+      );
+    if (!text.trim()) return set(path, null);
+    return isOnly("string") ? set(path, text) : edit([{ path, typed: text }]);
   };
-  const text = isNames ? [value ?? []].flat().join(", ") : shown(value);
+  const text = isWords ? [value ?? []].flat().join(", ") : shown(value);
   const isLong = text.includes("\n") || text.length > 40;
   return h(isLong ? "textarea" : "input", {
     ...attributes,
@@ -97,69 +99,164 @@ function control(path, options, value, attributes) {
     rows: isLong ? Math.min(12, Math.max(3, text.split("\n").length)) : null,
     class: text.includes("\n") && "grid-text",
     spellcheck: "false",
-    placeholder: isNames ? "name, name" : "default",
+    placeholder: isWords ? "word, word" : "default",
     onchange: (event) => change(event.currentTarget.value),
   });
 }
 
-/** A table whose keys the user chooses, such as skills. @param {string[]} path @param {Schema} inner @param {Json | undefined} value */
-function entries(path, inner, value) {
-  const keys = Object.keys({ ...(isTable(value) && value), ...Object(written(...path)) });
-  const isNumeric = shapes(inner).some((it) => it.type === "number" || it.type === "integer");
-  const adder = h("input.adder", {
+/** The keys of the table at a path: the schema's, the model's and the scenario's own. @param {string[]} path */
+export function keysAt(...path) {
+  const [listed, own] = [shapes(schemaAt(...path)).find((it) => it.properties)?.properties, written(...path)];
+  return [...new Set([...Object.keys(listed ?? {}), ...keysInForce(path), ...Object.keys(isTable(own) ? own : {})])];
+}
+
+/** Whether a value is shown as a fold of others. @param {string[]} path @param {Schema} schema */
+function hasParts(path, schema) {
+  const own = written(...path);
+  const value = own ?? inForce(path);
+  const table = shapes(schema).find((it) => it.properties ?? it.additionalProperties);
+  if (path.length >= DEEPEST || (namedBy(path, schema) && isPickable(schema, value))) return false;
+  // Nested tables that stand for dotted keys would be listed beside those keys, so they stay text.
+  const isDotted = [...keysInForce(path), ...Object.keys(own ?? {})].some((key) => key.includes("."));
+  if (isDotted && Object.values(own ?? {}).some(isTable)) return false;
+  if (isTable(value) || !table) return isTable(value);
+  if (Array.isArray(value)) return own === undefined && !allows(schema, "array");
+  return value == null && !(table.properties && allows(schema, "string"));
+}
+
+/** Adds to a table whose keys the user chooses, such as skills. @param {string[]} path @param {Schema} schema */
+function adder(path, schema) {
+  if (shapes(schema).some((it) => it.properties) && !shapes(schema).some((it) => it.additionalProperties)) return null;
+  const inner = partOf(schema, "");
+  const first = allows(inner, "number", "integer") || !shapes(inner).length ? 1 : allows(inner, "object") ? {} : "";
+  return h("input.adder", {
     placeholder: "Add by name",
     "aria-label": `Add to ${path.at(-1)}`,
     onchange: ({ currentTarget }) => {
       const key = currentTarget.value.trim();
       currentTarget.value = "";
-      if (key && !keys.includes(key)) edit([{ path: [...path, key], value: isNumeric ? 1 : {} }]);
+      if (key && !keysAt(...path).includes(key)) set([...path, key], first);
     },
   });
-  return [...keys.map((key) => field([...path, key], inner, valueAt(value, [key]), key)), adder];
 }
 
-/**
- * One value, or a fold of them. `inherited` is what it is unless the scenario says otherwise.
- * @param {string[]} path @param {Schema} schema @param {Json | undefined} inherited
- * @returns {HTMLElement}
- */
-export function field(path, schema, inherited, label = words(path.at(-1) ?? "")) {
-  const [options, own] = [shapes(schema), written(...path)];
-  const usual = inherited ?? schema.default;
-  const value = own ?? usual;
-  const table = options.find((it) => it.properties ?? it.additionalProperties);
-  // Nested tables that stand for dotted keys would be listed beside those keys, so they stay text.
-  const isFreeForm = table?.additionalProperties === true && Object.values(own ?? {}).some(isTable);
-  const isAwaitingName = value == null && table?.properties && options.some((it) => it.type === "string");
-  const isBlank = value == null || (own === undefined && Array.isArray(value) && !value.length);
-  if (table && !isFreeForm && !isAwaitingName && (isBlank || isTable(value)) && path.length < 7) {
-    const inside = table.properties
-      ? fields(path, table.properties, usual)
-      : entries(
-          path,
-          typeof table.additionalProperties === "object" ? table.additionalProperties : { type: "number" },
-          usual,
-        );
-    const element = fold(label, h(".form", {}, inside));
-    element.classList.toggle("own", own !== undefined);
-    element.classList.toggle("has-problems", problemsUnder(path).length > 0);
-    return element;
+/** The folds that the user has opened or closed. @type {Map<string, boolean>} */
+const toggled = new Map();
+
+/** A fold whose content is made only while it is open. @param {string} key @param {string} title @param {() => Child} content */
+export function lazyFold(key, title, content, { isOpen = false, classes = "" } = {}) {
+  const name = `${state.opened} ${key}`;
+  // One that opens by itself stays open when the reason has gone.
+  if (isOpen && !toggled.has(name)) toggled.set(name, true);
+  const open = toggled.get(name) ?? false;
+  /** @param {Event} event */
+  const onclick = (event) => {
+    event.preventDefault();
+    toggled.set(name, !open);
+    changed();
+  };
+  const attributes = { "data-key": key, "data-lazy": true, class: classes || null, open };
+  return h("details", attributes, h("summary", { onclick }, title), open && h(".form", {}, content()));
+}
+
+/** A key that the rules do not list is the user's own, and stays as it is spelt. @param {string[]} path */
+function labelOf(path) {
+  const [key = "", parent] = [path.at(-1), shapes(schemaAt(...path.slice(0, -1)))];
+  const isListed = parent.some((it) => Object.hasOwn(it.properties ?? {}, key));
+  return isListed || !parent.some((it) => it.additionalProperties) ? words(key) : key;
+}
+
+/** One value, or a fold of them. @param {string[]} path @returns {HTMLElement} */
+export function field(path, label = labelOf(path)) {
+  const [schema, own, id, problems] = [schemaAt(...path), written(...path), path.join("."), problemsUnder(path)];
+  const named = namedBy(path, schema);
+  const isNeeded = shapes(schemaAt(...path.slice(0, -1))).some((it) => it.required?.includes(path.at(-1) ?? ""));
+  const reset = own !== undefined && !isNeeded && iconButton("undo", `Reset ${label}`, () => set(path, null));
+  if (hasParts(path, schema)) {
+    const classes = `${own === undefined ? "" : "own"} ${problems.length ? "has-problems" : ""}`.trim();
+    const content = () => [
+      fields(path),
+      adder(path, schema),
+      inlineProblems(problems.filter((it) => it.path === id)),
+      reset && h(".field", {}, h("span.muted", {}, "Reset all of it"), reset),
+    ];
+    return lazyFold(id, label, content, { isOpen: problems.length > 0, classes });
   }
-  const [id, problems] = [path.join("."), problemsUnder(path)];
-  const about = schema.description ?? options.find((it) => !it.const)?.description;
+  const value = own ?? inForce(path);
+  const [least, most] = parameterAt(path)?.range ?? [];
+  const description = schema.description ?? shapes(schema).find((it) => !it.const)?.description;
+  const range = least !== undefined && most !== undefined && `From ${figure(least)} to ${figure(most)}.`;
+  const about = [description, range].filter(Boolean).join(" ") || null;
   return h(
     ".field",
     { class: own !== undefined && "own", "data-key": id },
     h("label", { for: id, title: about, class: about && "explained" }, label),
-    control(path, options, value, { id, "aria-invalid": problems.length > 0, "aria-description": about }),
-    own !== undefined && iconButton("undo", `Reset ${label}`, () => edit([{ path, value: null }])),
+    named && isPickable(schema, value)
+      ? picker(path, schema, value, named, label)
+      : control(path, schema, value, { id, "aria-invalid": problems.length > 0, "aria-description": about }),
+    reset,
     inlineProblems(problems),
     about && h("p.about", { "aria-hidden": true }, prose(about)),
   );
 }
 
-/** @param {string[]} path @param {Record<string, Schema>} properties @param {Json | undefined} inherited @param {(key: string) => boolean} isShown */
-export function fields(path, properties, inherited = null, isShown = () => true) {
-  const keys = Object.keys(properties).filter(isShown);
-  return keys.map((key) => field([...path, key], properties[key] ?? {}, valueAt(inherited, [key])));
+/** Those of a table. @param {string[]} path @param {string[]} keys @returns {HTMLElement[]} */
+export const fields = (path, keys = keysAt(...path)) => keys.map((key) => field([...path, key]));
+
+/** The same, or with a query those at any depth whose names hold its words. @param {string[]} path @param {string[]} keys @param {string} query */
+export function foundFields(path, keys, query) {
+  const wanted = query.toLowerCase().split(/\s+/).filter(Boolean);
+  if (!wanted.length) return fields(path, keys);
+  /** @param {string[]} at @returns {string[][]} */
+  const leaves = (at) => {
+    // A table that is absent may have parts that have parts, without end.
+    const isThere = at.length <= path.length + 1 || (written(...at) ?? inForce(at)) != null;
+    return hasParts(at, schemaAt(...at)) ? (isThere ? keysAt(...at) : []).flatMap((key) => leaves([...at, key])) : [at];
+  };
+  const label = (/** @type {string[]} */ at) =>
+    words(
+      at
+        .slice(path.length)
+        .join(" ")
+        .replace(/^settings /, ""),
+    );
+  const matches = (/** @type {string[]} */ at) => wanted.every((word) => label(at).toLowerCase().includes(word));
+  const found = keys.flatMap((key) => leaves([...path, key])).filter(matches);
+  const more = found.length - MOST_FOUND;
+  const note = more > 0 ? `and ${more} more` : !found.length && "Nothing matches that.";
+  return [found.slice(0, MOST_FOUND).map((at) => field(at, label(at))), note && h("p.muted", {}, note)];
+}
+
+/** @param {string} label @param {string} query @param {(query: string) => void} take */
+export const searchBox = (label, query, take) =>
+  h("input", {
+    type: "search",
+    value: query,
+    placeholder: label,
+    "aria-label": label,
+    "data-key": "search",
+    oninput: ({ currentTarget }) => {
+      take(currentTarget.value);
+      changed();
+    },
+  });
+
+/** What the scenario's own text says in a table, in a few words for each value. @param {string[]} path @param {string[]} apartFrom @returns {string[]} */
+export function ownValues(path, apartFrom = [], depth = path.length) {
+  const table = written(...path);
+  return Object.entries(isTable(table) ? table : {}).flatMap(([key, value]) => {
+    const at = [...path, key];
+    const [schema, label] = [schemaAt(...at), words(at.slice(depth).join(" "))];
+    const named = isPickable(schema, value) && namedBy(at, schema);
+    if (apartFrom.includes(key)) return [];
+    if (named && [value].flat().every((it) => typeof it === "string" || it === value)) {
+      const names = Object.entries(levelsOf(value)).map(([word, level]) => {
+        const count = isTable(value) ? ` ${level}` : level === 1 ? "" : ` ×${level}`;
+        return nameOf(named.section, word) + count;
+      });
+      return `${label}: ${names.join(", ") || "none"}`;
+    }
+    if (isTable(value)) return ownValues(at, [], depth);
+    return value === true ? label : `${label} ${shown(value).replace(/(?<=^.{20}).+/su, "…")}`;
+  });
 }

@@ -1,74 +1,41 @@
-// Searching the units that a scenario could field.
+// Searching the units, abilities, items and so on that a scenario could name.
 
-/** @import { Draft, RosterEntry } from "../shapes.js" */
+/** @import { Draft, RosterEntry, RosterQuery } from "../shapes.js" */
 import { call } from "../api.js";
-import { h, render } from "../dom.js";
-import { dialog, form } from "../widgets.js";
+import { choose } from "../choose.js";
+import { figure } from "../widgets.js";
 
-const MOST_SHOWN = 80;
-/** @type {Record<string, string>} */
-const ORIGINS = { scenario: "this scenario", map: "your files", other: "not trainable" };
+/** In the order in which they are offered. */
+const ORIGINS = { scenario: "this scenario", map: "your files", stock: "", other: "not trainable" };
 
-/** @param {RosterEntry} unit */
-function summary({ facts: { race, kind, class: calling, level, gold, cost, life, max_hp, damage, hero } }) {
-  const [price, health] = [gold || cost, life || max_hp];
-  const rank = hero ? "hero" : level && `level ${level}`;
-  const parts = [
-    race || kind || calling,
-    rank,
-    price && `${price} gold`,
-    health && `${health} HP`,
-    damage && `${damage} damage`,
-  ];
-  return parts.filter(Boolean).join(" · ");
-}
-
-/** Names that start with the query come first, and then the user's own units. @param {RosterEntry[]} roster @param {string} query */
-function search(roster, query) {
-  const wanted = query.toLowerCase().split(/\s+/).filter(Boolean);
-  /** @param {RosterEntry} unit */
-  const matches = (unit) => {
-    const text = `${unit.name} ${unit.id} ${summary(unit)} ${ORIGINS[unit.origin] ?? ""}`.toLowerCase();
-    return wanted.every((word) => ` ${text}`.includes(` ${word}`) || (word.length > 3 && text.includes(word)));
-  };
-  /** @param {RosterEntry} unit */
-  const rank = (unit) =>
-    (unit.name.toLowerCase().startsWith(wanted.join(" ")) ? 0 : 4) +
-    ["scenario", "map", "stock", "other"].indexOf(unit.origin);
-  return roster.filter(matches).sort((a, b) => rank(a) - rank(b));
-}
-
-/** Resolves to the unit that the user chooses. @param {string} title @param {Draft} draft */
-export async function chooseUnit(title, draft) {
-  /** @type {RosterEntry[]} */
-  const roster = await call("roster", draft);
-  return dialog(title, (/** @type {(unit: RosterEntry) => void} */ close) => {
-    const list = h(".choices");
-    let found = roster;
-    /** @param {RosterEntry} unit */
-    const row = (unit) =>
-      h(
-        "button",
-        { type: "button", onclick: () => close(unit) },
-        h("strong", {}, unit.name),
-        h("code", {}, unit.id),
-        ORIGINS[unit.origin] && h("span.tag", {}, ORIGINS[unit.origin]),
-        h("span.muted", {}, summary(unit)),
-      );
-    /** @param {string} query */
-    const update = (query) => {
-      found = search(roster, query);
-      const more = found.length - MOST_SHOWN;
-      const note = more > 0 ? `and ${more} more` : !found.length && "No unit matches that.";
-      render(list, found.slice(0, MOST_SHOWN).map(row), note && h("p.muted", {}, note));
-    };
-    update("");
-    const box = h("input", {
-      type: "search",
-      placeholder: `Search ${roster.length} units by name, id, race or class`,
-      "aria-label": "Search the roster",
-      oninput: (event) => update(event.currentTarget.value),
+/** @param {RosterEntry} entry */
+function summary({ id, facts }) {
+  const told = Object.entries(facts)
+    .filter(([, value]) => value !== id)
+    .map(([path, value]) => {
+      const key = path.replace(/[._]/g, " ").replaceAll('"', "");
+      if (typeof value === "number") return `${key} ${figure(value)}`;
+      return value === true ? key : /\d/.test(`${value}`) ? `${key} ${value}` : `${value}`.replaceAll("_", " ");
     });
-    return form(() => found[0] && close(found[0]), box, list);
-  });
+  return told.join(" · ");
 }
+
+/** Resolves to the definition that the user chooses. @param {string} title @param {RosterQuery} query */
+export async function chooseDefinition(title, query) {
+  const section = query.section ?? "units";
+  const label = section === "units" ? "Search the roster" : `Search the ${section}`;
+  return choose({ title, label }, await call("roster", query), (entry) => ({
+    name: entry.name,
+    code: entry.id,
+    tag: entry.is_suggested
+      ? "suggested"
+      : entry.origin === "other" && section !== "units"
+        ? ""
+        : ORIGINS[entry.origin],
+    about: summary(entry),
+    rank: entry.is_suggested ? -1 : Object.keys(ORIGINS).indexOf(entry.origin),
+  }));
+}
+
+/** @param {string} title @param {Draft} draft */
+export const chooseUnit = (title, draft) => chooseDefinition(title, draft);

@@ -2,19 +2,23 @@
 
 import { renamedFor } from "../document.js";
 import { byId, h, render } from "../dom.js";
-import { chooseFile, MAPS, mayLeave, openStarter, RULE_TITLES } from "../files.js";
+import { chooseFile, MAPS, mayLeave, openBlank, openStarter, RULE_TITLES } from "../files.js";
 import { changed, edit, isRead, state, written } from "../state.js";
-import { button, empty, fold, segments, select } from "../widgets.js";
-import { field, fields, fieldsAt } from "./form.js";
+import { button, empty, segments, select } from "../widgets.js";
+import { definitionEditor } from "./definition.js";
+import { focused } from "./focus.js";
+import { fields, foundFields, keysAt, lazyFold, problemsUnder, searchBox } from "./form.js";
+import { sections } from "./sections.js";
 import { sides } from "./sides.js";
 import { textEditor } from "./text.js";
-import { unitForm } from "./unit.js";
+import { askForValues } from "./values.js";
 
 const DATA_KEYS = ["patch", "game", "map", "data_set", "include"];
 /** These share their units and fields, so a scenario can move between them. */
 const REAL_TIME = ["wc3", "openrealm"];
 
 let mode = "forms";
+let search = { opened: 0, query: "" };
 
 /** @param {string} chosen */
 function setMode(chosen) {
@@ -50,26 +54,33 @@ function forms() {
       button("Show the text", () => setMode("text")),
     );
   }
-  const all = fieldsAt();
-  return (
-    unitForm() ?? [
-      sides(),
-      h(
-        "section.card.options",
-        {},
-        fold(
-          "Where the units come from",
-          h("p.muted", {}, state.outline.data),
-          button("Use a map or a file's units", addData),
-          h(
-            ".form",
-            {},
-            fields([], all, null, (key) => DATA_KEYS.includes(key)),
-          ),
-        ),
-        ["field", "settings", "research", "budget"].map((key) => all[key] && field([key], all[key], null)),
-      ),
-    ]
+  const focus = focused();
+  return focus ? definitionEditor(focus) : [sides(), options(), sections()];
+}
+
+/** Whatever the rules have besides sides and definitions. */
+function options() {
+  const query = search.opened === state.opened ? search.query : "";
+  const elsewhere = ["rules", "sides", ...DATA_KEYS, ...(state.rules?.sections ?? [])];
+  const sources = keysAt().filter((key) => DATA_KEYS.includes(key));
+  const data = () => [
+    h("p.muted", {}, state.outline?.data),
+    button("Use a map or a file's units", addData),
+    fields([], sources),
+  ];
+  const isOpen = sources.some((key) => problemsUnder([key]).length);
+  return h(
+    "section.card.options.form",
+    { "aria-label": "Settings", "data-key": "options" },
+    searchBox("Find a setting", query, (text) => {
+      search = { opened: state.opened, query: text };
+    }),
+    !query && lazyFold("data", "Where the units come from", data, { isOpen }),
+    foundFields(
+      [],
+      keysAt().filter((key) => !elsewhere.includes(key)),
+      query,
+    ),
   );
 }
 
@@ -82,8 +93,14 @@ export function drawSetup() {
       ".row",
       { "data-key": "modes" },
       select(rules, state.rules?.name ?? "", chooseRules, { "aria-label": "Rules" }),
+      button("New", async () => (await mayLeave()) && openBlank(state.rules?.name ?? ""), {
+        title: "Starts a blank scenario",
+      }),
       segments("Edit in", ["forms", ["text", "TOML"]], mode, setMode),
     ),
     mode === "text" ? textEditor() : forms(),
   );
+  const focus = focused();
+  const definition = focus && { section: focus.section, word: focus.identity?.id ?? focus.word };
+  if (mode === "forms") askForValues(definition ? { definition, entry: focus.entry } : null);
 }

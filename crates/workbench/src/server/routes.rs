@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{StatusCode, Uri, header};
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -27,8 +28,23 @@ pub fn router(jobs: Arc<Jobs>, access: Arc<AccessControl>) -> Router {
         .route("/api/stop", post(jobs::stop))
         .fallback_service(get(page))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
-        .layer(axum::middleware::from_fn_with_state(access, access::guard))
+        .layer(from_fn_with_state(jobs.clone(), keep_to_folder))
+        .layer(from_fn_with_state(access, access::guard))
         .with_state(jobs)
+}
+
+/// Every answer carries a mark of the served folder, which the page sends back. A page that was opened on another
+/// folder's server at this address is refused, since its files' names would mean other files here.
+async fn keep_to_folder(State(jobs): State<Arc<Jobs>>, request: Request, next: Next) -> Response {
+    const HEADER: &str = "warmath-folder";
+    let folder = jobs.bench.folder.root().to_string_lossy().into_owned();
+    let mark = HeaderValue::from(warmath::core::save::hash(&folder));
+    if request.headers().get(HEADER).is_some_and(|meant| *meant != mark) {
+        return (StatusCode::CONFLICT, folder).into_response();
+    }
+    let mut response = next.run(request).await;
+    response.headers_mut().insert(HEADER, mark);
+    response
 }
 
 async fn page(uri: Uri) -> Response {

@@ -2,5 +2,6 @@
 
 mod client;
 mod files;
+mod forms;
 mod guards;
 mod work;
