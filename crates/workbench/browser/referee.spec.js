@@ -276,3 +276,20 @@ test("a siege shows its walls, objective and reinforcements at the table and in 
     await bench.press("Replay");
   }
 });
+
+test("an objective and a withdrawal are set at the table, and decide the battle", async ({ bench, page }) => {
+  await setOut(bench, field('{ unit = "swordsman", at = [0, 0] }', '{ unit = "marauder", at = [7, 7] }'));
+  await bench.press("Units");
+  await page.getByText("Objective and withdrawal").click();
+  await page.getByLabel("Barony withdraws past").fill("40");
+  await page.getByLabel("Hold until round").fill("1");
+  for (const name of ["Barony", "Northmen"]) {
+    await bench.press(`Place for ${name}`);
+    await click(page, [6, 6]);
+  }
+  await expect(page.locator("#table .objective.side-1 .held")).toHaveCount(7);
+  await bench.press("Play");
+  await expect(seat(page, "Barony")).toContainText("withdraws past 40%");
+  await bench.press("The round");
+  await expect(region(page, "Round")).toContainText("Northmen held the objective until round 1");
+});

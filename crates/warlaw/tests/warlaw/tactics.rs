@@ -69,7 +69,7 @@ fn the_commander_uses_the_whole_art_of_war() {
     let army = "2 legionaries, 1 berserker, 1 guard, 1 archer, 1 knight, 1 battle mage";
     let scenario = prepare(&mirror(army, ["commander"; 2]));
     let lines: Vec<_> =
-        (0..10).flat_map(|index| scenario.fight(BattleId { seed: 1, index }).log).collect();
+        (0..40).flat_map(|index| scenario.fight(BattleId { seed: 1, index }).log).collect();
     for deed in [
         "shoots",
         "casts",
@@ -87,7 +87,8 @@ fn the_commander_uses_the_whole_art_of_war() {
         let has = |label: &str| line.steps.iter().any(|step| step.label == label);
         has("cavalry charge") && (has("flank") || has("rear"))
     };
-    assert!(lines.iter().any(charges_flank));
+    // About one battle in five has such a charge.
+    assert!(lines.iter().filter(|line| charges_flank(line)).count() >= 4);
 }
 
 #[test]

@@ -7,6 +7,7 @@ import { DIRECTIONS, isSamePlace } from "../hexmap.js";
 import { chooseUnit } from "../setup/roster.js";
 import { draft } from "../state.js";
 import { button, checkbox, fold, form, labelled, select, team, words } from "../widgets.js";
+import { aimsFold, isPlacingObjective, placeObjective } from "./aims.js";
 import { act, askTable, decide, selectUnit, table } from "./session.js";
 
 /** The unit that the next click brings on. @type {{ side: number, unit: string, name: string } | null} */
@@ -14,6 +15,7 @@ let recruit = null;
 
 /** Picks up the unit in a hex, or puts the one in hand there. @param {View} view @param {Pair} at */
 export function place(view, at) {
+  if (isPlacingObjective()) return placeObjective(view, at);
   const occupant = view.units.findIndex((unit) => unit.status === "present" && isSamePlace(unit.at, at));
   const joining = recruit;
   recruit = null;
@@ -114,6 +116,7 @@ function houseRule() {
 
 /** @param {View} view @param {string[]} formations */
 export function unitsPanel(view, formations) {
+  const awaited = isPlacingObjective() ? "objective" : recruit?.name;
   const armies = view.sides.map(({ name }, side) => [
     h("h4", {}, name),
     h(
@@ -138,9 +141,10 @@ export function unitsPanel(view, formations) {
       h(
         "p.muted",
         {},
-        recruit ? `Click the hex for the new ${recruit.name}.` : "Click a unit, then an empty hex to put it there.",
+        awaited ? `Click the hex for the new ${awaited}.` : "Click a unit, then an empty hex to put it there.",
       ),
       armies,
+      !view.is_duel && aimsFold(view),
       houseRule(),
     ),
     overrides(view, formations),
