@@ -1,14 +1,13 @@
 //! Answers a request and delivers the answer.
 
 use std::ffi::OsString;
-use std::path::is_separator;
 use std::sync::Arc;
 
 use warmath::core::Problem;
 use warmath::files::Watched;
 use warmath::lab::Threads;
 use warmath::{Answer, Ask, Error, Finding, Request, Subject, Warmath, printable};
-use warmath_report::{Page, Table, xlsx};
+use warmath_report::{Page, Table, command_line, xlsx};
 
 use crate::options::{Output, Play};
 use crate::outputs::Format;
@@ -24,8 +23,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(warmath: Warmath, arguments: &[OsString], connect: Connect<'a>) -> Self {
-        let words = arguments.iter().skip(1).map(|word| quoted(&word.to_string_lossy()));
-        let command = ["warmath".into()].into_iter().chain(words).collect::<Vec<_>>().join(" ");
+        let command = command_line(arguments.iter().skip(1).map(|word| word.to_string_lossy()));
         let inputs = Arc::new(Watched::new(warmath.files().clone()));
         Self { warmath: warmath.with_files(inputs.clone()), command, connect, inputs }
     }
@@ -108,20 +106,6 @@ impl<'a> Session<'a> {
         destination.write(contents()?)?;
         terminal::remark(&printable(&format!("Wrote {name}")));
         Ok(())
-    }
-}
-
-/// Double quotes mean the same in every shell, as long as nothing in them is special.
-fn quoted(word: &str) -> String {
-    let is_plain = |letter: char| {
-        letter.is_alphanumeric() || is_separator(letter) || "-_.=:+".contains(letter)
-    };
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.into()
-    } else if word.chars().all(|letter| is_plain(letter) || " ,;'()".contains(letter)) {
-        format!("\"{word}\"")
-    } else {
-        shlex::try_quote(word).unwrap_or_default().into()
     }
 }
 

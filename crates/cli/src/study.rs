@@ -7,6 +7,7 @@ use warmath::core::Problem;
 use warmath::lab::matrix::Matrix;
 use warmath::lab::solve::Solve;
 use warmath::lab::sweep::Sweep;
+use warmath::lab::waves::Waves;
 use warmath::lab::weights::Weights;
 use warmath::lab::zone::Zone;
 use warmath::{Ask, Error, Finding, Subject};
@@ -18,7 +19,7 @@ use crate::{EXPECTATION_FAILED, SUCCESS};
 
 #[derive(Debug, Subcommand)]
 pub enum Study {
-    /// Set every unit against every unit for the same price, and rank them.
+    /// Set every unit against every unit for the same price, to see who counters whom.
     #[command(mut_arg("words", |words| words.value_name("UNIT").help("The units to rank, after a file if one defines them [default: all that move and fight, except heroes and creeps]")))]
     Matrix {
         #[command(flatten)]
@@ -46,6 +47,16 @@ pub enum Study {
     Weights {
         #[command(flatten)]
         weights: Weights,
+        #[command(flatten)]
+        shared: Shared,
+    },
+    /// Set towers against waves: the gold that holds each wave, and each tower's damage per gold and leaks.
+    #[command(mut_arg("words", |words| words.value_name("TOWER").help("The towers to try, after the map or scenario [default: all that it builds]")))]
+    Waves {
+        #[command(flatten)]
+        waves: Waves,
+        #[command(flatten)]
+        filters: Filters,
         #[command(flatten)]
         shared: Shared,
     },
@@ -117,6 +128,11 @@ impl Study {
             Self::Sweep { sweep, shared } => ask(Ask::Sweep(sweep), shared),
             Self::Solve { solve, shared } => ask(Ask::Solve(solve), shared),
             Self::Weights { weights, shared } => ask(Ask::Weights(weights), shared),
+            Self::Waves { mut waves, filters, shared } => {
+                let (subject, names) = shared.fighters.split();
+                waves.only.extend(names.into_iter().chain(filters.terms()));
+                session.ask(subject, Ask::Waves(waves), shared.play, &shared.output)
+            }
             Self::Diff { change, against, unpaired, shared } => {
                 let Shared { mut fighters, play, output } = shared;
                 let is_pair = fighters.words.get(1).is_some_and(|word| Subject::is_file_name(word));

@@ -5,6 +5,7 @@
 pub mod army;
 mod budget;
 mod checker;
+pub mod defence;
 pub mod dice;
 mod distribution;
 mod fight;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::army::Force;
+use crate::defence::{Ground, Lane};
 use crate::live::Live;
 use crate::roster::{Origin, Section};
 use crate::{
@@ -90,6 +91,11 @@ pub trait Contents: Any + Send + Sync {
     /// Things in the definitions that are legal but probably not meant.
     fn advice(&self) -> Vec<Problem> {
         Vec::new()
+    }
+
+    /// Reads it as a tower defence.
+    fn lane(&self, _ground: Ground) -> Result<Box<dyn Lane + '_>, Problems> {
+        Err(Problem::new("these rules have no towers and waves").into())
     }
 }
 

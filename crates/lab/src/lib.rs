@@ -22,6 +22,7 @@ pub mod sweep;
 pub mod tactics;
 mod tally;
 mod watch;
+pub mod waves;
 pub mod weights;
 pub mod zone;
 

@@ -1,10 +1,13 @@
-//! Every unit against every unit, for the same price.
+//! Every unit against every unit, for the same price: the table of counters.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use warmath_core::army::Force;
 use warmath_core::roster::titles;
+use warmath_core::table::written;
 use warmath_core::{Budget, Model, Problem, Problems, Sheet, Unsimulated};
 
 use crate::choice::{LeftOut, soldiers};
@@ -16,7 +19,7 @@ use crate::{Estimate, Lab};
 
 const MOST_UNITS: usize = 1000;
 
-/// A unit whose score is surely above this is too strong, and one as far below a half is too weak.
+/// A unit whose score is surely above this wins most of its matchups, and one as far below a half loses most.
 pub const OUTLYING_SCORE: f64 = 0.7;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +44,9 @@ pub struct Matrix {
     /// Each army has this many units [default: 1, if no unit has a price].
     #[cfg_attr(feature = "clap", arg(long))]
     pub count: Option<u32>,
+    /// The level of the heroes among them [default: 1].
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LEVEL"))]
+    pub hero_level: Option<u32>,
 }
 
 /// What the two armies of a cell have the same of.
@@ -58,12 +64,16 @@ pub struct Ranking {
     pub amount: f64,
     /// The gold that one lumber counts as, if any of the units costs lumber.
     pub lumber: Option<f64>,
-    /// The strongest first.
+    /// The level of its heroes, if one was asked for.
+    pub hero_level: Option<u32>,
+    /// The highest score first.
     pub units: Vec<Ranked>,
     /// Their opponents' ids, those that are ranked in the same order.
     pub opponents: Vec<String>,
     /// The name of each unit and opponent, by id. A name that repeats has the id after it.
     pub names: BTreeMap<String, String>,
+    /// A side of one of each, by id, as a scenario would write it: with its research and its level.
+    pub sides: BTreeMap<String, Map<String, Value>>,
     /// Each ranked unit against each opponent that it has played.
     pub cells: Vec<Matchup>,
     /// The names of units left out because they cost nothing.
@@ -102,7 +112,9 @@ pub struct Ranked {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Flag {
+    /// It wins most of its matchups. That is no verdict on its price.
     Strong,
+    /// It loses most, as healers and other support do when they fight alone.
     Weak,
     /// It scores as a weak unit does, but has something that is not simulated.
     Unjudged,
@@ -113,6 +125,8 @@ pub struct Matchup {
     pub unit: String,
     pub against: String,
     pub counts: [u32; 2],
+    /// The side that `unit` fought as, from 0. Where it fought as both, the first of those.
+    pub side: usize,
     /// The win rate, with a draw as half a win.
     pub score: Estimate,
     /// The unit's lead in health left.
@@ -150,7 +164,7 @@ impl Matrix {
         }
         if rows.len().max(columns.len()) > MOST_UNITS {
             let problem = Problem::new(format!("a matrix has at most {MOST_UNITS} units a side"));
-            return Err(problem.help("choose some with `--only`").into());
+            return Err(problem.help("choose some by name or by filter").into());
         }
 
         // No side goes first, so one order of each pair tells both.
@@ -170,24 +184,26 @@ impl Matrix {
         if fights.is_empty() {
             let help = match unpriced.len() {
                 0 if !left_out.is_empty() => format!(
-                    "{} of those chosen are heroes, towers or the like: name them, or add a filter such as `--only hero=true`",
+                    "{} of those chosen are heroes, towers or the like: name them, or add a filter such as `hero=true`",
                     left_out.len()
                 ),
-                0 => "`warmath units` lists the units and their fields".into(),
-                free => format!("{free} of those chosen have no price: try `--count 1`"),
+                0 => "name two or more, or loosen the filters".into(),
+                free => format!(
+                    "{free} of those chosen have no price: give the armies an equal `count`"
+                ),
             };
             return Err(Problem::new("there are no two units to set against each other")
                 .help(help)
                 .into());
         }
 
+        let forces = self.forces(model, rows.iter().chain(&columns), &names)?;
         let ways = if model.contents().is_ground_even() { 1 } else { 2 };
         let (goal, mut battles, mut unsimulated) = (lab.goal(5.0), 0, Vec::new());
         let mut played = BTreeMap::<_, Vec<_>>::new();
         let prepare = |index: usize| {
             let (pair, counts) = fights[index / ways];
-            let forces = pair.map(|unit| model.contents().force(&unit.id, &names[&unit.id]));
-            matchup::prepare(model, forces.each_ref(), counts, index % ways == 1)
+            matchup::prepare(model, pair.map(|unit| &forces[&unit.id]), counts, index % ways == 1)
         };
         lab.survey(
             fights.len() * ways,
@@ -241,6 +257,8 @@ impl Matrix {
                 equal == Equal::Gold
                     && rows.iter().chain(&columns).any(|it| it.traits.price.lumber > 0.0)
             }),
+            hero_level: self.hero_level,
+            sides: forces.iter().map(|(id, force)| (id.clone(), written(force))).collect(),
             left_out,
             units,
             opponents,
@@ -253,6 +271,26 @@ impl Matrix {
             battles,
             unsimulated,
         })
+    }
+
+    /// A side of one of each unit, by id.
+    fn forces<'a>(
+        &self,
+        model: &Model,
+        units: impl Iterator<Item = &'a Sheet> + Clone,
+        names: &BTreeMap<String, String>,
+    ) -> Result<BTreeMap<String, Force>, Problem> {
+        if self.hero_level.is_some() && !units.clone().any(|unit| unit.traits.hero) {
+            let problem = Problem::new("`hero_level` is given, but none of the units is a hero");
+            return Err(problem.help("name some heroes, or add the filter `hero=true`"));
+        }
+        let force = |unit: &Sheet| {
+            let mut force = model.contents().force(&unit.id, &names[&unit.id]);
+            let level = self.hero_level.filter(|_| unit.traits.hero);
+            force.army[0].options.extend(level.map(|level| ("level".into(), level.into())));
+            (unit.id.clone(), force)
+        };
+        Ok(units.map(force).collect())
     }
 
     fn terms<'a>(
@@ -296,6 +334,7 @@ impl Matchup {
             unit: units[0].id.clone(),
             against: units[1].id.clone(),
             counts,
+            side,
             score: Estimate { mean: score(wins.mean, losses.mean), interval },
             margin,
             battles: trial.tally.battles,

@@ -49,6 +49,8 @@ pub struct Weight {
     pub unit: String,
     /// A field, or `count` for one more unit.
     pub stat: String,
+    /// Where the stat stands in the scenario. Missing if other army entries share it.
+    pub path: Option<String>,
     pub value: f64,
     pub step: f64,
     pub win_rate: Estimate,
@@ -114,6 +116,8 @@ impl Weights {
             worth.weights.push(Weight {
                 unit: titles[&stat.group.id].clone(),
                 stat: name.clone(),
+                path: Some(stat.knob.parameter.path.clone())
+                    .filter(|it| model.parameter(it).is_ok()),
                 value: stat.knob.parameter.number().unwrap_or_default(),
                 step,
                 win_rate: per_point(&wins),
@@ -181,7 +185,7 @@ impl Weights {
         }
         if let (Some(unit), true) = (only, stats.is_empty()) {
             let message = format!("`{}` fields no {}", cast.sides[side].name, unit.name);
-            return Err(Problem::new(message).help("choose its side with `--side`").into());
+            return Err(Problem::new(message).help("choose the `side` that it is on").into());
         }
         match asked.iter().find(|(name, _)| !known.iter().any(|known| known == name)) {
             Some((name, _)) => {

@@ -53,6 +53,7 @@ def test_one_digest_from_python_the_command_and_the_cluster(client, fight, comma
         lambda **on: warmath.matrix("footman", "grunt", "archer", gold=500, error=10, **on),
         lambda **on: warmath.sweep(*DUEL, vary="units.footman.hp=300..500:50", battles=99, **on),
         lambda **on: warmath.weights(*DUEL, stats="hp", battles=200, **on),
+        lambda **on: warmath.waves("examples/wc3/tower-defence.toml", "arrow", wave=1, **on),
     ],
 )
 def test_studies_are_the_same_on_the_cluster(client, study):

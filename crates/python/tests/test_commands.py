@@ -26,6 +26,8 @@ EXPECTING = {
     "expect": [{"min": 0.9}, {"max": 0.1}],
 }
 
+TOWERS = "examples/wc3/tower-defence.toml"
+
 # Each call, and the command that asks the same.
 QUESTIONS = {
     "sim": (lambda: warmath.sim(*DUEL, seed=5, **FEW), [*DUEL, "--seed=5", "-n40"]),
@@ -50,6 +52,10 @@ QUESTIONS = {
     "zone": (
         lambda: warmath.zone("wolf", player="squire", levels=range(1, 4), rules="mud", **FEW),
         ["wolf", "--player=squire", "--levels=1..3", "--rules=mud", "-n40"],
+    ),
+    "waves": (
+        lambda: warmath.waves(TOWERS, "arrow", "frost", wave=[1, "3 boars"], gold=90),
+        [TOWERS, "arrow", "frost", "--wave=1", "--wave=3 boars", "--gold=90"],
     ),
     "diff": (
         lambda: warmath.diff(*DUEL, change={HP: 600}, **FEW),

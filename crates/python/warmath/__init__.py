@@ -24,6 +24,7 @@ from ._commands import (
     tactics,
     test,
     units,
+    waves,
     weights,
     zone,
 )
@@ -51,6 +52,7 @@ __all__ = [
     "tactics",
     "test",
     "units",
+    "waves",
     "weights",
     "zone",
 ]

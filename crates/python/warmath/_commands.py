@@ -93,15 +93,16 @@ def matrix(
     lumber: float | None = None,
     food: float | None = None,
     count: int | None = None,
+    hero_level: int | None = None,
     **options: Unpack[Study],
 ) -> results.Matrix:
-    """Sets unit against unit for the same `gold`, `food` or `count`, and ranks them.
+    """Sets unit against unit for the same `gold`, `food` or `count`: who counters whom.
 
     Units are chosen by name or by filter, as in `"race=orc"`, after a file if one defines them.
     """
     subject, rest = split(only, options, Study)
     sizes = {"gold": gold, "lumber": lumber, "food": food, "count": count}
-    question = {"only": rest, "against": listed(against), **sizes}
+    question = {"only": rest, "against": listed(against), "hero_level": hero_level, **sizes}
     return ask(results.Matrix, subject, {"matrix": question})
 
 
@@ -145,6 +146,34 @@ def weights(
     """Measures what a point of each stat is worth, in win rate and in gold."""
     question = {"side": _side(side), "unit": unit, "stats": comma_separated(stats)}
     return ask(results.Weights, subject_of(subject, options, Study), {"weights": question})
+
+
+def waves(
+    *only: Word,
+    wave: Sequence[str | int] | int = (),
+    count: int | None = None,
+    every: float | None = None,
+    leaks: int | None = None,
+    gold: Sequence[float] | float = (),
+    lumber: float | None = None,
+    length: float | None = None,
+    room: int | None = None,
+    **options: Unpack[Study],
+) -> results.Waves:
+    """Sets towers against waves: the gold that holds each, and each tower's damage per gold.
+
+    Towers are chosen by name or by filter, after the map or scenario. Each `wave` is an army, or
+    numbers of the subject's own, as in `"1..10"`. `gold` is one sum, or one for each wave.
+    """
+    subject, rest = split(only, options, Study)
+    question = {
+        "only": rest,
+        "wave": [str(it) for it in listed([wave] if isinstance(wave, int) else wave)],
+        "gold": list(gold) if isinstance(gold, Iterable) else [gold],
+        **{"count": count, "every": every, "leaks": leaks},
+        **{"lumber": lumber, "length": length, "room": room},
+    }
+    return ask(results.Waves, subject, {"waves": question})
 
 
 def diff(

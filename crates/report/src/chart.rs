@@ -12,6 +12,8 @@ pub struct Chart {
     pub y_label: String,
     /// How the measured figure is written.
     pub style: Style,
+    /// Equal steps of the measured figure are equal ratios. It is above 0, in lines or a heat map.
+    pub is_logarithmic: bool,
     pub plot: Plot,
 }
 
@@ -49,7 +51,12 @@ pub struct Series {
 
 impl Chart {
     pub(crate) fn new(title: impl Into<String>, style: Style, plot: Plot) -> Self {
-        Self { title: title.into(), x_label: String::new(), y_label: String::new(), style, plot }
+        let (x_label, y_label, is_logarithmic) = Default::default();
+        Self { title: title.into(), x_label, y_label, style, is_logarithmic, plot }
+    }
+
+    pub(crate) fn logarithmic(self) -> Self {
+        Self { is_logarithmic: true, ..self }
     }
 
     pub(crate) fn axes(self, x: impl Into<String>, y: impl Into<String>) -> Self {

@@ -8,17 +8,23 @@ use crate::{Block, Page, Table};
 impl Page {
     /// `command` is shown as the way to get the same result again, unless it is empty.
     pub fn to_html(&self, command: &str) -> String {
+        self.to_html_with(command, &[])
+    }
+
+    /// The same, with the name and text of each file that `command` reads and the reader may not have.
+    pub fn to_html_with(&self, command: &str, files: &[(String, String)]) -> String {
         let page = html! {
             (DOCTYPE)
             html lang="en" {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="color-scheme" content="light dark";
                     meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                     title { (printable(&self.title)) " · warmath" }
                     style { (PreEscaped(include_str!("report.css"))) }
                 }
-                body { main { (PreEscaped(self.to_html_body(command))) } }
+                body { main { (self.body(command, files)) } }
             }
         };
         page.into_string()
@@ -26,14 +32,23 @@ impl Page {
 
     /// What stands inside the report's `<main>`, for a page that has styles of its own.
     pub fn to_html_body(&self, command: &str) -> String {
-        let body = html! {
+        self.body(command, &[]).into_string()
+    }
+
+    fn body(&self, command: &str, files: &[(String, String)]) -> Markup {
+        html! {
             h1 { (printable(&self.title)) }
             p.verdict { (printable(&self.verdict)) }
             div.charts {
                 @for chart in self.charts() {
                     figure.wide[chart.is_wide()] {
                         h2 { (printable(&chart.title)) }
-                        (PreEscaped(chart.to_svg()))
+                        @if let Some(narrow) = chart.to_narrow_svg() {
+                            div.for-wide { (PreEscaped(chart.to_svg())) }
+                            div.for-narrow { (PreEscaped(narrow)) }
+                        } @else {
+                            (PreEscaped(chart.to_svg()))
+                        }
                     }
                 }
             }
@@ -44,13 +59,20 @@ impl Page {
                 ul { @for line in &self.unsimulated { li { (printable(line)) } } }
             }
             @if !command.is_empty() {
-                section { h2 { "To get this result again" } pre { (printable(command)) } }
+                section {
+                    h2 { "To get this result again" }
+                    @for (name, text) in files {
+                        p { "Save this as " code { (printable(name)) } ":" }
+                        pre.file { @for line in text.lines() { (printable(&line.replace('\t', " "))) "\n" } }
+                    }
+                    @if !files.is_empty() { p { "Then run:" } }
+                    pre.command { (printable(command)) }
+                }
             }
             footer {
                 (printable(&self.basis)) " · ± is a 95% interval · warmath " (env!("CARGO_PKG_VERSION"))
             }
-        };
-        body.into_string()
+        }
     }
 }
 
@@ -62,7 +84,7 @@ impl Block {
                 Self::Details(table) => {
                     details open[table.rows.len() <= 100] { summary { (table.title) } (table.to_html()) }
                 },
-                Self::Note(note) => p { (printable(note)) },
+                Self::Note(note) | Self::Usage(note) => p { (printable(note)) },
                 Self::Listing(lines) => section { pre { @for line in lines { (printable(line)) "\n" } } },
                 Self::Chart(_) | Self::Preview(_) => {},
             }

@@ -3,6 +3,7 @@
 //! [`Page::of`] lays an answer out once, as plain data. Every format renders that page.
 
 mod chart;
+mod command;
 mod html;
 mod junit;
 mod page;
@@ -12,6 +13,8 @@ mod svg;
 mod text;
 
 pub use chart::{Bar, Chart, Plot, Series};
+pub use command::command_line;
 pub use junit::junit;
 pub use page::{Block, Cell, Page, Style, Table};
+pub use pages::unsimulated_lines;
 pub use spreadsheet::xlsx;

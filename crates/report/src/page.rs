@@ -30,6 +30,8 @@ pub enum Block {
     Preview(Table),
     Chart(Chart),
     Note(String),
+    /// A note that only a user of the command line can act on.
+    Usage(String),
     /// Lines in a fixed-width font.
     Listing(Vec<String>),
 }
@@ -94,6 +96,10 @@ impl Page {
 
     pub(crate) fn note(&mut self, note: impl Into<String>) {
         self.blocks.push(Block::Note(note.into()));
+    }
+
+    pub(crate) fn usage(&mut self, note: impl Into<String>) {
+        self.blocks.push(Block::Usage(note.into()));
     }
 
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {

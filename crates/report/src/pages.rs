@@ -11,6 +11,7 @@ mod sweep;
 mod tactics;
 pub(crate) mod test;
 mod units;
+mod waves;
 mod weights;
 mod zone;
 
@@ -39,6 +40,7 @@ impl Page {
             Finding::Sweep(it) => (sweep::page(it), it.battles, &it.unsimulated),
             Finding::Solve(it) => (solve::page(it), it.battles, &it.unsimulated),
             Finding::Weights(it) => (weights::page(it), it.battles, &it.unsimulated),
+            Finding::Waves(it) => (waves::page(it), it.battles, &it.unsimulated),
             Finding::Diff(it) => (diff::page(it), it.battles, &it.unsimulated),
             Finding::Test(tested) => {
                 of_units =
@@ -52,13 +54,7 @@ impl Page {
                 (units::checked(checked), 0, unsimulated.unwrap_or_default())
             }
         };
-        let (triggers, unsimulated): (Vec<_>, Vec<_>) =
-            unsimulated.iter().cloned().partition(|it| it.is_trigger);
-        page.unsimulated = by_unit(&unsimulated);
-        let scripted: BTreeSet<_> = triggers.iter().map(|it| &it.name).collect();
-        if !scripted.is_empty() {
-            page.unsimulated.insert(0, format!("The map's triggers on {}", listed(scripted, 12)));
-        }
+        page.unsimulated = unsimulated_lines(unsimulated);
         let mut basis = vec![format!("{} rules", answer.rules), answer.data.clone()];
         if battles > 0 {
             basis.extend([counted(battles, "battle"), format!("seed {}", answer.seed)]);
@@ -80,6 +76,16 @@ impl Page {
             self.note(format!("Not researched, so never used: {locked}. Setting `research` to `abilities` unlocks them."));
         }
     }
+}
+
+/// One line for all that a map's triggers touch, and then one for each unit.
+pub fn unsimulated_lines(unsimulated: &[Unsimulated]) -> Vec<String> {
+    let (triggers, others): (Vec<_>, Vec<_>) =
+        unsimulated.iter().cloned().partition(|it| it.is_trigger);
+    let scripted: BTreeSet<_> = triggers.iter().map(|it| &it.name).collect();
+    let scripted =
+        (!scripted.is_empty()).then(|| format!("The map's triggers on {}", listed(scripted, 12)));
+    scripted.into_iter().chain(by_unit(&others)).collect()
 }
 
 fn by_unit(unsimulated: &[Unsimulated]) -> Vec<String> {

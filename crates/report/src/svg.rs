@@ -83,7 +83,16 @@ impl Chart {
     ///
     /// The cells of a heat map carry `data-row` and `data-column`.
     pub fn to_svg(&self) -> String {
-        let width = if self.is_wide() { 1000 } else { 520 };
+        self.to_svg_of_width(if self.is_wide() { 1000 } else { 520 })
+    }
+
+    /// A wide chart drawn for a tablet, on which [`to_svg`](Self::to_svg) would shrink its text.
+    pub(crate) fn to_narrow_svg(&self) -> Option<String> {
+        let can_narrow = self.is_wide() && !matches!(self.plot, Plot::Heat { .. });
+        can_narrow.then(|| self.to_svg_of_width(680))
+    }
+
+    fn to_svg_of_width(&self, width: u32) -> String {
         let size = match &self.plot {
             Plot::Bars { bars, .. } => (width, bars.len() as u32 * ROW_HEIGHT + 60),
             Plot::Heat { rows, columns, .. } => Heat::new(self, rows, columns).size,
@@ -114,6 +123,17 @@ impl Chart {
 
     fn tick(&self, value: f64) -> String {
         self.style.write((value * 1e9).round() / 1e9).replace(".0%", "%")
+    }
+
+    /// Where a measured figure stands on its scale.
+    fn scaled(&self, value: f64) -> f64 {
+        if self.is_logarithmic { value.log10() } else { value }
+    }
+
+    /// The label of a place on that scale.
+    fn tick_at(&self, place: f64) -> String {
+        let rounded = |value: f64| format!("{value:.1e}").parse().unwrap_or(value);
+        self.tick(if self.is_logarithmic { rounded(10f64.powf(place)) } else { place })
     }
 
     fn draw_bars(&self, area: &Area, bars: &[Bar], mark: Option<f64>) -> Drawn {
@@ -181,7 +201,7 @@ impl Chart {
             .y_label_area_size(64)
             .build_cartesian_2d(x, y)?;
         let (x_tick, y_tick) =
-            (|x: &f64| Style::Given.write((x * 1e9).round() / 1e9), |y: &f64| self.tick(*y));
+            (|x: &f64| Style::Given.write((x * 1e9).round() / 1e9), |y: &f64| self.tick_at(*y));
         let mut mesh = axes.configure_mesh();
         mesh.x_labels(ticks.max(4))
             .y_labels(6)
@@ -196,14 +216,19 @@ impl Chart {
     fn draw_lines(&self, area: &Area, series: &[Series], mark: Option<f64>) -> Drawn {
         let points = || series.iter().flat_map(|it| &it.points);
         let x = span(points().map(|(x, _)| *x));
-        let y = span(points().flat_map(|(_, it)| it.interval).chain([0.0]).chain(mark));
+        let ends = points().flat_map(|(_, it)| it.interval).map(|it| self.scaled(it));
+        let y = match self.is_logarithmic {
+            true => span(ends.flat_map(|it| [it.floor(), it])),
+            false => span(ends.chain([0.0]).chain(mark)),
+        };
         let mut axes = self.frame(area, series, x.clone(), y)?;
         axes.draw_series(mark.map(|y| PathElement::new([(x.start, y), (x.end, y)], INK.mix(0.5))))?;
         for (index, Series { points, .. }) in series.iter().enumerate() {
-            let edge = |end: usize| points.iter().map(move |(x, it)| (*x, it.interval[end]));
+            let edge =
+                |end: usize| points.iter().map(move |(x, it)| (*x, self.scaled(it.interval[end])));
             let band: Vec<_> = edge(0).chain(edge(1).rev()).collect();
             axes.draw_series([Polygon::new(band, colour(index).mix(0.2))])?;
-            let line = points.iter().map(|(x, it)| (*x, it.mean));
+            let line = points.iter().map(|(x, it)| (*x, self.scaled(it.mean)));
             let dot = if points.len() <= 40 { 2 } else { 0 };
             axes.draw_series(
                 LineSeries::new(line, colour(index).filled().stroke_width(2)).point_size(dot),

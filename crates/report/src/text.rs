@@ -20,7 +20,7 @@ impl Page {
             Block::Preview(table) => {
                 Some(table.to_text() + "\n… and more, which --html, --csv and --json hold")
             }
-            Block::Note(note) => Some(printable(note)),
+            Block::Note(note) | Block::Usage(note) => Some(printable(note)),
             Block::Listing(listing) => Some(lines(listing, "")),
             Block::Details(_) | Block::Chart(_) => None,
         });

@@ -13,6 +13,7 @@ use warmath_lab::sim::Odds;
 use warmath_lab::solve::Solution;
 use warmath_lab::sweep::Curve;
 use warmath_lab::tactics::{self, Crossed};
+use warmath_lab::waves::Defended;
 use warmath_lab::weights::Worth;
 use warmath_lab::zone::ZoneTable;
 use warmath_lab::{Lab, Runner, Shard, Threads, Watch, choice};
@@ -60,6 +61,7 @@ pub enum Finding {
     Sweep(Curve),
     Solve(Solution),
     Weights(Worth),
+    Waves(Defended),
     Diff(Difference),
     Test(Tested),
     Zone(ZoneTable),
@@ -229,6 +231,7 @@ fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, 
         Ask::Sweep(sweep) => Finding::Sweep(sweep.run(model, lab)?),
         Ask::Solve(solve) => Finding::Solve(solve.run(model, lab)?),
         Ask::Weights(weights) => Finding::Weights(weights.run(model, lab)?),
+        Ask::Waves(waves) => Finding::Waves(waves.run(model, lab)?),
         Ask::Diff { against, unpaired, .. } => {
             let diff = Diff { against: against.clone(), unpaired: *unpaired };
             Finding::Diff(diff.run([model, sources[1].model()?], lab)?)

@@ -11,6 +11,7 @@ use warmath_lab::matrix::Matrix;
 use warmath_lab::sim::Sim;
 use warmath_lab::solve::Solve;
 use warmath_lab::sweep::Sweep;
+use warmath_lab::waves::Waves;
 use warmath_lab::weights::Weights;
 use warmath_lab::zone::Zone;
 
@@ -55,7 +56,7 @@ pub enum Ask {
     Check {},
     /// The odds under every pairing of tactics.
     Tactics {},
-    /// Every unit against every unit.
+    /// Every unit against every unit: who counters whom.
     Matrix(Matrix),
     /// A figure over a range of values.
     Sweep(Sweep),
@@ -63,6 +64,8 @@ pub enum Ask {
     Solve(Solve),
     /// What each stat is worth.
     Weights(Weights),
+    /// Towers against waves.
+    Waves(Waves),
     /// What changes from the subject to a later version of it.
     Diff {
         after: Box<Subject>,

@@ -163,6 +163,10 @@ impl Warmath {
         std::env::var_os("WARMATH_GAME").filter(|folder| !folder.is_empty()).map(PathBuf::from)
     }
 
+    pub fn default_game(&self) -> Option<&std::path::Path> {
+        self.default_game.as_deref()
+    }
+
     pub fn files(&self) -> &Arc<dyn Files> {
         &self.files
     }

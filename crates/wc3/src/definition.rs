@@ -57,4 +57,6 @@ pub struct MapFacts {
     pub inheriting_price: BTreeSet<String>,
     /// Whatever the map's script mentions.
     pub scripted: BTreeSet<String>,
+    /// What the editor shows after a unit's name, as in "(Wave 3)".
+    pub suffixes: BTreeMap<String, String>,
 }

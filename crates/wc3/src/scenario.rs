@@ -4,6 +4,7 @@ mod catalog;
 mod deploy;
 mod file;
 mod gaps;
+mod lane;
 mod opened;
 mod participants;
 mod prepare;

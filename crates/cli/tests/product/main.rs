@@ -19,6 +19,7 @@ mod sheets;
 mod skirmish;
 mod studies;
 mod verdicts;
+mod waves;
 mod zones;
 
 use std::path::{Path, PathBuf};

@@ -97,3 +97,21 @@ fn two_critical_strikes_give_one_chance() {
     let unlike = chances("--set abilities.b.data_b=3");
     assert!(unlike.len() == 2 && unlike[0].0 != unlike[1].0, "{unlike:?}");
 }
+
+#[test]
+fn a_matrix_takes_hero_levels_and_is_no_verdict_on_price() {
+    let folder = Folder::with(&[]);
+    let lead = |level| {
+        let matrix = format!("matrix paladin --against grunt --count 1 -n 8 --hero-level {level}");
+        crate::number(&folder.json(&matrix)["cells"][0]["margin"]["mean"])
+    };
+    assert!(lead(8) > lead(1) + 0.1);
+    assert!(
+        folder
+            .refusal("matrix footman grunt --hero-level 3")
+            .contains("none of the units is a hero")
+    );
+    let text = folder.ok("matrix shaman --against grunt --gold 600");
+    assert!(text.contains("Losing most matchups: Shaman") && text.contains("`prices`"), "{text}");
+    assert!(text.contains("With their research") && !text.contains("too weak"), "{text}");
+}

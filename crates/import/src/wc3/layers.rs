@@ -48,6 +48,8 @@ pub struct Layers {
     /// `None` if the tables are a map's own.
     pub data_set: Option<DataSet>,
     pub has_map: bool,
+    /// The map uses the custom data set, and the melee one was asked for.
+    lacks_own_data_set: bool,
     pub warnings: Vec<Problem>,
 }
 
@@ -186,6 +188,7 @@ impl Layers {
     ) -> Result<(), Problem> {
         let version = info.iter().flatten().next().map_or(1, |info| info.data_version);
         let has_map = info.is_some();
+        let is_custom_map = matches!(&info, Some(Ok(info)) if !info.is_melee);
         let (data_set, why) = match (request.data_set, info) {
             (Some(data_set), _) => (data_set, "the custom data set was asked for".into()),
             (None, None) => (DataSet::Melee, String::new()),
@@ -224,6 +227,7 @@ impl Layers {
                      `--data-set melee` to use the melee figures, which differ",
                 ));
         }
+        self.lacks_own_data_set = is_custom_map && data_set == DataSet::Melee;
         (stack.overlay, self.data_set) = (self.overlay.clone(), Some(data_set));
         Ok(())
     }
@@ -301,7 +305,14 @@ impl Layers {
         const MAIN: &str = "Units\\MiscGame.txt";
         for name in [MAIN, "Units\\MiscData.txt", "UI\\MiscData.txt"] {
             match stack.read(name)? {
-                Some((file, _)) => self.constants.push(plain_text(file)?),
+                Some((file, is_from_map)) => {
+                    // The map's prices were written for the custom set's way of charging for upgrades.
+                    if name == MAIN && self.lacks_own_data_set && !is_from_map {
+                        let contents = "[Misc]\nRelativeUpgradeCost=1\n".into();
+                        self.constants.push(File { place: file.place.clone(), contents });
+                    }
+                    self.constants.push(plain_text(file)?);
+                }
                 None if name == MAIN => self.lacks(name, "the built-in constants"),
                 None => {}
             }

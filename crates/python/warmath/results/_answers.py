@@ -119,6 +119,10 @@ class Weights(_generated.WeightsAnswer):
     _table = "weights"
 
 
+class Waves(_generated.WavesAnswer):
+    _table = "waves"
+
+
 class Diff(_generated.DiffAnswer):
     _table = "outcomes"
 

@@ -100,6 +100,34 @@ class Curve(Record):
     unsimulated: list[Unsimulated]
 
 
+class Defence(Record):
+    towers: list[Squad]
+    gold: Estimate
+    fight: Fields
+    """The keys that make a scenario's own fight this one."""
+
+
+class Defended(Record):
+    length: float
+    """How far the creeps walk."""
+    room: int
+    """The most towers of one kind that were tried."""
+    lumber: float | None
+    """The gold that one lumber counts as, if any of the towers costs lumber."""
+    waves: list[HeldWave]
+    towers: list[Tower]
+    """The most efficient first."""
+    cells: list[Stand]
+    """Each tower against each wave."""
+    left_out: list[UnusedTower]
+    changes: list[Change]
+    """The lives at which the waves that leak at their gold would be held."""
+    unplayed: int
+    """How many waves a stop left unplayed. No tower is flagged if any was."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
 class Defined(Fields):
     id: str
     name: str
@@ -232,12 +260,42 @@ class Group(Record):
     """The price of one unit; 0 if it has none."""
 
 
+class HeldWave(Record):
+    number: int
+    name: str
+    creeps: list[Squad]
+    is_count_assumed: bool
+    """Nothing gave its count, so it has the usual one."""
+    every: float
+    """Seconds between creeps."""
+    leaks_allowed: int
+    life: float
+    """Of its first creep."""
+    gold: float | None
+    """What a player has to spend, if that was given."""
+    cheapest: Defence | None
+    """The cheapest defence that was found to hold it: one kind of tower, and perhaps one that supports them."""
+    usual: Defence | None
+    """One tower in ten holds it for this much or less. A player seldom has the very best to choose from."""
+    limit: Limit | None
+    """The strongest defence found for `gold`, or else the usual one, and how much it can take."""
+
+
 class LeftOut(Record):
     """A unit that a study passed over although no filter excluded it."""
 
     id: str
     name: str
     reason: Reason
+
+
+class Limit(Record):
+    defence: Defence
+    holds: bool
+    """Whether it holds the wave as it is."""
+    leaks: Estimate
+    life: Estimate | None
+    """The first creep's life above which the wave leaks. Missing if no life from a thousandth to a thousand times its own changes whether it does."""
 
 
 class Line(Record):
@@ -268,6 +326,8 @@ class Matchup(Record):
     unit: str
     against: str
     counts: tuple[int, int]
+    side: int
+    """The side that `unit` fought as, from 0. Where it fought as both, the first of those."""
     score: Estimate
     """The win rate, with a draw as half a win."""
     margin: Estimate
@@ -461,12 +521,16 @@ class Ranking(Record):
     amount: float
     lumber: float | None
     """The gold that one lumber counts as, if any of the units costs lumber."""
+    hero_level: int | None
+    """The level of its heroes, if one was asked for."""
     units: list[Ranked]
-    """The strongest first."""
+    """The highest score first."""
     opponents: list[str]
     """Their opponents' ids, those that are ranked in the same order."""
     names: dict[str, str]
     """The name of each unit and opponent, by id. A name that repeats has the id after it."""
+    sides: dict[str, Fields]
+    """A side of one of each, by id, as a scenario would write it: with its research and its level."""
     cells: list[Matchup]
     """Each ranked unit against each opponent that it has played."""
     unpriced: list[str]
@@ -561,6 +625,34 @@ class Solution(Record):
     unsimulated: list[Unsimulated]
 
 
+class Squad(Record):
+    id: str
+    name: str
+    count: int
+
+
+class Stand(Record):
+    """One kind of tower against one wave."""
+
+    tower: str
+    wave: int
+    """An index into `waves`."""
+    count: int | None
+    """The fewest that hold the wave. Missing if as many as there is room for do not."""
+    gold: Estimate | None
+    """What those cost."""
+    damage_per_gold: Estimate
+    """Without overkill, by the most towers that still leak. Where one is enough, the wave's life limits it."""
+    first_damage_per_gold: Estimate
+    """That of one alone. It is far more where the tower's poison or fire does not stack."""
+    support: Estimate
+    """The share by which one of it raises the damage of other towers, by a slow or an aura."""
+    bought: int
+    """How many the wave's `gold` buys, or else the gold of its usual defence."""
+    leaks: Estimate | None
+    """Past those. Missing if there are none."""
+
+
 class Step(Record):
     """One line of an explanation."""
 
@@ -609,6 +701,26 @@ class Tested(Record):
     tests: list[Expected]
     skipped: list[str]
     """The files in the folders searched that have no expectations."""
+
+
+class Tower(Record):
+    id: str
+    name: str
+    price: float
+    """In gold and lumber, with what it was upgraded from."""
+    efficiency: Estimate | None
+    """Its damage per gold over that of the middle tower, on the waves that several of it are needed for and can hold. Missing if it hurts none."""
+    is_unstretched: bool
+    """One of it holds every wave that it can hurt, so its efficiency is at least that."""
+    best_wave: int | None
+    """The number of the wave, of those that it holds, on which it is furthest ahead of the middle tower."""
+    support: Estimate
+    """The mean of its `Stand::support`."""
+    flag: TowerFlag | None
+    holds: list[int]
+    """The numbers of the waves that it holds, if enough are built."""
+    cannot_hurt: list[int]
+    """Of those that it cannot hurt."""
 
 
 class Traits(Record):
@@ -673,12 +785,20 @@ class Unsimulated(Record):
     """It is simulated as far as its figures go, but a map's triggers may do more with it."""
 
 
+class UnusedTower(Record):
+    id: str
+    name: str
+    reason: Unused
+
+
 class Weight(Record):
     """The figures are for one point of the stat, measured over a `step` to each side."""
 
     unit: str
     stat: str
     """A field, or `count` for one more unit."""
+    path: str | None
+    """Where the stat stands in the scenario. Missing if other army entries share it."""
     value: float
     step: float
     win_rate: Estimate
@@ -823,6 +943,12 @@ class TestAnswer(Answer, Tested):
     command: Literal["test"]
 
 
+class WavesAnswer(Answer, Defended):
+    """The answer of `waves`."""
+
+    command: Literal["waves"]
+
+
 class WeightsAnswer(Answer, Worth):
     """The answer of `weights`."""
 
@@ -851,6 +977,10 @@ Origin = Literal["scenario", "map", "stock", "other"]
 Reason = Literal["hero", "summoned", "invulnerable", "unarmed", "tower", "creep"]
 
 Status = Literal["found", "jumps", "touches", "out_of_range", "unaffected", "stopped"]
+
+TowerFlag = Literal["strong", "weak", "specialist", "unstacking", "support", "unjudged", "idle"]
+
+Unused = Literal["unpriced", "unbuilt"]
 
 ValueKind = Literal["whole", "real", "word", "list", "roll", "switch"]
 

@@ -26,8 +26,8 @@ pub(super) fn page(ranking: &Ranking) -> Page {
             (ranking.equal != Equal::Count).then(|| Cell::given(unit.price)).into(),
             Cell::rate(unit.score),
             Cell::text(match unit.flag {
-                Some(Flag::Strong) => "too strong",
-                Some(Flag::Weak) => "too weak",
+                Some(Flag::Strong) => "wins most",
+                Some(Flag::Weak) => "loses most",
                 Some(Flag::Unjudged) => "not all simulated",
                 None => "",
             }),
@@ -42,10 +42,22 @@ pub(super) fn page(ranking: &Ranking) -> Page {
             Cell::text(listed(unit.countered_by.iter().map(name), 3)),
         ]
     });
-    let header =
-        ["Rank", "Unit", price, "Score", "For its price", "Caveat", "Beats", "Countered by"];
+    let header = ["Rank", "Unit", price, "Score", "On its own", "Caveat", "Beats", "Countered by"];
     page.table(Table::new("Ranking", header, rows));
-    page.note("A unit's score is its mean win rate over its opponents, with a draw as half a win.");
+    page.note("A unit's score is its mean win rate over its opponents, with a draw as half a win. Each army is of one kind, so this is no verdict on price: healers, auras and counters earn their keep in mixed armies, which `prices` plays.");
+    let researched = ranking.sides.values().filter(|side| {
+        side.get("upgrades").and_then(|it| it.as_object()).is_some_and(|it| !it.is_empty())
+    });
+    let researched: Vec<_> = researched.filter_map(|side| side["name"].as_str()).collect();
+    if !researched.is_empty() {
+        page.note(format!(
+            "With their research, which is not paid for: {}.",
+            listed(researched, 5)
+        ));
+    }
+    if let Some(level) = ranking.hero_level {
+        page.note(format!("Heroes are of level {level}."));
+    }
     if ranking.both_ways {
         page.note("The two sides' ground differs, so each pair fought from both, and its figures are the mean.");
     }
@@ -125,13 +137,14 @@ fn verdict(ranking: &Ranking, terms: &str) -> String {
         ranking.units.iter().filter(move |unit| unit.flag == Some(flag)).map(|unit| &unit.name)
     };
     let findings = [
-        ("too strong", listed(flagged(Flag::Strong), 3)),
-        ("too weak", listed(flagged(Flag::Weak).rev(), 3)),
+        ("Winning", listed(flagged(Flag::Strong), 3)),
+        ("Losing", listed(flagged(Flag::Weak).rev(), 3)),
     ];
     let findings = findings.iter().filter(|(_, names)| !names.is_empty());
-    let findings: Vec<_> = findings.map(|(flag, names)| format!("{flag}: {names}")).collect();
+    let findings: Vec<_> =
+        findings.map(|(how, names)| format!(" {how} most matchups: {names}.")).collect();
     if !findings.is_empty() {
-        return format!("For their price at {terms}, {}.", findings.join("; "));
+        return format!("One kind against another, at {terms}.{}", findings.concat());
     }
     let [best, worst] =
         [first, last].map(|unit| format!("{} ({})", unit.name, Percent.write(unit.score.mean)));
@@ -140,7 +153,7 @@ fn verdict(ranking: &Ranking, terms: &str) -> String {
         _ if first.score.mean == last.score.mean => {
             format!("At {terms}, every unit scores {}.", Percent.write(first.score.mean))
         }
-        _ => format!("At {terms}, {best} ranks first and {worst} last."),
+        _ => format!("At {terms}, {best} scores highest and {worst} lowest."),
     }
 }
 

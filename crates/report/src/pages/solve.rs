@@ -13,7 +13,7 @@ pub(super) fn page(solution: &Solution) -> Page {
     };
     let mut page = Page::new(format!("Solving {name}"), verdict(solution, style, reading));
     if let Some(value) = solution.value {
-        page.note(format!("To try it: --set {}={}", solution.path, shown(parameter, value)));
+        page.usage(format!("To try it: --set {}={}", solution.path, shown(parameter, value)));
     }
     if !parameter.is_writable {
         page.note(format!(

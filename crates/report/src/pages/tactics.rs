@@ -47,7 +47,8 @@ pub(super) fn page(crossed: &Crossed) -> Page {
         64,
     );
     for tactic in &crossed.left_out {
-        page.note(format!("Not tried, because it is slow: {tactic}. Play it with --tactics {tactic} and a small -n."));
+        page.note(format!("Not tried, because it is slow: {tactic}."));
+        page.usage(format!("Play it with --tactics {tactic} and a small -n."));
     }
 
     let title = format!("{} win rate", sides[0]);

@@ -50,7 +50,7 @@ impl<'a> Heat<'a> {
     pub fn draw(&self, area: &Area, cells: &[Vec<Option<f64>>], centre: Option<f64>) -> Drawn {
         let [left, top, width, height] =
             [self.corner.0, self.corner.1, self.cell.0, self.cell.1].map(|it| it as i32);
-        let values = span(cells.iter().flatten().flatten().copied());
+        let values = span(cells.iter().flatten().flatten().map(|&it| self.chart.scaled(it)));
         let reach = centre.map(|centre| (values.end - centre).max(centre - values.start));
         let range =
             centre.zip(reach).map_or(values, |(centre, reach)| centre - reach..centre + reach);
@@ -79,12 +79,13 @@ impl<'a> Heat<'a> {
             area.draw_text(&label(text), &font(HPos::Right), (left - 8, y + height / 2))?;
             for (x, cell) in (0..).map(|column| left + column * width).zip(cells) {
                 let Some(value) = *cell else { continue };
+                let place = self.chart.scaled(value);
                 area.draw(&Rectangle::new(
                     [(x, y), (x + width - 1, y + height - 1)],
-                    shade(value),
+                    shade(place),
                 ))?;
                 if width >= 44 {
-                    let style = font(HPos::Center).color(if depth(value).abs() > 0.7 {
+                    let style = font(HPos::Center).color(if depth(place).abs() > 0.7 {
                         &WHITE
                     } else {
                         &INK
@@ -111,12 +112,12 @@ impl<'a> Heat<'a> {
             area.draw(&Rectangle::new([(x, key_top), (x + 10, key_top + 14)], shade(value)))?;
         }
         area.draw_text(
-            &self.chart.tick(range.start),
+            &self.chart.tick_at(range.start),
             &font(HPos::Right),
             (key_left - 6, key_top + 7),
         )?;
         area.draw_text(
-            &self.chart.tick(range.end),
+            &self.chart.tick_at(range.end),
             &font(HPos::Left),
             (key_left + 216, key_top + 7),
         )

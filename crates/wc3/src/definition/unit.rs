@@ -20,6 +20,9 @@ pub struct Unit {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("x-names" = "units"))]
     pub priced_as: Option<String>,
+    /// The id or name of the unit that is upgraded to this one. A player pays for both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgraded_from: Option<String>,
     /// How far up its tech tree it stands, from 1. It changes no battle.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<u32>,
@@ -86,6 +89,7 @@ impl Default for Unit {
             lumber: 0.0,
             food: 0.0,
             priced_as: None,
+            upgraded_from: None,
             tier: None,
             hp: 100.0,
             regen: 0.0,

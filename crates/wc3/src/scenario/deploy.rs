@@ -32,7 +32,7 @@ fn role(unit: &Unit) -> Role {
     }
 }
 
-fn width(unit: &Unit) -> f64 {
+pub(super) fn width(unit: &Unit) -> f64 {
     unit.footprint.map_or(2.0 * unit.collision, |[width, depth]| 32.0 * f64::from(width.max(depth)))
         + 2.0
 }

@@ -40,6 +40,10 @@ pub(super) struct File {
     pub items: Map<String, Value>,
     pub sides: Vec<Side>,
     pub script: Vec<ScriptEntry>,
+    /// A tower defence's waves, in order, for the `waves` study.
+    pub waves: Vec<Wave>,
+    /// The points that those waves pass. Unless given, a marching side's `route`, or a winding lane.
+    pub lane: Vec<Point>,
 }
 
 /// Formulas may stand for any figure of `does`, so its shape is offered to editors and not enforced.
@@ -190,6 +194,31 @@ impl Side {
             true if self.creeps => Tactics::Guard,
             true => Tactics::AttackMove,
         })
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "RealTimeWave")]
+pub(super) struct Wave {
+    pub name: Option<String>,
+    /// Its entries set off one after another.
+    pub army: Army<Entry>,
+    /// Seconds between creeps. Unless given, 1.
+    pub every: Option<f64>,
+    /// It is held if no more leak than this. Unless given, 0.
+    pub leaks_allowed: Option<u32>,
+    /// What a player has to spend by then.
+    pub gold: Option<f64>,
+}
+
+impl Wave {
+    pub fn check(&self, settings: &Settings, path: &Path, checker: &mut Checker) {
+        checker.within(path, "every", self.every.unwrap_or_default(), 0.0..=600.0);
+        checker.within(path, "gold", self.gold.unwrap_or_default(), 0.0..=1e12);
+        for (index, entry) in self.army.0.iter().enumerate() {
+            entry.check(settings, &path.join("army").join(index), checker);
+        }
     }
 }
 

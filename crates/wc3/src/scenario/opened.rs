@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value, json};
 use warmath_core::army::Force;
+use warmath_core::defence::{Ground, Lane};
 use warmath_core::roster::{Origin, Roster, Section};
 use warmath_core::table::merge;
 use warmath_core::{
@@ -11,11 +12,13 @@ use warmath_core::{
 };
 
 use super::catalog::Taken;
-use super::file::{Field, File, ScriptEntry, Side};
+use super::file::{Field, File, ScriptEntry, Side, Wave};
+use super::lane::Defence;
 use super::price::Pricing;
 use super::research::Scope;
 use super::{RealTime, Supply, prepare, sheet, users};
 use crate::definition::{AttackType, Constants, DefenseType, Profile, Settings, Stock, Unit};
+use crate::geometry::Point;
 
 /// The fields of a unit that the game and its editor keep as whole numbers.
 const WHOLE_IN_THE_GAME: [&str; 12] = [
@@ -48,6 +51,8 @@ pub(super) struct Opened {
     pub research: Option<Scope>,
     pub sides: Arc<Vec<Side>>,
     pub script: Arc<Vec<ScriptEntry>>,
+    pub waves: Arc<Vec<Wave>>,
+    pub lane: Arc<Vec<Point>>,
     /// Shared by the variants that differ only in their units' figures.
     pub taken: Arc<OnceLock<Taken>>,
     pub is_variant: bool,
@@ -57,7 +62,7 @@ impl Opened {
     pub fn new(mut stock: Stock, profile: Profile) -> Self {
         stock.settings.set_profile(profile);
         let (unchanged, pricing) = (stock.units.clone(), Pricing::default());
-        let (field, research, sides, script) = Default::default();
+        let (field, research, sides, script, waves, lane) = Default::default();
         let (settings_table, usual_settings) =
             (json!(stock.settings).into(), stock.settings.clone().into());
         Self {
@@ -70,6 +75,8 @@ impl Opened {
             research,
             sides,
             script,
+            waves,
+            lane,
             taken: Arc::default(),
             is_variant: false,
         }
@@ -111,6 +118,15 @@ impl Opened {
         }
         if is_given("script") {
             opened.script = file.script.into();
+        }
+        if is_given("waves") {
+            opened.waves = file.waves.into();
+        }
+        if is_given("lane") {
+            opened.lane = file.lane.into();
+        }
+        if is_given("waves") || is_given("lane") {
+            opened.check_lane(&mut checker);
         }
         checker.verdict().map(|()| opened)
     }
@@ -202,6 +218,7 @@ impl Contents for Opened {
             Parameter::list("research", &self.research, |_| ()),
             Parameter::list("sides", &sides, check_sides),
             Parameter::list("script", &self.script, |_| ()),
+            Parameter::list("waves", &self.waves, |_| ()),
         ]
         .concat()
     }
@@ -243,5 +260,9 @@ impl Contents for Opened {
 
     fn is_ground_even(&self) -> bool {
         self.field.terrain.trim().is_empty() && self.field.obstacles.is_empty()
+    }
+
+    fn lane(&self, ground: Ground) -> Result<Box<dyn Lane + '_>, Problems> {
+        Ok(Box::new(Defence::new(self, ground)?))
     }
 }

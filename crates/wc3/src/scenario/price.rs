@@ -3,10 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::roster::Entry;
-use warmath_core::{Checker, Path, Price};
+use warmath_core::{Checker, Path, Price, Problem};
 
 use super::opened::Opened;
-use crate::definition::Unit;
+use crate::definition::{Stock, Unit};
+
+/// The most units that are upgraded one to the next.
+const LONGEST_CHAIN: usize = 1000;
 
 /// How a map sells its units.
 #[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
@@ -24,11 +27,20 @@ fn is_fighter(unit: &Unit) -> bool {
 impl Opened {
     /// The price of the object that is bought, with those of the objects that it is upgraded from.
     pub fn price(&self, unit: &Entry<Unit>) -> Price {
-        let (units, bought) = (&self.stock.units, self.bought_for(unit));
-        let earlier = |it: &&Entry<Unit>| units.get(self.stock.facts.upgraded_from.get(&it.id)?);
-        let chain = std::iter::successors(Some(bought), earlier).map(|it| &it.definition);
+        let bought = self.bought_for(unit);
+        let chain = self.upgrade_chain(bought).map(|it| &it.definition);
         let (gold, lumber) = chain.fold((0.0, 0.0), |sum, it| (sum.0 + it.gold, sum.1 + it.lumber));
         Price { gold, lumber, food: bought.definition.food }
+    }
+
+    /// The unit, and then each that it is upgraded from. A circle, which is refused, is cut short.
+    fn upgrade_chain<'a>(&'a self, unit: &'a Entry<Unit>) -> impl Iterator<Item = &'a Entry<Unit>> {
+        let Stock { units, facts, .. } = &self.stock;
+        let earlier = |it: &&Entry<Unit>| match &it.definition.upgraded_from {
+            Some(name) => units.find(name).ok(),
+            None => units.get(facts.upgraded_from.get(&it.id)?),
+        };
+        std::iter::successors(Some(unit), earlier).take(LONGEST_CHAIN + 1)
     }
 
     /// Whether its price is only what its base happened to cost.
@@ -69,16 +81,21 @@ impl Opened {
             .filter(|first| namesakes.iter().all(|it| price(it) == price(first)))
     }
 
-    /// Reports each of these tables of units whose `priced_as` names nothing.
+    /// Reports each of these tables of units whose `priced_as` or `upgraded_from` leads to no price.
     pub fn check_prices<'a>(&self, keys: impl Iterator<Item = &'a String>, checker: &mut Checker) {
         let units = &self.stock.units;
         for unit in keys.filter_map(|key| units.find(key).ok()) {
-            if let Some(Err(problem)) =
-                unit.definition.priced_as.as_ref().map(|name| units.find(name))
-            {
-                checker.report(
-                    problem.at(Path::from("units").join(units.key(&unit.id)).join("priced_as")),
-                );
+            let (path, Unit { priced_as, upgraded_from, .. }) =
+                (Path::from("units").join(units.key(&unit.id)), &unit.definition);
+            for (key, name) in [("priced_as", priced_as), ("upgraded_from", upgraded_from)] {
+                checker.keep(name.iter().try_for_each(|name| {
+                    units.find(name).map(drop).map_err(|problem| problem.at(path.join(key)))
+                }));
+            }
+            if upgraded_from.is_some() && self.upgrade_chain(unit).count() > LONGEST_CHAIN {
+                let problem =
+                    Problem::new(format!("the upgrades before {} go in a circle", unit.name));
+                checker.report(problem.at(path.join("upgraded_from")));
             }
         }
     }

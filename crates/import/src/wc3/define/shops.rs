@@ -17,6 +17,7 @@ pub struct Shops {
     upgrades_to: Links,
     requires: Links,
     inheriting_price: BTreeSet<String>,
+    suffixes: BTreeMap<String, String>,
 }
 
 impl Shops {
@@ -36,6 +37,9 @@ impl Shops {
         }
         if object.id != object.base && !object.changes(GOLD) && !object.changes(LUMBER) {
             self.inheriting_price.insert(object.id.into());
+        }
+        if object.has_own(SUFFIX) {
+            self.suffixes.insert(object.id.into(), fields.text(object.get(SUFFIX)));
         }
     }
 
@@ -94,6 +98,7 @@ impl Shops {
     pub fn facts(&self, pays_for_each_step: bool) -> MapFacts {
         let steps = self.upgraded_from().into_iter().filter(|_| pays_for_each_step);
         MapFacts {
+            suffixes: self.suffixes.clone(),
             sold: self.sellers.keys().chain(self.upgrades_to.values().flatten()).cloned().collect(),
             upgraded_from: steps.map(|(id, earlier)| (id.into(), earlier.into())).collect(),
             inheriting_price: self.inheriting_price.clone(),

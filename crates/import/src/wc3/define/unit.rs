@@ -27,6 +27,7 @@ pub fn unit(fields: &Fields, known: &Known) -> Unit {
         lumber: fields.amount(LUMBER),
         food: fields.amount(FOOD),
         priced_as: None,
+        upgraded_from: None,
         tier: None,
         hp: fields.amount(HP).max(if is_hero { 0.0 } else { 1.0 }),
         regen: fields.number(REGEN),

@@ -1,0 +1,248 @@
+//! Finding the least that holds a wave.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use warmath_core::army::Troop;
+use warmath_core::defence::{Assault, Lane, Wave};
+use warmath_core::{Problem, Problems, Unsimulated};
+
+use crate::estimate::Z95;
+use crate::sampling::Trial;
+use crate::{Estimate, Job, Lab};
+
+/// The rung at which a wave has its own life. On any other, its life is this over the rung times as much.
+pub(super) const OWN_LIFE: u32 = 100_000;
+
+/// Fights in a row, each better for the towers than the last.
+#[derive(Clone)]
+pub(super) enum Ladder {
+    /// Each rung is a count of the first of these towers, up to the most that there is room for.
+    Count(Vec<Troop>, u32),
+    /// On each rung the wave has less life against these towers.
+    Life(Vec<Troop>),
+}
+
+/// The fights of a ladder that have been played.
+pub(super) struct Search {
+    ladder: Ladder,
+    pub trials: BTreeMap<u32, Trial>,
+}
+
+/// Plays one wave's fights.
+pub(super) struct Siege<'a> {
+    pub lab: &'a Lab<'a>,
+    pub lane: &'a dyn Lane,
+    pub wave: &'a Wave,
+    /// How many battles a reported figure rests on.
+    pub battles: u64,
+    pub played: u64,
+    pub unsimulated: Vec<Unsimulated>,
+}
+
+impl Trial {
+    fn hold_rate(&self) -> Estimate {
+        Estimate::rate(self.tally.sides[0].wins.battles, self.tally.battles, Z95)
+    }
+
+    pub(super) fn holds(&self) -> bool {
+        self.hold_rate().mean > 0.5
+    }
+
+    /// Whether more battles would not change [`holds`](Self::holds).
+    fn is_clear(&self) -> bool {
+        let rate = self.hold_rate();
+        rate.side_of(0.5).is_some() || rate.mean.fract() == 0.0
+    }
+
+    /// Whether it is so far from holding that two battles tell.
+    pub(super) fn is_rout(&self) -> bool {
+        self.share_taken() < 0.5 && self.tally.sides[0].wins.battles == 0
+    }
+
+    /// The share of the wave's life that the towers took.
+    fn share_taken(&self) -> f64 {
+        1.0 - self.tally.sides[1].health.mean()
+    }
+
+    /// Creeps that are held in the lane for good count too.
+    pub(super) fn leaks(&self) -> Estimate {
+        let metrics = self.scenario.cast().metrics.iter().zip(&self.tally.metrics);
+        let leaked = metrics.filter(|(it, _)| it.key == "leaks").map(|(_, sums)| sums);
+        let most = leaked.chain([&self.tally.sides[1].survivors]);
+        most.max_by(|a, b| a.mean().total_cmp(&b.mean())).expect("there is one").estimate(Z95)
+    }
+
+    pub(super) fn damage(&self) -> Estimate {
+        self.tally.sides[0].damage.estimate(Z95)
+    }
+}
+
+impl Search {
+    pub fn new(ladder: Ladder) -> Self {
+        Self { ladder, trials: BTreeMap::new() }
+    }
+
+    /// The lowest rung, the one to try first, and the highest.
+    fn rungs(&self) -> [u32; 3] {
+        match self.ladder {
+            Ladder::Count(_, room) => [1, 1, room],
+            Ladder::Life(_) => [OWN_LIFE / 1000, OWN_LIFE, OWN_LIFE * 1000],
+        }
+    }
+
+    /// Rungs that are closer to `rung` than this are not told from it.
+    fn grain(&self, rung: u32) -> u32 {
+        (rung / if matches!(self.ladder, Ladder::Count(..)) { 20 } else { 200 }).max(1)
+    }
+
+    /// The lowest rung that was seen to hold.
+    pub fn holding(&self) -> Option<u32> {
+        self.trials.iter().find(|(_, trial)| trial.holds()).map(|(&rung, _)| rung)
+    }
+
+    /// The highest rung below that.
+    pub fn leaking(&self) -> Option<u32> {
+        self.trials.range(..self.holding().unwrap_or(u32::MAX)).next_back().map(|(&rung, _)| rung)
+    }
+
+    /// The rungs between which the least that holds surely lies, if any was seen to.
+    pub fn interval(&self) -> Option<[u32; 2]> {
+        let (holding, [lowest, _, highest]) = (self.holding()?, self.rungs());
+        let is_clear = |holds| move |(_, it): &(_, &Trial)| it.is_clear() && it.holds() == holds;
+        let below = self.trials.range(..holding).rfind(is_clear(false));
+        let above = self.trials.range(holding..).find(is_clear(true));
+        Some([below.map_or(lowest, |(rung, _)| rung + 1), above.map_or(highest, |(&rung, _)| rung)])
+    }
+
+    /// The rungs to play next, each with the battles that it should have. One battle steers; only the rungs
+    /// around the answer get more.
+    fn next(&self, battles: u64) -> Vec<(u32, u64)> {
+        let [lowest, first, highest] = self.rungs();
+        // Damage grows about in step with the rungs.
+        let enough = |rung: u32| (f64::from(rung) / self.trials[&rung].share_taken()).ceil() as u32;
+        let guess = match (self.leaking(), self.holding()) {
+            // Whether the wave is held as it is decides which way its life is searched, so that must be sure.
+            (None, None) if matches!(self.ladder, Ladder::Life(_)) => {
+                return vec![(first, battles)];
+            }
+            (None, None) => return vec![(first, battles.min(2))],
+            (None, Some(high)) => (high > lowest).then(|| lowest.max(high / 2)),
+            (Some(low), None) => (low < highest && self.trials[&low].damage().mean > 0.0)
+                .then(|| enough(low).max(low + low / 8 + 1).min(highest)),
+            (Some(low), Some(high)) => (high - low > self.grain(high)).then(|| {
+                let margin = ((high - low) / 4).max(1);
+                enough(low).clamp(low + margin, high - margin)
+            }),
+        };
+        if let Some(rung) = guess {
+            return vec![(rung, 1)];
+        }
+        let mut wanted = Vec::new();
+        for (start, way) in [(self.leaking(), Ordering::Less), (self.holding(), Ordering::Greater)]
+        {
+            let (mut rung, mut stride) = (start, 1);
+            while let Some(here) = rung {
+                let trial = self.trials.get(&here);
+                let total =
+                    if trial.is_some_and(Trial::is_rout) { battles.min(2) } else { battles };
+                let Some(trial) = trial.filter(|it| it.tally.battles >= total) else {
+                    wanted.push((here, total));
+                    break;
+                };
+                let step = stride * self.grain(here);
+                let further = match way {
+                    Ordering::Less => here.saturating_sub(step).max(lowest),
+                    _ => here.saturating_add(step).min(highest),
+                };
+                let is_settled = trial.is_clear() && trial.holds() == way.is_gt();
+                (rung, stride) =
+                    (Some(further).filter(|&it| it != here && !is_settled), stride * 2);
+            }
+        }
+        wanted
+    }
+}
+
+impl Siege<'_> {
+    pub fn prepare(&mut self, towers: &[Troop], toughness: f64) -> Result<Trial, Problems> {
+        let scenario = self.lane.scenario(Assault { towers, wave: self.wave, toughness });
+        let trial = Trial::from(scenario.map_err(|problems| self.explained(problems))?);
+        trial.note_unsimulated(&mut self.unsimulated);
+        Ok(trial)
+    }
+
+    /// The study's sides stand nowhere in the user's document.
+    fn explained(&self, mut problems: Problems) -> Problems {
+        for problem in &mut problems.0 {
+            if problem.path.0.first().is_some_and(|key| key == "sides") {
+                problem.path.0.clear();
+                problem.message = format!("wave {}: {}", self.wave.number, problem.message);
+            }
+        }
+        problems
+    }
+
+    /// Plays each trial up to its total of battles. It fails if the study is stopped.
+    pub fn play<'t>(
+        &mut self,
+        trials: impl IntoIterator<Item = (&'t mut Trial, u64)>,
+    ) -> Result<(), Problem> {
+        let mut open: Vec<_> = trials.into_iter().filter(|(it, n)| it.tally.battles < *n).collect();
+        let seed = self.lab.sampling.seed;
+        let job = |(trial, total): &'_ (&mut Trial, u64)| trial.tally.battles..*total;
+        let jobs = open.iter().map(|it| Job { scenario: &*it.0.scenario, seed, battles: job(it) });
+        let tallies = self.lab.runner.run(&jobs.collect::<Vec<_>>(), self.lab.watch);
+        for ((trial, _), more) in open.iter_mut().zip(&tallies) {
+            trial.tally.merge(more);
+            self.played += more.battles;
+        }
+        if self.lab.watch.is_stopped() { Err(Lab::stopped_early()) } else { Ok(()) }
+    }
+
+    /// Plays these rungs of each search.
+    pub fn probe(
+        &mut self,
+        searches: &mut [Search],
+        wanted: &[Vec<(u32, u64)>],
+    ) -> Result<(), Problems> {
+        let mut open = Vec::new();
+        for (Search { ladder, trials }, wanted) in searches.iter_mut().zip(wanted) {
+            for &(rung, _) in wanted {
+                let Entry::Vacant(place) = trials.entry(rung) else { continue };
+                place.insert(match ladder {
+                    Ladder::Count(towers, _) => {
+                        towers[0].count = rung;
+                        self.prepare(towers, 1.0)?
+                    }
+                    Ladder::Life(towers) => self.prepare(towers, toughness(rung))?,
+                });
+            }
+            open.extend(trials.iter_mut().filter_map(|(rung, trial)| {
+                Some((trial, wanted.iter().find(|(it, _)| it == rung)?.1))
+            }));
+        }
+        Ok(self.play(open)?)
+    }
+
+    /// Searches the ladders side by side, so that each round is one batch for the runner.
+    pub fn settle(
+        &mut self,
+        ladders: impl IntoIterator<Item = Ladder>,
+    ) -> Result<Vec<Search>, Problems> {
+        let mut searches: Vec<_> = ladders.into_iter().map(Search::new).collect();
+        loop {
+            let wanted: Vec<_> = searches.iter().map(|it| it.next(self.battles)).collect();
+            if wanted.iter().all(Vec::is_empty) {
+                return Ok(searches);
+            }
+            self.probe(&mut searches, &wanted)?;
+        }
+    }
+}
+
+/// What a wave's life is multiplied by on this rung of [`Ladder::Life`].
+pub(super) fn toughness(rung: u32) -> f64 {
+    f64::from(OWN_LIFE) / f64::from(rung)
+}

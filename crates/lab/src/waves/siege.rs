@@ -1,0 +1,258 @@
+//! All that is asked about one wave.
+
+use warmath_core::Problems;
+use warmath_core::army::Troop;
+
+use super::lineup::{Candidate, Planned};
+use super::search::{Ladder, OWN_LIFE, Search, Siege, toughness};
+use super::{Defence, HeldWave, LEAST_SUPPORT, Limit, Squad, Stand};
+use crate::Estimate;
+use crate::estimate::Z95;
+use crate::sampling::Trial;
+
+/// Towers are tried this many at a time, so that memory stays flat.
+const BATCH: usize = 128;
+/// This many of the best towers are each tried with as many of the best supports.
+const MIXED: usize = 3;
+
+/// Towers of one kind, and perhaps one that supports them.
+#[derive(Clone, Copy)]
+struct Mix<'a> {
+    main: &'a Candidate,
+    count: u32,
+    support: Option<&'a Candidate>,
+}
+
+impl<'a> Mix<'a> {
+    fn of(main: &'a Candidate, count: u32) -> Self {
+        Self { main, count, support: None }
+    }
+
+    fn parts(self) -> impl Iterator<Item = (&'a Candidate, u32)> {
+        [(self.main, self.count)].into_iter().chain(self.support.map(|it| (it, 1)))
+    }
+
+    fn troops(self) -> Vec<Troop> {
+        self.parts().map(|(tower, count)| tower.times(count)).collect()
+    }
+
+    fn gold(self) -> f64 {
+        self.parts().map(|(tower, count)| tower.price * f64::from(count)).sum()
+    }
+
+    /// With as many of its main tower as `gold` buys, if it buys any.
+    fn bought_for(self, gold: f64, room: u32) -> Option<Self> {
+        let left = gold - Self { count: 0, ..self }.gold();
+        let count = ((left / self.main.price + 1e-9) as u32).min(room);
+        (count > 0).then_some(Self { count, ..self })
+    }
+
+    /// With the fewest that `search` found to hold, and the gold that those surely cost.
+    fn holding(self, search: &Search) -> Option<(Self, Estimate)> {
+        let mix = Self { count: search.holding()?, ..self };
+        let interval = search.interval()?.map(|count| Self { count, ..self }.gold());
+        Some((mix, Estimate { mean: mix.gold(), interval }))
+    }
+}
+
+impl Siege<'_> {
+    pub fn study(
+        &mut self,
+        planned: &Planned,
+        index: usize,
+        towers: &[Candidate],
+        room: u32,
+    ) -> Result<(HeldWave, Vec<Stand>), Problems> {
+        let mut stands = Vec::new();
+        for batch in towers.chunks(BATCH) {
+            let searches =
+                self.settle(batch.iter().map(|it| Ladder::Count(vec![it.times(1)], room)))?;
+            stands.extend(batch.iter().zip(&searches).map(|(tower, it)| stand(tower, index, it)));
+        }
+        let mut ranked: Vec<_> = (0..towers.len()).collect();
+        ranked.retain(|&it| stands[it].damage_per_gold.mean > 0.0);
+        ranked.sort_by(|&a, &b| {
+            let cost = |it: &Stand| {
+                (it.gold.map_or(f64::INFINITY, |it| it.mean), -it.damage_per_gold.mean)
+            };
+            cost(&stands[a]).partial_cmp(&cost(&stands[b])).expect("figures are numbers")
+        });
+        let alone = |&it: &usize| Some((Mix::of(&towers[it], stands[it].count?), stands[it].gold?));
+        let holders: Vec<_> = ranked.iter().filter_map(alone).collect();
+        let usual = holders.get(ranked.len().saturating_sub(1) / 10).or(holders.last()).copied();
+        let mains: Vec<_> = ranked.iter().take(MIXED).map(|&it| &towers[it]).collect();
+
+        if let Some(ordinary) = usual.map(|it| it.0.main).or(mains.first().copied()) {
+            self.measure_support(ordinary, room, towers, &mut stands)?;
+        }
+        let mixes = |gold: f64| {
+            let mut helpful: Vec<_> = towers.iter().zip(&stands).collect();
+            helpful.retain(|(tower, it)| it.support.mean >= LEAST_SUPPORT && tower.price < gold);
+            helpful.sort_by(|a, b| b.1.support.mean.total_cmp(&a.1.support.mean));
+            let pairs = mains
+                .iter()
+                .flat_map(|&main| helpful.iter().take(MIXED).map(move |it| (main, it.0)));
+            let pairs = pairs.filter(|(main, support)| main.id != support.id);
+            pairs
+                .map(|(main, it)| Mix { support: Some(it), ..Mix::of(main, 1) })
+                .collect::<Vec<_>>()
+        };
+        let supported = mixes(holders.first().map_or(f64::INFINITY, |it| it.1.mean));
+        let searches = self.settle(supported.iter().map(|it| Ladder::Count(it.troops(), room)))?;
+        let supported = supported.iter().zip(&searches).filter_map(|(mix, it)| mix.holding(it));
+        let cheapest = holders.first().copied().into_iter().chain(supported);
+        let cheapest = cheapest.min_by(|a, b| a.1.mean.total_cmp(&b.1.mean));
+
+        let contenders: Vec<_> = match self.wave.gold {
+            Some(gold) => (cheapest.map(|it| it.0).into_iter())
+                .chain(ranked.iter().map(|&it| Mix::of(&towers[it], 1)))
+                .chain(mixes(gold))
+                .filter_map(|mix| mix.bought_for(gold, room))
+                .collect(),
+            None => usual.iter().map(|it| it.0).collect(),
+        };
+        let held = HeldWave {
+            number: self.wave.number,
+            name: self.wave.name.clone(),
+            creeps: planned.creeps.clone(),
+            is_count_assumed: planned.is_count_assumed,
+            every: (self.wave.army[0].options.get("every").and_then(|it| it.as_f64()))
+                .or(self.wave.every)
+                .unwrap_or_default(),
+            leaks_allowed: self.wave.leaks_allowed.unwrap_or_default(),
+            life: self.lane.life(self.wave),
+            gold: self.wave.gold,
+            cheapest: cheapest.map(|(mix, gold)| self.defence(mix, gold)),
+            usual: usual.map(|(mix, gold)| self.defence(mix, gold)),
+            limit: self.limit(&contenders)?,
+        };
+        if let Some(gold) = held.budget() {
+            self.count_leaks(gold, room, towers, &mut stands)?;
+        }
+        Ok((held, stands))
+    }
+
+    fn defence(&self, mix: Mix, gold: Estimate) -> Defence {
+        let squad = |(it, count): (&Candidate, _)| Squad {
+            id: it.id.clone(),
+            name: it.name.clone(),
+            count,
+        };
+        let fight = self.lane.stage(&mix.troops(), self.wave);
+        Defence { towers: mix.parts().map(squad).collect(), gold, fight }
+    }
+
+    /// Sets each tower among `ordinary` ones. The creeps are too tough to die, so the others roll the same dice at the
+    /// same creeps, and their damage changes only if the tower does something for them.
+    fn measure_support(
+        &mut self,
+        ordinary: &Candidate,
+        room: u32,
+        towers: &[Candidate],
+        stands: &mut [Stand],
+    ) -> Result<(), Problems> {
+        const OTHERS: u32 = 6;
+        const UNDYING: f64 = 1e6;
+        let others = Mix::of(ordinary, OTHERS.min(room));
+        let damage = |trial: &Trial| trial.tally.groups[0].damage.estimate(Z95);
+        let mut unaided = self.prepare(&others.troops(), UNDYING)?;
+        self.play([(&mut unaided, 1)])?;
+        let first = damage(&unaided);
+        self.play([(&mut unaided, self.battles)])?;
+        for (towers, stands) in towers.chunks(BATCH).zip(stands.chunks_mut(BATCH)) {
+            let mut aided = Vec::new();
+            for (tower, stand) in towers.iter().zip(stands) {
+                aided.push((
+                    self.prepare(&Mix { support: Some(tower), ..others }.troops(), UNDYING)?,
+                    stand,
+                ));
+            }
+            self.play(aided.iter_mut().map(|(trial, _)| (trial, 1)))?;
+            aided.retain(|(trial, _)| damage(trial) != first && damage(&unaided).mean > 0.0);
+            let battles = self.battles;
+            self.play(aided.iter_mut().map(|(trial, _)| (trial, battles)))?;
+            for (trial, stand) in aided {
+                let (with, without) = (damage(&trial), damage(&unaided));
+                let gain = |with: f64, without: f64| with / without.max(f64::MIN_POSITIVE) - 1.0;
+                let reach = with.error().hypot(without.error()) / without.mean;
+                stand.support = Estimate::around(gain(with.mean, without.mean), reach);
+            }
+        }
+        Ok(())
+    }
+
+    fn count_leaks(
+        &mut self,
+        gold: f64,
+        room: u32,
+        towers: &[Candidate],
+        stands: &mut [Stand],
+    ) -> Result<(), Problems> {
+        for (towers, stands) in towers.chunks(BATCH).zip(stands.chunks_mut(BATCH)) {
+            let mut bought = Vec::new();
+            for (tower, stand) in towers.iter().zip(stands) {
+                if let Some(mix) = Mix::of(tower, 1).bought_for(gold, room) {
+                    stand.bought = mix.count;
+                    bought.push((self.prepare(&mix.troops(), 1.0)?, stand));
+                }
+            }
+            let battles = self.battles;
+            self.play(bought.iter_mut().map(|(trial, _)| (trial, battles.min(2))))?;
+            let close = bought.iter_mut().map(|(trial, _)| trial).filter(|it| !it.is_rout());
+            self.play(close.map(|trial| (trial, battles)))?;
+            bought.into_iter().for_each(|(trial, stand)| stand.leaks = Some(trial.leaks()));
+        }
+        Ok(())
+    }
+
+    /// Of the contender that holds the toughest wave. The first is the likeliest to.
+    fn limit(&mut self, contenders: &[Mix]) -> Result<Option<Limit>, Problems> {
+        let Some((&likeliest, others)) = contenders.split_first() else { return Ok(None) };
+        let ladder = |mix: &Mix| Ladder::Life(mix.troops());
+        let rung = |search: &Search| search.holding().unwrap_or(u32::MAX);
+        let mut best = (likeliest, self.settle([ladder(&likeliest)])?.swap_remove(0));
+        for batch in others.chunks(BATCH) {
+            // Only those that hold where the best so far leaks are searched.
+            let Some(harder) = best.1.leaking() else { break };
+            let mut tried: Vec<_> = batch.iter().map(ladder).map(Search::new).collect();
+            self.probe(&mut tried, &vec![vec![(harder, 1)]; batch.len()])?;
+            let rivals = batch.iter().zip(&tried).filter(|(_, it)| it.holding().is_some());
+            let rivals: Vec<_> = rivals.map(|(&mix, _)| mix).collect();
+            for rival in rivals.iter().copied().zip(self.settle(rivals.iter().map(ladder))?) {
+                if rung(&rival.1) < rung(&best.1) {
+                    best = rival;
+                }
+            }
+        }
+        let ((mix, search), life) = (best, self.lane.life(self.wave));
+        let at = |rung| (life * toughness(rung) + 1e-6).floor();
+        let bounds = search.leaking().and(search.holding()).zip(search.interval());
+        Ok(Some(Limit {
+            defence: self.defence(mix, Estimate::exactly(mix.gold())),
+            holds: search.trials[&OWN_LIFE].holds(),
+            leaks: search.trials[&OWN_LIFE].leaks(),
+            life: bounds.map(|(rung, [low, high])| Estimate {
+                mean: at(rung),
+                interval: [at(high), at(low)],
+            }),
+        }))
+    }
+}
+
+fn stand(tower: &Candidate, wave: usize, search: &Search) -> Stand {
+    let held = Mix::of(tower, 1).holding(search);
+    let busiest = search.leaking().or(search.holding()).expect("a count was tried");
+    Stand {
+        tower: tower.id.clone(),
+        wave,
+        count: held.map(|it| it.0.count),
+        gold: held.map(|it| it.1),
+        damage_per_gold: search.trials[&busiest]
+            .damage()
+            .scaled(1.0 / Mix::of(tower, busiest).gold()),
+        first_damage_per_gold: search.trials[&1].damage().scaled(1.0 / tower.price),
+        support: Estimate::default(),
+        bought: 0,
+        leaks: None,
+    }
+}
