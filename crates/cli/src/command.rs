@@ -87,7 +87,7 @@ pub enum Command {
         output: Output,
     },
     #[command(flatten)]
-    Study(Study),
+    Study(Box<Study>),
     /// Write --set and --include changes into a copy of a map, a mob file, a sheet or a scenario.
     Apply {
         /// The file or folder to change.

@@ -97,13 +97,21 @@ pub struct Output {
     /// Only `test` has the option.
     #[arg(skip)]
     pub junit: Option<PathBuf>,
+    /// Only `balance` has the option.
+    #[arg(skip)]
+    pub changes: Option<PathBuf>,
 }
 
 impl Output {
     pub fn destinations(&self) -> impl Iterator<Item = Destination<'_>> {
         use Format::*;
-        let files =
-            [(Html, &self.html), (Csv, &self.csv), (Xlsx, &self.xlsx), (Junit, &self.junit)];
+        let files = [
+            (Html, &self.html),
+            (Csv, &self.csv),
+            (Xlsx, &self.xlsx),
+            (Junit, &self.junit),
+            (Changes, &self.changes),
+        ];
         files.into_iter().filter_map(|(format, file)| {
             Some(Destination { format, file: file.as_deref()?, is_forced: self.force })
         })

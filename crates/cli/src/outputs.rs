@@ -17,6 +17,8 @@ pub enum Format {
     Csv,
     Xlsx,
     Junit,
+    /// Changes to a scenario, in TOML.
+    Changes,
 }
 
 /// A file that a result is to be written to.
@@ -30,7 +32,7 @@ pub struct Destination<'a> {
 
 impl Destination<'_> {
     pub fn option(&self) -> &'static str {
-        ["html", "csv", "xlsx", "junit"][self.format as usize]
+        ["html", "csv", "xlsx", "junit", "out"][self.format as usize]
     }
 
     /// Refuses a file that must not or cannot be written.
@@ -38,7 +40,15 @@ impl Destination<'_> {
         let (option, name) = (self.option(), self.file.display());
         // `sim --html duel.toml` has forgotten the report's name.
         let extension = warmath::extension(self.file);
-        if extension != option && Subject::is_file_name(&format!("file.{extension}")) {
+        if self.format == Format::Changes && extension != "toml" {
+            let problem = Problem::new(format!("`--out` writes a .toml file, not `{name}`"));
+            return Err(
+                problem.help("`warmath apply` then writes its changes into a map or a sheet")
+            );
+        } else if self.format != Format::Changes
+            && extension != option
+            && Subject::is_file_name(&format!("file.{extension}"))
+        {
             let message = format!("`--{option}` will not write to a .{extension} file: `{name}`");
             let help = format!("follow `--{option}` with the name of the file to make");
             return Err(Problem::new(message).help(help));
@@ -64,6 +74,9 @@ impl Destination<'_> {
             // A ZIP archive ends with the length of the comment that follows it.
             bytes.truncate(bytes.len() - 2);
             bytes.extend((closing_comment(&[]).len() as u16).to_le_bytes());
+        }
+        if self.format == Format::Changes {
+            bytes.extend(b"# ");
         }
         if self.format != Format::Csv {
             bytes.extend(closing_comment(&bytes).bytes());
@@ -112,7 +125,7 @@ fn is_sealed(file: &Path) -> Result<bool, Problem> {
         || modified.is_ok_and(|time| since_1970(time).subsec_micros() == microseconds(&bytes)))
 }
 
-/// The seal of HTML, XML and workbooks.
+/// The seal of HTML, XML, TOML and workbooks.
 fn closing_comment(body: &[u8]) -> String {
     format!("<!-- warmath {:016x} -->\n", xxhash_rust::xxh3::xxh3_64(body))
 }

@@ -71,6 +71,11 @@ impl<'a> Session<'a> {
         self.write(output, Format::Html, || Ok(page.to_html(&self.command).into()))?;
         self.write(output, Format::Csv, || Ok(page.to_csv()))?;
         self.write(output, Format::Xlsx, || page.to_xlsx(&self.command))?;
+        if let Finding::Balance(balanced) = &answer.finding
+            && !answer.interrupted
+        {
+            self.write(output, Format::Changes, || Ok(balanced.toml.clone().into()))?;
+        }
         Ok(if answer.interrupted { INTERRUPTED } else { SUCCESS })
     }
 

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use warmath::core::Problem;
+use warmath::lab::balance::Balance;
 use warmath::lab::matrix::Matrix;
+use warmath::lab::prices::Prices;
 use warmath::lab::solve::Solve;
 use warmath::lab::sweep::Sweep;
 use warmath::lab::waves::Waves;
@@ -17,6 +19,8 @@ use crate::outputs::Format;
 use crate::session::Session;
 use crate::{EXPECTATION_FAILED, SUCCESS};
 
+const WARES: &str = "The units, as names or filters, after a file if one defines them [default: all that a player buys for an army]";
+
 #[derive(Debug, Subcommand)]
 pub enum Study {
     /// Set every unit against every unit for the same price, to see who counters whom.
@@ -24,6 +28,29 @@ pub enum Study {
     Matrix {
         #[command(flatten)]
         matrix: Matrix,
+        #[command(flatten)]
+        filters: Filters,
+        #[command(flatten)]
+        shared: Shared,
+    },
+    /// Find what each unit is worth in mixed armies, and the best armies for a budget.
+    #[command(mut_arg("words", |words| words.value_name("UNIT").help(WARES)))]
+    Prices {
+        #[command(flatten)]
+        prices: Prices,
+        #[command(flatten)]
+        filters: Filters,
+        #[command(flatten)]
+        shared: Shared,
+    },
+    /// Find the smallest changes after which no unit is too cheap, too dear or a must-pick.
+    #[command(mut_arg("words", |words| words.value_name("UNIT").help(WARES)))]
+    Balance {
+        /// Write the changes as a TOML file, for --include and `apply`.
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        #[command(flatten)]
+        balance: Balance,
         #[command(flatten)]
         filters: Filters,
         #[command(flatten)]
@@ -124,6 +151,17 @@ impl Study {
                 let (subject, names) = shared.fighters.split();
                 matrix.only.extend(names.into_iter().chain(filters.terms()));
                 session.ask(subject, Ask::Matrix(matrix), shared.play, &shared.output)
+            }
+            Self::Prices { mut prices, filters, shared } => {
+                let (subject, names) = shared.fighters.split();
+                prices.terms.only.extend(names.into_iter().chain(filters.terms()));
+                session.ask(subject, Ask::Prices(prices), shared.play, &shared.output)
+            }
+            Self::Balance { out, mut balance, filters, shared } => {
+                let (subject, names) = shared.fighters.split();
+                balance.terms.only.extend(names.into_iter().chain(filters.terms()));
+                let output = Output { changes: out, ..shared.output };
+                session.ask(subject, Ask::Balance(balance), shared.play, &output)
             }
             Self::Sweep { sweep, shared } => ask(Ask::Sweep(sweep), shared),
             Self::Solve { solve, shared } => ask(Ask::Solve(solve), shared),

@@ -9,7 +9,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use warmath::core::Problem;
 use warmath::lab::Watch;
-use warmath::{Error, PlacedProblem, Severity};
+use warmath::{Error, PlacedProblem, Severity, printable};
 
 use crate::INTERRUPTED;
 
@@ -83,7 +83,10 @@ fn show_progress(watch: &Watch, finished: &mpsc::Receiver<()>) {
     while is_running(100) {
         bar.set_position((watch.progress() * STEPS as f64) as u64);
         let played = indicatif::HumanCount(watch.played());
-        bar.set_message(format!("{played} battles (Ctrl-C for the result so far)"));
+        let so_far = printable(&watch.so_far());
+        bar.set_message(
+            format!("{played} battles (Ctrl-C for the result so far)\n{so_far}").trim().to_owned(),
+        );
     }
     bar.finish_and_clear();
 }

@@ -11,6 +11,7 @@ use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::table::merge;
 use crate::{Path, Problem};
 
 /// More than any ruleset fields, so that endless text is refused before it fills memory.
@@ -67,6 +68,14 @@ impl Force {
     pub fn of(id: &str, name: impl Into<String>) -> Self {
         let army = vec![Troop { unit: id.into(), count: 1, ..Troop::default() }];
         Self { name: name.into(), army, ..Self::default() }
+    }
+
+    /// Adds the other's units, and lays its options over these.
+    pub fn join(&mut self, other: Self) {
+        self.army.extend(other.army);
+        for (key, value) in other.options {
+            merge(self.options.entry(key).or_insert(Value::Null), value);
+        }
     }
 
     /// A copy with this many of each entry.

@@ -60,7 +60,7 @@ impl Budget {
 
     /// The counts that spend it on an army of these prices, near the proportions of the counts `written`:
     /// at least one of each, and no money left for one more of any.
-    pub(crate) fn buy(&self, army: &[(Price, u32)]) -> Result<Vec<u32>, Shortfall> {
+    pub fn buy(&self, army: &[(Price, u32)]) -> Result<Vec<u32>, Shortfall> {
         /// More than any ruleset fields, so that a vast budget is soon refused by the rules.
         const MOST: u32 = 100_000;
         let prices: Vec<_> = army.iter().map(|(it, _)| [it.gold, it.lumber, it.food]).collect();
@@ -99,7 +99,7 @@ impl Budget {
 
 /// Why a budget buys no army.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Shortfall {
+pub enum Shortfall {
     NoPrice,
     TooSmall,
 }

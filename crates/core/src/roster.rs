@@ -151,6 +151,11 @@ impl<T: Definition + Clone> Roster<T> {
         checker.verdict().map(|()| found)
     }
 
+    /// All that have this name or id, whatever their origin.
+    pub fn all_named(&self, name: &str) -> impl Iterator<Item = &Entry<T>> {
+        self.named(plain(name)).map(|position| &self.at(position).entry)
+    }
+
     /// Adds the definitions in `tables`, which stand at `path`, as in `[units.NAME]`.
     ///
     /// A table starts from its `base`, else from the entry of its own name, else from the defaults.

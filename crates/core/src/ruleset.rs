@@ -12,8 +12,8 @@ use crate::defence::{Ground, Lane};
 use crate::live::Live;
 use crate::roster::{Origin, Section};
 use crate::{
-    BattleId, Fight, Hit, HitQuery, Outcome, Parameter, Participants, Problem, Problems, Sheet,
-    Unsimulated,
+    BattleId, Extra, Fight, Hit, HitQuery, Outcome, Parameter, Participants, Problem, Problems,
+    Sheet, Unsimulated,
 };
 
 /// A rule system with its stock of definitions.
@@ -40,6 +40,11 @@ pub trait Ruleset: Any + Send + Sync {
 
     /// The values of a side's `tactics`, the default first.
     fn tactics(&self) -> &'static [&'static str];
+
+    /// The tactics of a skilled player, where the default is less than that.
+    fn skilled_tactics(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Says which definitions are in stock, as in "built-in roster, patch 1.27".
     fn data(&self) -> String;
@@ -75,6 +80,11 @@ pub trait Contents: Any + Send + Sync {
     /// Sides of one unit in which a definition other than a unit comes into play: a hero who has learnt the
     /// ability, say, or a unit that carries the item.
     fn users(&self, _section: &str, _id: &str) -> Vec<Force> {
+        Vec::new()
+    }
+
+    /// The items, upgrades and heroes that a player can come by.
+    fn extras(&self) -> Vec<Extra> {
         Vec::new()
     }
 

@@ -42,6 +42,12 @@ impl Sheet {
 pub struct Traits {
     /// What a player pays to field it, which may be the price of another object.
     pub price: Price,
+    /// The id of that other object.
+    pub bought_as: Option<String>,
+    /// Whether a player can buy it, as far as the data tell. Another form of a unit cannot be bought.
+    pub sold: bool,
+    /// Those who can field it, such as a race or a map's builder. Empty if anybody can.
+    pub factions: Vec<String>,
     /// A map made it from another unit and gave it no price, so it merely keeps that one's.
     pub inherits_price: bool,
     /// How far up its tech tree it stands, from 1, if that is known.
@@ -56,12 +62,23 @@ pub struct Traits {
     pub invulnerable: bool,
     /// It is a player's character, whose level `zone` varies.
     pub player: bool,
+    /// It is bought to gather and build.
+    pub worker: bool,
+    /// Whether it has an ability that bears on a fight.
+    pub has_abilities: bool,
+    pub flies: bool,
+    /// Whether, with its research, it can fight what flies.
+    pub hits_air: bool,
+    pub hits_ground: bool,
 }
 
 impl Default for Traits {
     fn default() -> Self {
         Self {
             price: Price::default(),
+            bought_as: None,
+            sold: true,
+            factions: Vec::new(),
             inherits_price: false,
             tier: None,
             research: Vec::new(),
@@ -71,6 +88,11 @@ impl Default for Traits {
             summoned: false,
             invulnerable: false,
             player: false,
+            worker: false,
+            has_abilities: false,
+            flies: false,
+            hits_air: true,
+            hits_ground: true,
         }
     }
 }

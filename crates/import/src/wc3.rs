@@ -93,6 +93,7 @@ pub fn load(request: &Request) -> Result<Loaded, Problem> {
         &catalog,
         describe(request, &layers),
         layers.mentions.clone().unwrap_or_default(),
+        layers.starts_as_melee || layers.mentions.is_none(),
     )?;
     let triggers = (layers.has_map && layers.mentions.is_none()).then(|| {
         Problem::new(

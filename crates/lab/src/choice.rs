@@ -30,6 +30,13 @@ pub enum Reason {
     Unarmed,
     /// It is in the game's tables, but only met as a creep or in a campaign.
     Creep,
+    Worker,
+    /// No player can buy it: it is another form of a unit, say, or one that only triggers bring.
+    Unsold,
+    /// It costs nothing.
+    Unpriced,
+    /// It can only attack what the other units are not, such as buildings.
+    NoTarget,
 }
 
 /// The units that `terms` choose. Each term is a name, or a filter such as `race=orc,undead` or `level=1..3`.
@@ -64,32 +71,65 @@ pub(crate) fn soldiers(
     model: &Model,
     terms: &[String],
 ) -> Result<(Vec<Sheet>, Vec<LeftOut>), Problems> {
+    let own_rules = |Sheet { traits, origin, .. }: &Sheet| {
+        vec![
+            (Reason::Creep, *origin > Origin::Stock, &["origin", "race"][..]),
+            (Reason::Unarmed, !traits.armed, &["armed"]),
+        ]
+    };
+    Ok(sift(filtered(model, terms)?, terms, own_rules))
+}
+
+/// As [`soldiers`], but of those that a player buys for an army, healers with no weapon among them.
+pub(crate) fn wares(
+    model: &Model,
+    terms: &[String],
+) -> Result<(Vec<Sheet>, Vec<LeftOut>), Problems> {
+    let units = filtered(model, terms)?;
+    let sells_any = units.iter().any(|it| it.traits.sold && it.traits.is_soldier());
+    let own_rules = |Sheet { traits, origin, .. }: &Sheet| {
+        vec![
+            (Reason::Creep, *origin > Origin::Stock && !traits.sold, &["origin", "sold"][..]),
+            (Reason::Unarmed, !(traits.armed || traits.has_abilities && traits.mobile), &["armed"]),
+            (Reason::Worker, traits.worker, &["worker"]),
+            (Reason::Unsold, sells_any && !traits.sold && traits.is_soldier(), &["sold", "origin"]),
+            (Reason::Unarmed, !traits.armed && !traits.sold, &["armed"]),
+        ]
+    };
+    Ok(sift(units, terms, own_rules))
+}
+
+/// A reason to leave a unit out, whether it holds, and the fields on which a filter sets it aside.
+type Rule = (Reason, bool, &'static [&'static str]);
+
+fn sift(
+    units: Vec<Sheet>,
+    terms: &[String],
+    own_rules: impl Fn(&Sheet) -> Vec<Rule>,
+) -> (Vec<Sheet>, Vec<LeftOut>) {
     let (names, filters) = split(terms);
     let is_asked = |fields: &[&str]| {
         !names.is_empty() || filters.iter().any(|(field, _)| fields.contains(field))
     };
-    let reason = |Sheet { traits, origin, .. }: &Sheet| {
-        let reasons: [(_, _, &[_]); 6] = [
-            (Reason::Creep, *origin > Origin::Stock, &["origin", "race"]),
-            (Reason::Unarmed, !traits.armed, &["armed"]),
+    let reason = |unit @ Sheet { traits, .. }: &Sheet| {
+        let shared: [Rule; 4] = [
             (Reason::Tower, !traits.mobile, &["mobile"]),
             (Reason::Hero, traits.hero, &["hero"]),
             (Reason::Invulnerable, traits.invulnerable, &["invulnerable"]),
             (Reason::Summoned, traits.summoned, &["summoned"]),
         ];
-        reasons
-            .into_iter()
+        (own_rules(unit).into_iter().chain(shared))
             .find(|(_, holds, fields)| *holds && !is_asked(fields))
             .map(|(reason, ..)| reason)
     };
     let (mut seen, mut chosen, mut left_out) = (BTreeSet::new(), Vec::new(), Vec::new());
-    for unit in filtered(model, terms)?.into_iter().filter(|unit| seen.insert(unit.id.clone())) {
+    for unit in units.into_iter().filter(|unit| seen.insert(unit.id.clone())) {
         match reason(&unit) {
             Some(reason) => left_out.push(LeftOut { id: unit.id, name: unit.name, reason }),
             None => chosen.push(unit),
         }
     }
-    Ok((chosen, left_out))
+    (chosen, left_out)
 }
 
 /// The names, and each filter's field with what it wants.

@@ -43,6 +43,17 @@ impl Estimate {
         Self { mean: hits as f64 / n, interval }
     }
 
+    /// A win rate in which a draw is half a win.
+    pub(crate) fn score(wins: u64, losses: u64, battles: u64) -> Self {
+        let [wins, losses] = [wins, losses].map(|hits| Self::rate(hits, battles, Z95));
+        Self::mean_of([wins, losses.complement()].into_iter())
+    }
+
+    /// One less this rate.
+    pub(crate) fn complement(self) -> Self {
+        Self { mean: 1.0 - self.mean, interval: [1.0 - self.interval[1], 1.0 - self.interval[0]] }
+    }
+
     /// Fights share their random streams, so their errors are not assumed to cancel.
     pub(crate) fn mean_of(estimates: impl ExactSizeIterator<Item = Self> + Clone) -> Self {
         let mean = |part: fn(Self) -> f64| {

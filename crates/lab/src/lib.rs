@@ -4,6 +4,7 @@
 //! It never sees how they are played, so the same study runs on [`Threads`], resumes from a
 //! [`Journal`], or spreads over a cluster.
 
+pub mod balance;
 pub mod choice;
 pub mod diff;
 mod estimate;
@@ -14,6 +15,7 @@ mod matchup;
 pub mod matrix;
 mod measure;
 mod paired;
+pub mod prices;
 mod runner;
 mod sampling;
 pub mod sim;

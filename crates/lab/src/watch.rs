@@ -11,6 +11,7 @@ pub struct Watch {
     plan: Mutex<Plan>,
     pause: Mutex<Option<Instant>>,
     started: Option<Instant>,
+    so_far: Mutex<String>,
 }
 
 /// A study goes through stages of equal weight, each with a forecast of its battles.
@@ -72,6 +73,15 @@ impl Watch {
         let forecast = plan.played_after.saturating_sub(plan.played_before).max(1);
         let within = self.played().saturating_sub(plan.played_before) as f64 / forecast as f64;
         ((plan.stage as f64 + within.min(1.0)) / plan.stages.max(1) as f64).min(1.0)
+    }
+
+    /// What a long study has found so far, in a line. Empty until it has something to say.
+    pub fn so_far(&self) -> String {
+        self.so_far.lock().expect("nothing panics while holding the line").clone()
+    }
+
+    pub(crate) fn tell(&self, so_far: String) {
+        *self.so_far.lock().expect("nothing panics while holding the line") = so_far;
     }
 
     /// Starts stage number `stage` of `stages`.

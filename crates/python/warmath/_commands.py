@@ -12,6 +12,7 @@ from ._native import Error
 from ._subject import (
     Changes,
     File,
+    Market,
     Scenario,
     Study,
     Word,
@@ -104,6 +105,45 @@ def matrix(
     sizes = {"gold": gold, "lumber": lumber, "food": food, "count": count}
     question = {"only": rest, "against": listed(against), "hero_level": hero_level, **sizes}
     return ask(results.Matrix, subject, {"matrix": question})
+
+
+def prices(
+    *only: Word, also: Sequence[str] = (), no_skill: bool = False, **options: Unpack[Market]
+) -> results.Prices:
+    """Finds what each unit is worth in mixed armies, and the best armies for a budget.
+
+    Units are chosen as for `matrix`. `also` may name `"items"`, `"upgrades"` and `"heroes"`.
+    """
+    subject, terms = _market(only, options)
+    question = {**terms, "also": comma_separated(also), "no_skill": no_skill}
+    return ask(results.Prices, subject, {"prices": question})
+
+
+def balance(
+    *only: Word,
+    vary: Sequence[str] = (),
+    lock: Sequence[str] = (),
+    bound: Sequence[str] = (),
+    aim: Sequence[str] = (),
+    **options: Unpack[Market],
+) -> results.Balance:
+    """Finds the smallest changes after which no unit is too cheap, too dear or a must-pick.
+
+    It moves prices, or the stats in `vary`. The result's `toml` is a file for `include`.
+    """
+    subject, terms = _market(only, options)
+    limits = {"lock": listed(lock), "bound": listed(bound), "aim": listed(aim)}
+    question = {**terms, **limits, "vary": comma_separated(vary)}
+    return ask(results.Balance, subject, {"balance": question})
+
+
+def _market(only: Sequence[Word], options: Market) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The subject, and the options that belong to the question."""
+    subject, rest = split(only, options, Market)
+    own = (Market.__optional_keys__ - Study.__optional_keys__) & subject.keys()
+    terms = {key: subject.pop(key) for key in own}
+    groups = {key: listed(terms.get(key, ())) for key in ("tier", "faction")}
+    return subject, {**terms, **groups, "only": rest}
 
 
 def sweep(

@@ -50,6 +50,18 @@ class Study(Scenario, total=False):
     progress: bool | None
 
 
+class Market(Study, total=False):
+    """With the options that `prices` and `balance` share."""
+
+    lumber: float | None
+    tier: Sequence[str] | None
+    tier_gap: float | None
+    faction: Sequence[str] | None
+    mixed: bool | None
+    tolerance: float | None
+    no_search: bool | None
+
+
 def split(
     words: Sequence[Word], options: Mapping[str, Any], kind: Any
 ) -> tuple[dict[str, Any], list[Word]]:

@@ -26,7 +26,7 @@ pub enum Block {
     Table(Table),
     /// A table too long for a terminal.
     Details(Table),
-    /// The top of the details that follow, for a terminal.
+    /// Part of the details that follow, for a terminal.
     Preview(Table),
     Chart(Chart),
     Note(String),
@@ -83,10 +83,15 @@ impl Page {
 
     /// A terminal gets only the first `most` rows of a longer table.
     pub(crate) fn long_table(&mut self, table: Table, most: usize) {
-        if table.rows.len() <= most {
+        self.abridged_table(table.head(most), table);
+    }
+
+    /// A terminal gets only `part` of the table.
+    pub(crate) fn abridged_table(&mut self, part: Table, table: Table) {
+        if part.rows.len() == table.rows.len() {
             return self.table(table);
         }
-        self.blocks.extend(table.head(most).tidied().map(Block::Preview));
+        self.blocks.extend(part.tidied().map(Block::Preview));
         self.details(table);
     }
 

@@ -1,10 +1,13 @@
 //! The layout of each kind of answer.
 
 mod apply;
+mod balance;
 mod diff;
 mod fight;
 mod hit;
+mod left_out;
 mod matrix;
+mod prices;
 mod sim;
 mod solve;
 mod sweep;
@@ -37,6 +40,8 @@ impl Page {
             Finding::Definitions(it) => (units::definitions(it), 0, &[]),
             Finding::Tactics(it) => (tactics::page(it), it.battles, &it.unsimulated),
             Finding::Matrix(it) => (matrix::page(it), it.battles, &it.unsimulated),
+            Finding::Prices(it) => (prices::page(it), it.battles, &it.unsimulated),
+            Finding::Balance(it) => (balance::page(it), it.battles, &it.unsimulated),
             Finding::Sweep(it) => (sweep::page(it), it.battles, &it.unsimulated),
             Finding::Solve(it) => (solve::page(it), it.battles, &it.unsimulated),
             Finding::Weights(it) => (weights::page(it), it.battles, &it.unsimulated),

@@ -13,10 +13,12 @@ const SPELL: Duration = Duration::from_millis(200);
 const ARMIES: [&str; 2] = ["12 footmen", "8 grunts"];
 
 fn main() {
-    let benchmarks: [(_, fn(&Warmath)); 5] = [
+    let benchmarks: [(_, fn(&Warmath)); 7] = [
         ("tally", tally),
         ("threads", threads),
         ("matrix", matrix),
+        ("prices", prices),
+        ("balance", balance),
         ("solve", solve),
         ("diff", diff),
     ];
@@ -69,6 +71,76 @@ fn matrix(warmath: &Warmath) {
     let units = ranking["units"].as_array().unwrap().len();
     let figure = format!("{seconds:.1} s, {units} units, {} battles", ranking["battles"]);
     print_row("matrix at 1,500 gold, to 5 points", &figure, Some(("30 s", seconds <= 30.0)));
+}
+
+fn prices(warmath: &Warmath) {
+    let (request, watch) = (json!({ "ask": { "prices": {} } }), Watch::timed());
+    let (priced, first) = std::thread::scope(|scope| {
+        let study = scope
+            .spawn(|| warmath.answer_on(&Request::from_json(&request).unwrap(), &on(2), &watch));
+        while watch.so_far().is_empty() && !study.is_finished() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let first = watch.elapsed().as_secs_f64();
+        (json!(study.join().unwrap().unwrap()), first)
+    });
+    let is_precise = priced["error"].as_f64().unwrap() <= 0.05;
+    let seconds = watch.elapsed().as_secs_f64();
+    print_row(
+        "prices of the roster, to 5%",
+        &sized(seconds, &priced),
+        Some(("60 s", seconds <= 60.0 && is_precise)),
+    );
+    print_row("its first figures", &format!("{first:.1} s"), Some(("5 s", first <= 5.0)));
+
+    let mut costs = Vec::new();
+    for count in [30, 300] {
+        let subject = json!({ "document": made_up(warmath, count) });
+        let (priced, seconds) = answer(
+            warmath,
+            &json!({ "subject": subject, "ask": { "prices": { "only": ["changed=true"] } } }),
+        );
+        let target = (count == 300).then_some(("600 s", seconds <= 600.0));
+        print_row(&format!("prices of {count} made-up units"), &sized(seconds, &priced), target);
+        costs.push(seconds / count as f64);
+    }
+    let growth = costs[1] / costs[0];
+    print_row(
+        "a unit's cost, at ten times the units",
+        &format!("{growth:.2}x"),
+        Some(("1.4x", growth <= 1.4)),
+    );
+}
+
+fn sized(seconds: f64, priced: &Value) -> String {
+    let units = priced.get("before").unwrap_or(priced)["units"].as_array().unwrap().len();
+    format!("{seconds:.1} s, {units} units, {} battles", priced["battles"])
+}
+
+/// Stock soldiers with their life from half to twice what it was, at their old prices, in factions of fifteen.
+fn made_up(warmath: &Warmath, count: usize) -> Value {
+    let mut stock = warmath.load(&Subject::default()).unwrap().model().unwrap().units(&[]).unwrap();
+    stock.retain(|it| it.traits.is_soldier() && it.traits.sold && !it.traits.worker);
+    let unit = |at: usize| {
+        let base = &stock[at * 7 % stock.len()];
+        let life = base.fields["hp"].as_f64().unwrap() * 2f64.powf((at * 5 % 9) as f64 / 4.0 - 1.0);
+        (
+            format!("unit{at}"),
+            json!({ "base": base.id, "hp": life.round(), "race": format!("race{}", at / 15) }),
+        )
+    };
+    json!({ "rules": "wc3", "units": Value::from_iter((0..count).map(unit)) })
+}
+
+fn balance(warmath: &Warmath) {
+    let subject = json!({ "document": made_up(warmath, 20) });
+    let request = json!({ "subject": subject, "ask": { "balance": { "only": ["changed=true"], "mixed": true } } });
+    let (balanced, seconds) = answer(warmath, &request);
+    print_row(
+        "balance of made-up units",
+        &sized(seconds, &balanced),
+        Some(("120 s", seconds <= 120.0)),
+    );
 }
 
 fn solve(warmath: &Warmath) {

@@ -7,8 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::roster::Origin;
 use warmath_core::{BattleId, Fight, Hit, Model, Participants, Problem, Sheet, Unsimulated};
+use warmath_lab::balance::Balanced;
 use warmath_lab::diff::{Diff, Difference};
 use warmath_lab::matrix::Ranking;
+use warmath_lab::prices::Priced;
 use warmath_lab::sim::Odds;
 use warmath_lab::solve::Solution;
 use warmath_lab::sweep::Curve;
@@ -20,7 +22,8 @@ use warmath_lab::{Lab, Runner, Shard, Threads, Watch, choice};
 
 use crate::document::Spot;
 use crate::{
-    Applied, Ask, Definitions, Error, HitOptions, Loaded, PlacedProblem, Request, Tested, Warmath,
+    Applied, Ask, Definitions, Error, HitOptions, Loaded, PlacedProblem, Request, Subject, Tested,
+    Warmath,
 };
 
 /// Holds no timings, so equal requests give equal bytes.
@@ -58,6 +61,8 @@ pub enum Finding {
     Check(Checked),
     Tactics(Crossed),
     Matrix(Ranking),
+    Prices(Priced),
+    Balance(Box<Balanced>),
     Sweep(Curve),
     Solve(Solution),
     Weights(Worth),
@@ -127,6 +132,10 @@ impl Warmath {
                 sources
             }
             Ask::Diff { after, .. } => vec![self.load(subject)?, self.load(after)?],
+            // These choose their own sides, and give them the tactics.
+            Ask::Prices(_) | Ask::Balance(_) => {
+                vec![self.load(&Subject { tactics: Vec::new(), ..subject.clone() })?]
+            }
             _ => vec![self.load(subject)?],
         };
         if let Ask::Hit(HitOptions { attacker: Some(attacker), defender: Some(defender), .. }) = ask
@@ -147,7 +156,12 @@ impl Warmath {
             if loaded.has_sides()
                 && !matches!(
                     ask,
-                    Ask::Units { .. } | Ask::Definitions { .. } | Ask::Matrix(_) | Ask::Zone(_)
+                    Ask::Units { .. }
+                        | Ask::Definitions { .. }
+                        | Ask::Matrix(_)
+                        | Ask::Prices(_)
+                        | Ask::Balance(_)
+                        | Ask::Zone(_)
                 )
             {
                 let doubts = loaded.prepare()?.warnings().into_iter();
@@ -156,8 +170,7 @@ impl Warmath {
                 loaded.model()?.units(&[]).map_err(|problems| loaded.locate(problems))?;
             }
         }
-        let mut finding =
-            find(&sources, ask, &lab, sampling.seed).map_err(|it| sources[0].locate(it))?;
+        let mut finding = find(&sources, request, &lab).map_err(|it| sources[0].locate(it))?;
         if let Finding::Test(tested) = &mut finding {
             tested.skipped = skipped;
         }
@@ -191,9 +204,10 @@ fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> 
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }
 
-fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, Error> {
-    let model = sources[0].model()?;
-    Ok(match ask {
+fn find(sources: &[Loaded], request: &Request, lab: &Lab) -> Result<Finding, Error> {
+    let (model, seed, tactics) =
+        (sources[0].model()?, request.sampling.seed, &request.subject.tactics);
+    Ok(match &request.ask {
         Ask::Sim(sim) => Finding::Sim(sim.run(model, lab)?),
         &Ask::Fight { battle } => {
             let scenario = model.scenario()?;
@@ -228,6 +242,8 @@ fn find(sources: &[Loaded], ask: &Ask, lab: &Lab, seed: u64) -> Result<Finding, 
         }
         Ask::Tactics {} => Finding::Tactics(tactics::cross(model, lab)?),
         Ask::Matrix(matrix) => Finding::Matrix(matrix.run(model, lab)?),
+        Ask::Prices(prices) => Finding::Prices(prices.run(model, tactics, lab)?),
+        Ask::Balance(balance) => Finding::Balance(balance.run(model, tactics, lab)?.into()),
         Ask::Sweep(sweep) => Finding::Sweep(sweep.run(model, lab)?),
         Ask::Solve(solve) => Finding::Solve(solve.run(model, lab)?),
         Ask::Weights(weights) => Finding::Weights(weights.run(model, lab)?),

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use warmath_core::{HitQuery, Model, Participants, Path, Problem, Problems};
 use warmath_lab::Sampling;
+use warmath_lab::balance::Balance;
 use warmath_lab::matrix::Matrix;
+use warmath_lab::prices::Prices;
 use warmath_lab::sim::Sim;
 use warmath_lab::solve::Solve;
 use warmath_lab::sweep::Sweep;
@@ -58,6 +60,10 @@ pub enum Ask {
     Tactics {},
     /// Every unit against every unit: who counters whom.
     Matrix(Matrix),
+    /// What each unit is worth in mixed armies, and the best armies for a budget.
+    Prices(Prices),
+    /// The smallest changes that level the units.
+    Balance(Balance),
     /// A figure over a range of values.
     Sweep(Sweep),
     /// The value that reaches a target.

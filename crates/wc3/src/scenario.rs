@@ -2,6 +2,7 @@
 
 mod catalog;
 mod deploy;
+mod extras;
 mod file;
 mod gaps;
 mod lane;
@@ -79,6 +80,10 @@ impl Ruleset for Wc3 {
 
     fn tactics(&self) -> &'static [&'static str] {
         &["attack-move", "focus-fire", "kite", "hold", "micro", "search"]
+    }
+
+    fn skilled_tactics(&self) -> Option<&'static str> {
+        Some("micro")
     }
 
     fn data(&self) -> String {

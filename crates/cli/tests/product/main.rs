@@ -10,6 +10,7 @@ mod expectations;
 mod loading;
 mod mobs;
 mod outputs;
+mod prices;
 mod rankings;
 mod resuming;
 mod runner;

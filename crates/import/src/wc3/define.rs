@@ -2,6 +2,7 @@
 
 mod ability;
 mod constants;
+mod factions;
 mod fields;
 mod origin;
 mod research;
@@ -27,6 +28,7 @@ pub fn stock(
     catalog: &Catalog,
     description: String,
     scripted: BTreeSet<String>,
+    has_melee_workers: bool,
 ) -> Result<(Stock, Vec<Problem>), Problem> {
     let oddities = Oddities::default();
     let all = |kind| {
@@ -49,7 +51,9 @@ pub fn stock(
     };
     let mut shops = shops::Shops::default();
     let mut tech_tree = origin::TechTree::default();
+    let mut sellers = factions::Sellers::new(&scripted, has_melee_workers);
     let mut units: Vec<_> = all(Kind::Unit)
+        .inspect(|fields| sellers.add(fields))
         .inspect(|fields| tech_tree.add(fields))
         .inspect(|fields| shops.add(fields))
         .map(|fields| fields.entry(NAME, unit::unit(&fields, &known)))
@@ -77,8 +81,15 @@ pub fn stock(
     tech_tree.add_suffixes(&mut units, &meant);
     shops.set_tiers(&mut units);
     let pays_for_each_step = catalog.constant("RelativeUpgradeCost").next() == Some("1");
+    let mut factions = sellers.factions(&units);
+    if !pays_for_each_step {
+        shops.free_upgrades(&units).into_iter().for_each(|id| _ = factions.remove(id));
+    }
+    for unit in units.iter_mut().filter(|_| !factions.is_empty()) {
+        unit.definition.tier.take_if(|_| !factions.contains_key(&unit.id));
+    }
     let stock = Stock {
-        facts: MapFacts { scripted, ..shops.facts(pays_for_each_step) }.into(),
+        facts: MapFacts { scripted, factions, ..shops.facts(pays_for_each_step) }.into(),
         description,
         units: units.into_iter().collect(),
         destructables: destructables.into_iter().collect(),

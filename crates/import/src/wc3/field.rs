@@ -196,7 +196,11 @@ fields! {
         IS_LOOT        b"iprn" "pickRandom" Whole ""          "Stats - Include As Random Choice"
     }
     Upgrade Single 1 {
-        UPGRADE_LEVELS b"glvl" "maxlevel" Whole "levels" "Stats - Levels"
+        UPGRADE_LEVELS      b"glvl" "maxlevel"   Whole "levels"      "Stats - Levels"
+        UPGRADE_GOLD        b"gglb" "goldbase"   Whole "gold"        "Stats - Gold Base"
+        UPGRADE_GOLD_STEP   b"gglm" "goldmod"    Whole "gold_step"   "Stats - Gold Increment"
+        UPGRADE_LUMBER      b"glmb" "lumberbase" Whole "lumber"      "Stats - Lumber Base"
+        UPGRADE_LUMBER_STEP b"glmm" "lumbermod"  Whole "lumber_step" "Stats - Lumber Increment"
     }
     Upgrade Levelled 1 {
         UPGRADE_NAME b"gnam" "Name" Text "name" "Text - Name"

@@ -39,6 +39,8 @@ pub struct Layers {
     pub map_strings: String,
     /// The codes that the map's script mentions. Missing if it has no script that can be read.
     pub mentions: Option<BTreeSet<String>>,
+    /// Whether the script hands out the melee game's workers.
+    pub starts_as_melee: bool,
     pub map_name: Option<String>,
     pub map_path: Option<PathBuf>,
     /// Known only of an install.
@@ -126,6 +128,8 @@ impl Layers {
         self.map_strings = read_strings(map, "war3map.wts")?;
         // A protector may have spoilt the script, which is no reason to refuse the objects.
         let script = SCRIPTS.into_iter().find_map(|name| map.read(name).ok()?);
+        self.starts_as_melee =
+            script.as_ref().is_some_and(|it| script::starts_as_melee(&it.contents));
         self.mentions = script.map(|file| script::mentions(&file.contents));
         let mut info = read_info(map)?;
         if map.form == Form::Project {

@@ -47,7 +47,7 @@ pub struct Written {
 pub fn write(request: &Request, revisions: &[Revision]) -> Result<Written, Problems> {
     let (layers, mut stack) = Layers::read_and_keep(request)?;
     let catalog = Catalog::parse(&layers)?;
-    let (stock, _) = define::stock(&catalog, String::new(), Default::default())?;
+    let (stock, _) = define::stock(&catalog, String::new(), Default::default(), true)?;
     let [metadata, labels] =
         ["Units\\AbilityMetaData.slk", "UI\\WorldEditStrings.txt"].map(|name| stack.text(name));
     let (metadata, labels) = (metadata?, labels?);

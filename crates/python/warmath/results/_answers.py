@@ -98,6 +98,14 @@ class Matrix(_generated.MatrixAnswer):
     _table = "units"
 
 
+class Prices(_generated.PricesAnswer):
+    _table = "units"
+
+
+class Balance(_generated.BalanceAnswer):
+    _table = "changes"
+
+
 class Sweep(_generated.SweepAnswer):
     _table = "points"
 

@@ -1,6 +1,5 @@
 use std::collections::BTreeMap;
 
-use warmath::lab::choice::{LeftOut, Reason};
 use warmath::lab::matrix::{Equal, Flag, Ranking};
 
 use crate::Style::{Percent, Points};
@@ -72,7 +71,7 @@ pub(super) fn page(ranking: &Ranking) -> Page {
             listed(inheriting, 5)
         ));
     }
-    left_out(&ranking.left_out, &mut page);
+    super::left_out::tables(&ranking.left_out, &mut page);
     if !ranking.unpriced.is_empty() {
         page.note(format!("Unpriced, so left out: {}.", listed(&ranking.unpriced, 20)));
     }
@@ -96,31 +95,6 @@ pub(super) fn page(ranking: &Ranking) -> Page {
     page.details(Table::new("Matchups", header, rows));
     charts(ranking, &mut page);
     page
-}
-
-fn left_out(units: &[LeftOut], page: &mut Page) {
-    let words = |reason| match reason {
-        Reason::Tower => ("they cannot move", "mobile=false"),
-        Reason::Hero => ("they are heroes", "hero=true"),
-        Reason::Summoned => ("they are summoned", "summoned=true"),
-        Reason::Invulnerable => ("they are invulnerable", "invulnerable=true"),
-        Reason::Unarmed => ("they cannot attack", "armed=false"),
-        Reason::Creep => ("they are creeps or campaign units", "origin=other"),
-    };
-    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
-    units.iter().for_each(|unit| by_reason.entry(unit.reason).or_default().push(&unit.name));
-    let rows = by_reason.into_iter().map(|(reason, names)| {
-        let (why, filter) = words(reason);
-        [
-            Cell::count(names.len() as u64),
-            Cell::text(why),
-            Cell::text(filter),
-            Cell::text(listed(names, 2)),
-        ]
-    });
-    page.table(Table::new("Left out", ["Left out", "Because", "Filter for them", "Such as"], rows));
-    let rows = units.iter().map(|it| [&it.id, &it.name, words(it.reason).0].map(Cell::text));
-    page.details(Table::new("Units left out", ["id", "Unit", "Because"], rows));
 }
 
 fn verdict(ranking: &Ranking, terms: &str) -> String {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::roster::Definition;
-use warmath_core::{Checker, Path};
+use warmath_core::{Checker, Path, Price};
 
 use super::LARGEST;
 
@@ -10,6 +10,12 @@ use super::LARGEST;
 #[serde(default, deny_unknown_fields)]
 pub struct Upgrade {
     pub levels: u32,
+    /// The price of the first level.
+    pub gold: f64,
+    pub lumber: f64,
+    /// What each level costs more than the one before.
+    pub gold_step: f64,
+    pub lumber_step: f64,
     pub effects: Vec<Improvement>,
     /// Codes of further effects that bear on a fight and are not simulated.
     pub unsimulated: Vec<String>,
@@ -17,15 +23,31 @@ pub struct Upgrade {
 
 impl Default for Upgrade {
     fn default() -> Self {
-        Self { levels: 1, effects: Vec::new(), unsimulated: Vec::new() }
+        let (gold, lumber, gold_step, lumber_step, effects, unsimulated) = Default::default();
+        Self { levels: 1, gold, lumber, gold_step, lumber_step, effects, unsimulated }
+    }
+}
+
+impl Upgrade {
+    /// Of that level alone.
+    pub fn price(&self, level: u32) -> Price {
+        let steps = f64::from(level.saturating_sub(1));
+        let (gold, lumber) =
+            (self.gold + steps * self.gold_step, self.lumber + steps * self.lumber_step);
+        Price { gold, lumber, food: 0.0 }
     }
 }
 
 impl Definition for Upgrade {
     const KIND: &'static str = "upgrade";
+    const PRICES: &'static [&'static str] = &["gold", "lumber", "gold_step", "lumber_step"];
 
     fn check(&self, path: &Path, checker: &mut Checker) {
         checker.within(path, "levels", self.levels, 1..=1000);
+        checker.within(path, "gold", self.gold, 0.0..=LARGEST);
+        checker.within(path, "lumber", self.lumber, 0.0..=LARGEST);
+        checker.within(path, "gold_step", self.gold_step, -LARGEST..=LARGEST);
+        checker.within(path, "lumber_step", self.lumber_step, -LARGEST..=LARGEST);
         for (index, effect) in self.effects.iter().enumerate() {
             checker.within(
                 &path.join("effects").join(index),

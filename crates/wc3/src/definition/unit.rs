@@ -23,7 +23,7 @@ pub struct Unit {
     /// The id or name of the unit that is upgraded to this one. A player pays for both.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upgraded_from: Option<String>,
-    /// How far up its tech tree it stands, from 1. It changes no battle.
+    /// How far up its tech tree it stands, from 1. A unit that no player can buy has none. It changes no battle.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<u32>,
     pub hp: f64,

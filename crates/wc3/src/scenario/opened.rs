@@ -8,7 +8,7 @@ use warmath_core::defence::{Ground, Lane};
 use warmath_core::roster::{Origin, Roster, Section};
 use warmath_core::table::merge;
 use warmath_core::{
-    Checker, Contents, Parameter, Path, Problems, Scenario, Sheet, ValueKind, read,
+    Checker, Contents, Extra, Parameter, Path, Problems, Scenario, Sheet, ValueKind, read,
 };
 
 use super::catalog::Taken;
@@ -16,7 +16,7 @@ use super::file::{Field, File, ScriptEntry, Side, Wave};
 use super::lane::Defence;
 use super::price::Pricing;
 use super::research::Scope;
-use super::{RealTime, Supply, prepare, sheet, users};
+use super::{RealTime, Supply, extras, prepare, sheet, users};
 use crate::definition::{AttackType, Constants, DefenseType, Profile, Settings, Stock, Unit};
 use crate::geometry::Point;
 
@@ -256,6 +256,10 @@ impl Contents for Opened {
             "items" => users::of_item(&self.stock, id),
             _ => Vec::new(),
         }
+    }
+
+    fn extras(&self) -> Vec<Extra> {
+        extras::all(self)
     }
 
     fn is_ground_even(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warmath_core::roster::Entry;
+use warmath_core::roster::{Entry, Origin};
 use warmath_core::{Checker, Path, Price, Problem};
 
 use super::opened::Opened;
@@ -16,8 +16,9 @@ const LONGEST_CHAIN: usize = 1000;
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Pricing {
     /// A fighter that nothing sells costs what its namesake does: a unit of the same name that cannot move or
-    /// cannot attack, as in maps where the player buys one object and another one fights.
-    pub same_name: bool,
+    /// cannot attack, as in maps where the player buys one object and another one fights. Unless given, this holds
+    /// where the map sells the namesake.
+    pub same_name: Option<bool>,
 }
 
 fn is_fighter(unit: &Unit) -> bool {
@@ -53,26 +54,50 @@ impl Opened {
             })
     }
 
-    fn bought_for<'a>(&'a self, unit: &'a Entry<Unit>) -> &'a Entry<Unit> {
+    pub fn bought_for<'a>(&'a self, unit: &'a Entry<Unit>) -> &'a Entry<Unit> {
         let named =
             unit.definition.priced_as.as_ref().and_then(|name| self.stock.units.find(name).ok());
-        named
-            .or_else(|| self.pricing.same_name.then(|| self.namesake(unit)).flatten())
-            .unwrap_or(unit)
+        named.or_else(|| self.namesake(unit)).unwrap_or(unit)
+    }
+
+    /// Whether a player can buy it. One that the scenario makes or prices is taken to be for sale.
+    pub fn is_sold(&self, unit: &Entry<Unit>) -> bool {
+        let (bought, scripted) = (self.bought_for(unit), &self.stock.facts.scripted);
+        // Of several fighters of one name, the script tells which one the player gets.
+        let is_passed_over = bought.id != unit.id
+            && !scripted.contains(&unit.id)
+            && (self.stock.units.all_named(&unit.name))
+                .any(|it| is_fighter(&it.definition) && scripted.contains(&it.id));
+        unit.definition.priced_as.is_some()
+            || self.unchanged.get(&bought.id).is_none()
+            || bought.definition.tier.is_some() && !is_passed_over
+    }
+
+    /// The builders that lead to it, or else its race.
+    pub fn factions(&self, unit: &Entry<Unit>) -> Vec<String> {
+        let builders = self.stock.facts.factions.get(&self.bought_for(unit).id).cloned();
+        let race = &unit.definition.race;
+        let is_regrouped =
+            self.unchanged.get(&unit.id).is_some_and(|it| it.definition.race != *race);
+        let race = || Vec::from_iter(Some(race.clone()).filter(|race| !race.is_empty()));
+        builders.filter(|_| !is_regrouped).unwrap_or_else(race)
     }
 
     /// Missing unless one price is meant: that of the namesakes that are sold, or else of them all.
     fn namesake(&self, unit: &Entry<Unit>) -> Option<&Entry<Unit>> {
-        let is_sold = |it: &Entry<Unit>| self.stock.facts.sold.contains(&it.id);
-        if is_sold(unit) || !is_fighter(&unit.definition) {
+        let (sold, same_name) = (&self.stock.facts.sold, self.pricing.same_name);
+        let is_sold = |it: &Entry<Unit>| sold.contains(&it.id);
+        let is_wanted = same_name.unwrap_or(!sold.is_empty() && unit.origin <= Origin::Map);
+        if !is_wanted || is_sold(unit) || !is_fighter(&unit.definition) {
             return None;
         }
         let price = |it: &Entry<Unit>| [it.definition.gold, it.definition.lumber];
         let is_namesake = |it: &&Entry<Unit>| {
             it.name == unit.name && !is_fighter(&it.definition) && price(it) != [0.0; 2]
         };
-        let mut namesakes: Vec<_> = self.stock.units.iter().filter(is_namesake).collect();
-        if namesakes.iter().any(|it| is_sold(it)) {
+        let mut namesakes: Vec<_> =
+            self.stock.units.all_named(&unit.name).filter(is_namesake).collect();
+        if same_name.is_none() || namesakes.iter().any(|it| is_sold(it)) {
             namesakes.retain(|it| is_sold(it));
         }
         namesakes

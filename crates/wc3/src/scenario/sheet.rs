@@ -10,7 +10,7 @@ use warmath_core::{Sheet, Traits, table};
 use super::gaps;
 use super::opened::Opened;
 use super::research::{abilities_of, for_abilities};
-use crate::definition::{Targets, Unit};
+use crate::definition::{Ability, Improves, Targets, Unit};
 use crate::id::Table;
 use crate::setup::{Kind, Setup};
 use crate::spellbook::{Support, support};
@@ -49,11 +49,21 @@ fn sheet(opened: &Opened, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
         is_night: false,
     }
     .stats();
+    let (bought, research) = (opened.bought_for(entry), for_abilities(stock, entry));
+    let simulated =
+        || abilities_of(stock, unit).filter(|it| support(&it.definition) == Support::Simulated);
+    let switches_weapons = (research.keys().filter_map(|id| stock.upgrades.get(id)))
+        .any(|it| it.definition.effects.iter().any(|it| it.improves == Improves::Weapons));
+    let weapons = unit.weapons().into_iter().flatten().filter(|it| it.enabled || switches_weapons);
+    let targets: Targets = weapons.map(|weapon| weapon.targets).collect();
     let traits = Traits {
         price: opened.price(entry),
+        bought_as: Some(bought.id.clone()).filter(|id| *id != entry.id),
+        sold: opened.is_sold(entry),
+        factions: opened.factions(entry),
         inherits_price: opened.inherits_price(entry),
-        tier: unit.tier,
-        research: for_abilities(stock, entry).into_keys().collect(),
+        tier: unit.tier.or(bought.definition.tier),
+        research: research.into_keys().collect(),
         mobile: stats.speed > 0.0,
         armed: stats.is_armed(),
         hero: stats.is(Targets::HERO),
@@ -61,6 +71,11 @@ fn sheet(opened: &Opened, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
         invulnerable: abilities_of(stock, unit)
             .any(|it| BEYOND_ATTACK.contains(&&*it.definition.code)),
         player: false,
+        worker: unit.counts_as.contains(Targets::WORKER),
+        has_abilities: simulated().any(|it| !BEYOND_ATTACK.contains(&&*it.definition.code)),
+        flies: unit.flies,
+        hits_air: targets.contains(Targets::AIR) || simulated().any(is_against_air),
+        hits_ground: targets.contains(Targets::GROUND),
     };
     let unsimulated = abilities_of(stock, unit)
         .filter(|ability| support(&ability.definition) == Support::Unsimulated)
@@ -87,4 +102,11 @@ pub(crate) fn derived(stats: &Stats) -> Map<String, Value> {
         "mobile": stats.speed > 0.0,
         "hero": stats.is(Targets::HERO),
     }))
+}
+
+/// Whether it is meant for enemy flyers alone, as Web is.
+fn is_against_air(ability: &Entry<Ability>) -> bool {
+    let words = ability.definition.targets.all().iter().flat_map(|words| words.split(','));
+    let targets: Targets = words.filter_map(Targets::from_word).collect();
+    targets.contains(Targets::AIR) && !targets.intersects(Targets::GROUND | Targets::OURS)
 }

@@ -12,7 +12,7 @@ const MOST_USERS: usize = 3;
 /// Of its levels, the last and this many from the first.
 const FIRST_LEVELS: u32 = 4;
 
-fn levels(last: u32) -> impl Iterator<Item = u32> {
+pub(super) fn levels(last: u32) -> impl Iterator<Item = u32> {
     (1..last.min(FIRST_LEVELS + 1)).chain([last])
 }
 

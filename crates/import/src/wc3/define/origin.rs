@@ -10,7 +10,7 @@ use crate::wc3::catalog::displayed;
 use crate::wc3::field::*;
 
 /// The four workers, then the tavern, the goblin laboratory and the goblin merchant.
-const ROOTS: [&str; 7] = ["hpea", "opeo", "uaco", "ewsp", "ntav", "ngad", "ngme"];
+pub const ROOTS: [&str; 7] = ["hpea", "opeo", "uaco", "ewsp", "ntav", "ngad", "ngme"];
 /// The game has dozens of each, under names such as "Summer Tree Wall".
 const COMMON_DESTRUCTABLES: [(&str, &str); 5] = [
     ("LTlt", "Tree"),
@@ -101,7 +101,10 @@ impl TechTree {
 }
 
 /// Adds everything that the `ids` lead to, nearest first.
-fn spread<'a, I: Iterator<Item = &'a str>>(ids: &mut Vec<&'a str>, next: impl Fn(&'a str) -> I) {
+pub fn spread<'a, I: Iterator<Item = &'a str>>(
+    ids: &mut Vec<&'a str>,
+    next: impl Fn(&'a str) -> I,
+) {
     let mut seen: FxHashSet<_> = ids.iter().copied().collect();
     let mut position = 0;
     while let Some(&id) = ids.get(position) {

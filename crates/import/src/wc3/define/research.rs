@@ -11,7 +11,14 @@ const NO_BEARING: [&str; 6] = ["rlum", "rmin", "rent", "rsig", "rauv", "rtma"];
 
 pub fn upgrade(fields: &Fields) -> Upgrade {
     let levels = (fields.amount_up_to(1000.0, UPGRADE_LEVELS) as u32).max(1);
-    let mut upgrade = Upgrade { levels, ..Upgrade::default() };
+    let mut upgrade = Upgrade {
+        levels,
+        gold: fields.amount(UPGRADE_GOLD),
+        lumber: fields.amount(UPGRADE_LUMBER),
+        gold_step: fields.number(UPGRADE_GOLD_STEP),
+        lumber_step: fields.number(UPGRADE_LUMBER_STEP),
+        ..Upgrade::default()
+    };
     for slot in 0..4 {
         let cell = |field: Field| fields.object.get(field.of(slot));
         let Some(code) = cell(EFFECT).items().next() else { continue };

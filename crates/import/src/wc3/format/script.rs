@@ -22,6 +22,12 @@ pub fn mentions(script: &[u8]) -> BTreeSet<String> {
     codes.collect::<BTreeSet<_>>().iter().map(|code| String::from_utf8_lossy(code).into()).collect()
 }
 
+/// Whether it calls for the melee game's starting units.
+pub fn starts_as_melee(script: &[u8]) -> bool {
+    const CALL: &[u8] = b"MeleeStartingUnits";
+    script.windows(CALL.len()).any(|text| text == CALL)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

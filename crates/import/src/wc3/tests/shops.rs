@@ -56,3 +56,50 @@ fn tiers_inherited_prices_and_triggers_are_told() {
         json!([[1, false, false], [1, false, false], [3, true, true]])
     );
 }
+
+/// Two builders, each of a tower that a fighter of the same name stands in for, and a third that offers both.
+#[test]
+fn a_fighter_has_the_price_and_the_builder_of_the_tower_that_is_sold() {
+    let text = |id, text: &'static str| set(id, Text(text.into()));
+    let tower = |id, name, gold, next| {
+        edit(
+            "hpea",
+            id,
+            vec![
+                text(b"unam", name),
+                set(b"ugol", Whole(gold)),
+                set(b"umvs", Whole(0)),
+                text(b"uupt", next),
+            ],
+        )
+    };
+    let edits = [
+        edit("hpea", "b001", vec![text(b"unam", "North"), text(b"ubui", "t001")]),
+        edit("hpea", "b002", vec![text(b"unam", "South"), text(b"ubui", "t002")]),
+        edit("hpea", "b003", vec![text(b"unam", "Random"), text(b"ubui", "t001,t002")]),
+        tower("t001", "Guard", 40, "t003"),
+        tower("t002", "Raider", 70, ""),
+        tower("t003", "Champion", 40, ""),
+        edit("hfoo", "f001", vec![text(b"unam", "Guard")]),
+        edit("hfoo", "f002", vec![text(b"unam", "Raider")]),
+        edit("hfoo", "f003", vec![text(b"unam", "Champion")]),
+        edit("hfoo", "f004", vec![text(b"unam", "Guard")]),
+    ];
+    let loaded = with_map(vec![
+        file("war3map.w3i", info(25, 0, 2)),
+        file("war3map.w3u", objects(2, false, &edits)),
+        file("war3map.j", "call Swap('t001', 'f001')"),
+    ]);
+    let names = ["f001", "f002", "f003", "f004", "hfoo"].map(String::from);
+    let units = Wc3::new(loaded.stock, Profile::Retail).stock().units(&names).unwrap();
+    let told = |it: &Sheet| json!([it.traits.price.gold, it.traits.factions]);
+    assert_eq!(
+        [told(&units[0]), told(&units[1])],
+        [json!([40.0, ["North"]]), json!([70.0, ["South"]])]
+    );
+    // A free upgrade, a fighter that the script passes over, and a stock unit that no builder leads to.
+    assert_eq!(
+        Vec::from_iter(units.iter().map(|it| it.traits.sold)),
+        [true, true, false, false, false]
+    );
+}

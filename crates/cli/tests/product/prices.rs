@@ -1,0 +1,248 @@
+//! `prices` and `balance`, on rosters whose right answers are known.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, holds, number};
+
+const PLANTED: &str = include_str!("../../../../examples/wc3/prices/planted.toml");
+
+/// Six of one unit, of which two have wrong prices.
+const COPIES: &str = r#"
+[units]
+a = { base = "hfoo", gold = 100 }
+b = { base = "a" }
+c = { base = "a" }
+d = { base = "a" }
+cheap = { base = "a", gold = 60 }
+dear = { base = "a", gold = 160 }
+"#;
+const OF_COPIES: &str = "copies.toml --changed --budget 1000";
+
+fn folder() -> Folder {
+    Folder::with(&[("planted.toml", PLANTED), ("copies.toml", COPIES)])
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+fn unit<'a>(priced: &'a Value, id: &str) -> &'a Value {
+    list(&priced["units"]).iter().find(|unit| unit["id"] == id).unwrap()
+}
+
+fn worth(priced: &Value, id: &str) -> f64 {
+    number(&unit(priced, id)["worth"]["mean"])
+}
+
+fn flags(priced: &Value) -> Value {
+    let flagged = list(&priced["units"]).iter().filter(|it| !it["flag"].is_null());
+    flagged.map(|it| (it["id"].as_str().unwrap(), it["flag"].clone())).collect()
+}
+
+fn changed(balanced: &Value) -> Vec<(&str, f64)> {
+    let changes = list(&balanced["changes"]).iter();
+    changes.map(|it| (it["path"].as_str().unwrap(), number(&it["after"]))).collect()
+}
+
+#[test]
+fn planted_prices_are_flagged_and_copies_are_worth_the_same() {
+    let priced = folder().json("prices planted.toml --changed --mixed --no-skill --no-search");
+    assert_eq!(flags(&priced), json!({ "medic": "strong", "bargain": "strong", "luxury": "weak" }));
+    for (copy, original) in [("bargain", "soldier"), ("luxury", "spearman")] {
+        let ratio = worth(&priced, copy) / worth(&priced, original);
+        assert!((0.9..1.1).contains(&ratio), "{copy}: {ratio}");
+    }
+    assert!(number(&priced["error"]) <= 0.05);
+}
+
+#[test]
+fn intervals_cover_as_often_as_they_claim() {
+    let folder = folder();
+    let covered = (1..=25).map(|seed| {
+        let priced = folder
+            .json(&format!("prices {OF_COPIES} --no-skill --no-search --error 10 --seed {seed}"));
+        list(&priced["units"]).iter().filter(|it| holds(&it["worth"]["interval"], 100.0)).count()
+    });
+    let covered: usize = covered.sum();
+    assert!(covered >= 137, "{covered} of 150");
+}
+
+#[test]
+fn the_search_finds_the_must_pick_and_its_armies_open_as_fights() {
+    let folder = folder();
+    let priced = folder.json(&format!("prices {OF_COPIES} --no-skill --error 10"));
+    let (search, best) = (&priced["search"], &priced["best_armies"][0]);
+    assert_eq!(Vec::from_iter(list(&search["must_picks"]).iter().map(|it| &it["id"])), ["cheap"]);
+    assert_eq!(search["never_worth_buying"], json!(["dear"]));
+    assert!(number(&best["price"]) <= 1000.0);
+    let (army, without) = (&best["army"], &search["must_picks"][0]["without"]["army"]);
+    let odds = folder.json(&format!("sim copies.toml {army} {without} -n 20"));
+    assert_eq!(odds["sides"][0]["win_rate"], 1.0);
+}
+
+#[test]
+fn armies_keep_to_one_faction_and_to_every_limit() {
+    let priced = folder().json(
+        "prices footman rifleman grunt headhunter --budget '3000 gold, 60 lumber, 20 food' --no-skill -n 40",
+    );
+    assert!(number(&priced["food"]) > 0.0);
+    for best in list(&priced["search"]["factions"]) {
+        let spent = |costs: &[(&str, f64)]| -> f64 {
+            let cost = |entry: &Value| costs.iter().find(|it| entry["unit"] == it.0).unwrap().1;
+            list(&best["side"]["army"]).iter().map(|it| number(&it["count"]) * cost(it)).sum()
+        };
+        let (food, lumber) = match best["faction"].as_str().unwrap() {
+            "human" => ([("hfoo", 2.0), ("hrif", 3.0)], [("hfoo", 0.0), ("hrif", 30.0)]),
+            _ => ([("ogru", 3.0), ("ohun", 2.0)], [("ogru", 0.0), ("ohun", 20.0)]),
+        };
+        assert!((18.0..=20.0).contains(&spent(&food)) && spent(&lumber) <= 60.0, "{best}");
+    }
+}
+
+#[test]
+fn lumber_counts_in_a_price() {
+    let options = "--no-skill --no-search --error 10 --set units.b.lumber=5000";
+    let folder = folder();
+    assert_eq!(flags(&folder.json(&format!("prices {OF_COPIES} {options}")))["b"], "weak");
+    assert_eq!(
+        flags(&folder.json(&format!("prices {OF_COPIES} {options} --lumber 0")))["b"],
+        Value::Null
+    );
+}
+
+#[test]
+fn units_are_compared_within_their_tier_unless_a_gap_is_asked_for() {
+    let late = "[units]\ne = { base = 'a', gold = 65 }\nf = { base = 'e' }\ng = { base = 'e' }\nh = { base = 'e' }";
+    let folder = Folder::with(&[("copies.toml", COPIES), ("late.toml", late)]);
+    let price = |options: &str| {
+        let units = "a b c d e f g h --include late.toml --tier a,b,c,d";
+        folder
+            .json(&format!("prices copies.toml {units} --no-skill --no-search --error 8 {options}"))
+    };
+    let priced = price("");
+    assert_eq!(flags(&priced), json!({}));
+    assert!((number(&priced["tiers"][1]["value"]) * 0.65 - 1.0).abs() < 0.08);
+    assert_eq!(flags(&price("--tier-gap 54")), json!({}));
+    let level = price("--tier-gap 0");
+    assert!((worth(&level, "e") / worth(&level, "a") - 1.0).abs() < 0.12);
+}
+
+#[test]
+fn what_no_player_buys_for_an_army_is_left_out_and_named() {
+    let priced = folder().json("prices --no-skill --no-search -n 2");
+    let reason = |id: &str| {
+        list(&priced["left_out"]).iter().find(|it| it["id"] == id).map(|it| it["reason"].clone())
+    };
+    assert_eq!(
+        json!(["hpea", "hmil", "ninf", "Hpal", "ospm"].map(reason)),
+        json!(["worker", "unsold", "unsold", "hero", null])
+    );
+    let all = list(&priced["units"]).len() + list(&priced["left_out"]).len();
+    assert_eq!(all, list(&folder().json("units")).len());
+}
+
+#[test]
+fn better_items_upgrades_and_levels_are_worth_more() {
+    let also = "--also 'rat6,ratf,Iron Forged Swords,Mountain King'";
+    let priced =
+        folder().json(&format!("prices footman grunt --no-skill --no-search --error 10 {also}"));
+    let worths = |id: &str| -> Vec<f64> {
+        let extras = list(&priced["extras"]).iter().filter(|it| it["id"] == id);
+        extras.map(|it| number(&it["worth"]["mean"])).collect()
+    };
+    assert!(worths("ratf")[0] > worths("rat6")[0]);
+    assert!(worths("Rhme").len() == 3 && worths("Rhme").iter().all(|&it| it > 0.0));
+    assert!(worths("Hmkg").len() == 4 && worths("Hmkg").is_sorted());
+    assert_eq!(
+        list(&priced["extras"]).iter().find(|it| it["id"] == "Rhme").unwrap()["price"],
+        150.0
+    );
+}
+
+#[test]
+fn the_answer_is_the_same_on_any_threads_and_when_resumed() {
+    let folder = folder();
+    let run =
+        |options: &str| folder.ok(&format!("prices footman grunt priest -n 20 --json {options}"));
+    let first = run("--threads 1 --resume prices.study");
+    assert_eq!([run("--threads 3"), run("--resume prices.study")], [first.clone(), first]);
+}
+
+#[test]
+fn balance_brings_planted_prices_back_and_writes_a_file_that_is_read() {
+    let folder = folder();
+    let balanced = folder.json(&format!("balance {OF_COPIES} --error 8 --out fix.toml"));
+    let changes = changed(&balanced);
+    assert_eq!(
+        Vec::from_iter(changes.iter().map(|it| it.0)),
+        ["units.cheap.gold", "units.dear.gold"]
+    );
+    assert!(
+        changes.iter().all(|it| (90.0..=110.0).contains(&it.1) && it.1 % 5.0 == 0.0),
+        "{changes:?}"
+    );
+    assert_eq!([&flags(&balanced["after"]), &balanced["unfixed"]], [&json!({}), &json!([])]);
+    folder.ok("apply copies.toml --include fix.toml --out fixed.toml");
+    assert_eq!(number(&folder.json("units fixed.toml cheap")[0]["gold"]), changes[0].1);
+
+    folder.write("fix.toml", folder.read("fix.toml") + "units.a.hp = 1\n");
+    assert!(
+        folder.refusal(&format!("balance {OF_COPIES} --out fix.toml")).contains("has been edited")
+    );
+    assert!(
+        folder.refusal(&format!("balance {OF_COPIES} --out map.w3x")).contains("writes a .toml")
+    );
+}
+
+#[test]
+fn balance_keeps_to_locks_and_bounds_and_says_what_it_left() {
+    let options = "--error 8 --no-search --lock dear --bound units.cheap.gold=..65";
+    let balanced = folder().json(&format!("balance {OF_COPIES} {options}"));
+    assert_eq!(changed(&balanced), [("units.cheap.gold", 65.0)]);
+    let unfixed = list(&balanced["unfixed"]).iter().map(|it| json!([it["id"], it["reason"]]));
+    assert_eq!(json!(Vec::from_iter(unfixed)), json!([["cheap", "bound"], ["dear", "locked"]]));
+}
+
+#[test]
+fn balance_can_move_stats_and_keep_prices() {
+    let balanced = folder().json(&format!("balance {OF_COPIES} --error 8 --no-search --vary hp"));
+    let [("units.cheap.hp", cheap), ("units.dear.hp", dear)] = changed(&balanced)[..] else {
+        panic!("{}", balanced["changes"])
+    };
+    assert!(cheap < 300.0 && dear > 600.0);
+    assert_eq!(flags(&balanced["after"]), json!({}));
+}
+
+#[test]
+fn balance_reaches_an_aim() {
+    let balanced = folder().json(
+        "balance copies.toml a b c d --budget 1000 --error 10 --no-search --aim 'a vs b = 80'",
+    );
+    let aim = &balanced["aims"][0];
+    assert!(aim["is_met"] == true && holds(&aim["before"]["interval"], 0.5), "{aim}");
+    assert!(
+        matches!(changed(&balanced)[..], [("units.a.gold", 80.0..100.0)]),
+        "{}",
+        balanced["changes"]
+    );
+}
+
+#[test]
+fn bad_options_are_refused_before_any_battle() {
+    let folder = folder();
+    for (command, cause) in [
+        ("prices footman", "no two units"),
+        ("prices --rules mud", "no price"),
+        ("prices --tactics mikro", "did you mean `micro`"),
+        ("prices --also swords", "unknown item, upgrade or hero"),
+        ("prices --tier footmen,grnut", "did you mean `Grunt`"),
+        ("prices --tolerance 0", "tolerance"),
+        ("balance --vary life", "unknown field"),
+        ("balance --bound gold=400..50", "is not a bound"),
+        ("balance --aim 'footman = 50'", "does not name two armies"),
+        ("balance --lock footman,grunt --aim 'footman vs grunt'", "is locked"),
+    ] {
+        let refusal = folder.refusal(command);
+        assert!(refusal.contains(cause), "{command}: {refusal}");
+    }
+}

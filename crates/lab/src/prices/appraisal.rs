@@ -1,0 +1,195 @@
+//! Each ware's worth, from rounds of random fights that close in on it.
+//!
+//! An army's strength is taken to be the sum of its units', so a healer is credited with all that its army gains by
+//! it. Each round buys its armies by the strengths found so far, so
+//! that its fights are close whatever the prices, and fields most the wares that are least surely known.
+
+use warmath_core::Problems;
+
+use super::Tier;
+use super::counters::Counters;
+use super::draw::{Drawing, strength};
+use super::fights::Fights;
+use super::fit::{Fit, Prior, Row, Sum};
+use super::market::{Army, Market};
+use crate::estimate::Z95;
+use crate::{Estimate, Lab};
+
+/// The battles of the first round, for each ware.
+const FIRST_ROUND: usize = 20;
+/// The fewest wares that are compared only with each other.
+const SMALLEST_TIER: usize = 4;
+
+pub(super) struct Appraisal {
+    /// What each ware adds to an army, in the gold of the whole market's middling units. Never quite nothing.
+    pub strengths: Vec<f64>,
+    /// In gold and lumber, within its tier.
+    pub worths: Vec<Estimate>,
+    pub tiers: Vec<Tier>,
+    /// How fast the lead grows with strength: its `atanh` for a whole budget more.
+    steepness: f64,
+    fights: Vec<([Army; 2], f64)>,
+    /// The fit's mean lead for each of the fights.
+    expected: Vec<f64>,
+}
+
+impl Appraisal {
+    /// Starts from `guesses` of the strengths, and stops at `looseness` times the error that was asked for.
+    pub fn of(
+        market: &Market,
+        guesses: &[f64],
+        looseness: f64,
+        fights: &mut Fights,
+    ) -> Result<Self, Problems> {
+        let (goal, wares) = (fights.lab.goal(5.0), market.wares.len());
+        let error = goal.error * looseness;
+        // Some worth may never settle, as in a roster whose fights are all drawn.
+        let most = goal.battles.map_or(5.0 / error.powi(2), |it| it as f64 / looseness.powi(2));
+        let most = (most.ceil() * wares as f64) as usize;
+        let (worths, tiers, expected, played) = Default::default();
+        let strengths = guesses.to_vec();
+        let mut it = Self { strengths, worths, tiers, steepness: 3.0, fights: played, expected };
+        let (mut shortfalls, mut needed) = (vec![1.0; wares], most);
+        loop {
+            let played = it.fights.len();
+            let more = (needed.saturating_sub(played) / 2).clamp(played / 8, played);
+            let more = more.max(FIRST_ROUND * wares).min(most - played);
+            let mut drawing = Drawing { market, strengths: &it.strengths, dice: fights.dice() };
+            let need = |ware: usize| f64::powi(shortfalls[ware], 8).clamp(0.05, 20.0);
+            let pairs: Vec<_> = (0..more).map(|_| drawing.pair(need)).collect();
+            let (first, done) = (fights.fresh(more), (played + more) as f64 / needed as f64);
+            let sides = pairs.iter().enumerate().map(|(at, pair)| {
+                (pair.each_ref().map(|army| market.force(army)), first + at as u64)
+            });
+            let scores = fights.play(&market.model, done.min(1.0), sides)?;
+            it.fights.extend(pairs.into_iter().zip(scores.iter().map(|score| score.lead)));
+            if it.fights.len() < (FIRST_ROUND * wares).min(most) {
+                return Err(Lab::stopped_early().into());
+            }
+            it.refit(market);
+
+            let worst = it.errors(market).fold(0.0, f64::max);
+            fights.lab.watch.tell(it.headline(market, worst));
+            let is_known = goal.battles.is_none() && worst <= error;
+            if is_known || it.fights.len() >= most || fights.is_stopped() {
+                return Ok(it);
+            }
+            shortfalls = it.errors(market).map(|it| it / (0.7 * worst).max(error)).collect();
+            if goal.battles.is_none() {
+                needed = ((it.fights.len() as f64 * (worst / error).powi(2)) as usize).min(most);
+            }
+        }
+    }
+
+    /// How far each interval reaches, as a share of the ware's worth or price, whichever is more.
+    pub fn errors(&self, market: &Market) -> impl Iterator<Item = f64> {
+        let wares = self.worths.iter().zip(&market.wares);
+        wares.map(|(worth, ware)| worth.error() / worth.mean.max(ware.price))
+    }
+
+    pub fn counters(&self, market: &Market) -> Counters {
+        let fights = self.fights.iter().zip(&self.expected);
+        let fights = fights.map(|((pair, lead), &expected)| (pair, *lead, expected));
+        Counters::of(fights, market, &self.strengths, self.steepness)
+    }
+
+    fn headline(&self, market: &Market, error: f64) -> String {
+        let values = market
+            .wares
+            .iter()
+            .zip(&self.worths)
+            .map(|(it, worth)| (worth.mean / it.price, &it.name));
+        let mut values: Vec<_> = values.collect();
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let [(least, worst), (most, best)] = [values[0], values[values.len() - 1]];
+        format!(
+            "{best} is worth {most:.2}x its price and {worst} {least:.2}x, ± {:.0}%",
+            error * 100.0
+        )
+    }
+
+    /// A ware's coefficient is its strength over the present guess, times the steepness.
+    fn row(&self, pair: &[Army; 2], lead: f64) -> Row {
+        let mean = pair.iter().map(|army| strength(army, &self.strengths)).sum::<f64>() / 2.0;
+        let terms = pair.iter().zip([1.0, -1.0]).flat_map(|(army, sign)| {
+            army.iter().map(move |&(ware, count)| {
+                (ware, sign * self.strengths[ware] * f64::from(count) / mean)
+            })
+        });
+        Row { terms: terms.collect(), lead }
+    }
+
+    fn refit(&mut self, market: &Market) {
+        let rows: Vec<_> = self.fights.iter().map(|(pair, lead)| self.row(pair, *lead)).collect();
+        let (prices, prior) = (market.prices(), Prior { value: self.steepness, weight: 0.02 });
+        let fit = Fit::of(&rows, &vec![prior; prices.len()]);
+        self.expected = rows.iter().map(|row| fit.expected(row)).collect();
+
+        // Each of these terms is a ware's strength for each gold of its price, times the steepness.
+        let all: Vec<_> = (0..prices.len()).collect();
+        let plain: Sum =
+            all.iter().map(|&ware| (ware, self.strengths[ware] / prices[ware])).collect();
+        let mut values = plain.clone();
+        let groups = tier_groups(market);
+        let middle = |values: &Sum, wares: &[usize]| middle_half(&fit, values, wares);
+        let first = fit.value(&middle(&values, &groups[0].1));
+        let tier = |(tiers, wares): &(Vec<u32>, Vec<usize>)| {
+            let value = fit.value(&middle(&values, wares)) / first;
+            Tier { tiers: tiers.clone(), units: wares.len(), value }
+        };
+        self.tiers = groups.iter().map(tier).collect();
+
+        let mut compared: Vec<_> = groups.into_iter().map(|(_, wares)| wares).collect();
+        if let Some(gap) = market.terms.tier_gap {
+            for (value, ware) in values.iter_mut().zip(&market.wares) {
+                let due = libm::pow(1.0 + gap / 100.0, ware.tier.unwrap_or(1).into());
+                value.1 /= due;
+            }
+            compared = vec![all.clone()];
+        }
+        self.worths = vec![Estimate::default(); all.len()];
+        for wares in compared {
+            let middle = middle(&values, &wares);
+            for ware in wares {
+                let (value, error) = fit.ratio(&[values[ware]], &middle);
+                let of_food = prices[ware] - market.wares[ware].price;
+                let worth = value * prices[ware] - of_food;
+                self.worths[ware] = Estimate::around(worth, Z95 * error * prices[ware]);
+            }
+        }
+
+        self.steepness = fit.value(&middle(&plain, &all)).max(0.3);
+        for (ware, strength) in self.strengths.iter_mut().enumerate() {
+            let found = fit.value(&[plain[ware]]) / self.steepness * prices[ware];
+            // One round's luck must not send the next round's armies far astray.
+            *strength = found.clamp(*strength / 2.0, *strength * 3.0).max(prices[ware] / 8.0);
+        }
+    }
+}
+
+/// The mean of the middle half of these wares' values, which a few wrong prices do not move.
+fn middle_half(fit: &Fit, values: &Sum, wares: &[usize]) -> Sum {
+    let mut values: Sum = wares.iter().map(|&ware| values[ware]).collect();
+    values.sort_by(|&a, &b| fit.value(&[a]).total_cmp(&fit.value(&[b])));
+    let dropped = (values.len() + 1) / 4;
+    let middle = &values[dropped..values.len() - dropped];
+    middle.iter().map(|&(at, weight)| (at, weight / middle.len() as f64)).collect()
+}
+
+/// The tiers that are compared together, with their wares.
+fn tier_groups(market: &Market) -> Vec<(Vec<u32>, Vec<usize>)> {
+    let mut wares: Vec<_> = (0..market.wares.len()).collect();
+    let tier = |&ware: &usize| market.wares[ware].tier.unwrap_or(1);
+    wares.sort_by_key(tier);
+    let (mut groups, mut left): (Vec<(Vec<_>, Vec<_>)>, _) = (Vec::new(), wares.len());
+    for alike in wares.chunk_by(|a, b| tier(a) == tier(b)) {
+        if groups.last().is_none_or(|(_, wares)| wares.len().min(left) >= SMALLEST_TIER) {
+            groups.push(Default::default());
+        }
+        let last = groups.len() - 1;
+        groups[last].0.push(tier(&alike[0]));
+        groups[last].1.extend(alike);
+        left -= alike.len();
+    }
+    groups
+}

@@ -1,0 +1,125 @@
+//! Random armies that a player might field, in pairs that are about even.
+
+use warmath_core::Traits;
+use warmath_core::dice::{Dice, Stream};
+
+use super::market::{Army, Faction, Market};
+
+/// An army is worth from this many of each of its kinds of unit.
+const COUNTS: [f64; 2] = [4.0, 60.0];
+/// Armies are up to this much stronger or weaker than their budget, which shows what strength is worth in battle.
+const UNEVENNESS: f64 = 0.12;
+/// A roster may have no sensible pair for some unit, and then the last that was drawn is played.
+pub(super) const TRIES: usize = 40;
+
+pub(super) struct Drawing<'a> {
+    pub market: &'a Market<'a>,
+    /// What each ware is thought to add to an army, in gold.
+    pub strengths: &'a [f64],
+    pub dice: Stream,
+}
+
+/// One of `items`, with chances in proportion to their weights. They must not be empty.
+pub(super) fn weighted<T: Copy>(dice: &mut Stream, items: &[T], weight: impl Fn(T) -> f64) -> T {
+    let mut left = dice.uniform() * items.iter().map(|&it| weight(it)).sum::<f64>();
+    let is_hit = |&&it: &&T| {
+        left -= weight(it);
+        left < 0.0
+    };
+    *items.iter().find(is_hit).unwrap_or(&items[items.len() - 1])
+}
+
+pub(super) fn strength(army: &Army, strengths: &[f64]) -> f64 {
+    army.iter().map(|&(ware, count)| strengths[ware] * f64::from(count)).sum()
+}
+
+impl Drawing<'_> {
+    /// Two armies, each built round a ware that is chosen by `need`.
+    pub fn pair(&mut self, need: impl Fn(usize) -> f64) -> [Army; 2] {
+        let all: Vec<_> = (0..self.strengths.len()).collect();
+        let first = weighted(&mut self.dice, &all, &need);
+        let budget = self.budget_for(first, self.market.budget);
+        let enemies: Vec<_> = all.into_iter().filter(|&it| self.fits(it, budget)).collect();
+        let mut pair = [Army::new(), Army::new()];
+        for _ in 0..TRIES {
+            // A fight between two armies of one ware says nothing about it.
+            let second =
+                weighted(&mut self.dice, &enemies, |it| if it == first { 1e-9 } else { need(it) });
+            // Both players have reached one tier, which is often above that of the wares in question.
+            let any = weighted(&mut self.dice, &enemies, |_| 1.0);
+            let tier = [first, second, any].map(|it| self.market.wares[it].tier).into_iter().max();
+            pair = [first, second].map(|ware| {
+                let shares = self.shares(ware, tier.flatten(), budget);
+                let budget = budget * self.unevenness();
+                self.army(&shares, budget)
+            });
+            if self.is_sensible(&pair) {
+                break;
+            }
+        }
+        pair
+    }
+
+    /// `budget`, or the nearest that is neither a handful of this ware nor a horde.
+    pub fn budget_for(&self, ware: usize, budget: f64) -> f64 {
+        budget.clamp(self.strengths[ware] * COUNTS[0], self.strengths[ware] * COUNTS[1])
+    }
+
+    fn fits(&self, ware: usize, budget: f64) -> bool {
+        self.budget_for(ware, budget) == budget
+    }
+
+    pub fn unevenness(&mut self) -> f64 {
+        1.0 + UNEVENNESS * (2.0 * self.dice.uniform() - 1.0)
+    }
+
+    /// `ware` and some others of its faction, up to `tier`, each with its share of the army.
+    pub fn shares(&mut self, ware: usize, tier: Option<u32>, budget: f64) -> Vec<(usize, f64)> {
+        let factions: Vec<&Faction> =
+            self.market.factions.iter().filter(|it| it.wares.contains(&ware)).collect();
+        let mut others = weighted(&mut self.dice, &factions, |_| 1.0).wares.clone();
+        others.retain(|&it| {
+            it != ware && self.market.wares[it].tier <= tier && self.fits(it, budget)
+        });
+        self.dice.shuffle(&mut others);
+        // In a small roster, armies that had every kind would be too much alike.
+        others.truncate((1 + self.dice.roll(3) as usize).min(others.len().div_ceil(2)));
+        others.push(ware);
+        let weights: Vec<_> = others.iter().map(|_| 0.2 + self.dice.uniform()).collect();
+        let total: f64 = weights.iter().sum();
+        others.into_iter().zip(weights).map(|(ware, weight)| (ware, weight / total)).collect()
+    }
+
+    /// The strongest wares are rounded first, and the weaker ones make up the difference.
+    pub fn army(&self, shares: &[(usize, f64)], budget: f64) -> Army {
+        let mut shares = shares.to_vec();
+        shares.sort_by(|a, b| self.strengths[b.0].total_cmp(&self.strengths[a.0]));
+        let (mut army, mut owed) = (Army::new(), 0.0);
+        for (ware, share) in shares {
+            owed += share * budget;
+            let count = (owed / self.strengths[ware]).round().max(1.0);
+            owed -= count * self.strengths[ware];
+            army.push((ware, count as u32));
+        }
+        army.sort_unstable();
+        army
+    }
+
+    /// A player who has seen the enemy brings enough to hit what is there, and little that has nothing to hit.
+    pub fn is_sensible(&self, [a, b]: &[Army; 2]) -> bool {
+        let share = |army: &Army, holds: &dyn Fn(&Traits) -> bool| {
+            let mut part = army.clone();
+            part.retain(|&(ware, _)| holds(&self.market.wares[ware].sheet.traits));
+            strength(&part, self.strengths) / strength(army, self.strengths)
+        };
+        [(a, b), (b, a)].into_iter().all(|(ours, theirs)| {
+            [true, false].into_iter().all(|in_air| {
+                let hits = |it: &Traits, in_air| if in_air { it.hits_air } else { it.hits_ground };
+                let targets = share(theirs, &|it| it.flies == in_air);
+                let able = share(ours, &|it| hits(it, in_air));
+                let only = share(ours, &|it| hits(it, in_air) && !hits(it, !in_air));
+                able >= 0.7 * targets && targets >= 0.7 * only
+            })
+        })
+    }
+}

@@ -1,0 +1,106 @@
+use warmath::lab::balance::{Balanced, Obstacle};
+use warmath::lab::prices::Priced;
+
+use super::{left_out, prices};
+use crate::Style::Percent;
+use crate::page::{counted, listed};
+use crate::{Cell, Page, Table};
+
+pub(super) fn page(balanced: &Balanced) -> Page {
+    let Balanced { before, after, changes, aims, unfixed, .. } = balanced;
+    let mut page = Page::new("The smallest changes that balance the roster", verdict(balanced));
+    let value_in = |priced: &Priced, id: &str| {
+        let is_meant = |own: &String| own == id;
+        let mut units = priced.units.iter();
+        let unit = units.find(|it| is_meant(&it.id) || it.bought_as.as_ref().is_some_and(is_meant));
+        unit.map(|it| Cell::rate(prices::value(it)))
+    };
+    let rows = changes.iter().map(|change| {
+        let id = &warmath::core::Path::parse(&change.path).0[1];
+        [
+            Cell::text(&change.label),
+            Cell::value(&change.before),
+            Cell::value(&change.after),
+            value_in(before, id).into(),
+            after.as_ref().and_then(|after| value_in(after, id)).into(),
+        ]
+    });
+    let header = ["Change", "From", "To", "Worth for its price", "Afterwards"];
+    page.long_table(Table::new("Changes", header, rows), 60);
+    let rows = aims.iter().map(|aim| {
+        [
+            Cell::text(&aim.fight),
+            Cell::Number(aim.wanted, Percent),
+            Cell::rate(aim.before),
+            Cell::rate(aim.after),
+            Cell::text(if aim.is_met { "met" } else { "missed" }),
+        ]
+    });
+    page.table(Table::new("Aims", ["Aim", "Wanted", "Before", "After", "Verdict"], rows));
+    let latest = after.as_ref().unwrap_or(before);
+    let rows = unfixed.iter().map(|unit| {
+        [
+            Cell::text(&unit.name),
+            value_in(latest, &unit.id).into(),
+            Cell::text(because(unit.reason)),
+        ]
+    });
+    page.long_table(
+        Table::new("Not fixed", ["Not fixed", "Worth for its price", "Because"], rows),
+        20,
+    );
+    page.note(prices::terms(before));
+    if let (Some(best), Some(_)) = (before.best_armies.first(), after) {
+        page.note(format!(
+            "The army to beat was {}. What follows is a new search, with the changes.",
+            best.army
+        ));
+    }
+    if after.is_some() || changes.is_empty() {
+        prices::best_armies(latest, &mut page);
+    }
+    left_out::tables(&before.left_out, &mut page);
+    page.chart(prices::chart("Worth for its price, before", before));
+    if let Some(after) = after {
+        page.chart(prices::chart("Worth for its price, after", after));
+    }
+    page
+}
+
+fn because(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Locked => "it is locked",
+        Obstacle::Aim => "an aim has set it",
+        Obstacle::Bound => "the values that may change can go no further",
+        Obstacle::Unjudged => "not all of it is simulated, so it may not be weak",
+        Obstacle::Useless => "it adds next to nothing to an army, at any price",
+        Obstacle::Unsettled => "the changes had not settled",
+    }
+}
+
+fn verdict(Balanced { before, after, changes, aims, unfixed, .. }: &Balanced) -> String {
+    let latest = after.as_ref().unwrap_or(before);
+    let missed = aims.iter().filter(|it| !it.is_met).map(|it| &it.fight);
+    let left = listed(unfixed.iter().map(|it| &it.name).chain(missed), 4);
+    let searched = if latest.search.is_some() { " and none is a must-pick" } else { "" };
+    let doubt = match latest.error > latest.tolerance {
+        true => format!(", though worths are only known to within {:.0}%", latest.error * 100.0),
+        false => String::new(),
+    };
+    let made = counted(changes.len(), "change");
+    match (changes.is_empty(), after, left.is_empty()) {
+        (true, _, true) => format!("Nothing needs to change: no unit is flagged{searched}{doubt}."),
+        (true, _, false) => {
+            format!("Nothing was changed, and these are still out of line: {left}.")
+        }
+        (false, None, _) => format!(
+            "{made} would follow from the prices found, but no new battles have confirmed them."
+        ),
+        (false, Some(_), true) => {
+            format!("After {made}, new battles flag no unit{searched}{doubt}.")
+        }
+        (false, Some(_), false) => {
+            format!("After {made}, new battles still find these out of line: {left}.")
+        }
+    }
+}
