@@ -141,11 +141,19 @@ pub enum Draw {
     CannotReach,
     Exhaustion,
     TimeLimit,
+    // A formula of the rules could not be worked out.
+    Fault,
 }
 
 impl Draw {
-    pub const ALL: [Self; 5] =
-        [Self::AllFell, Self::CannotHurt, Self::CannotReach, Self::Exhaustion, Self::TimeLimit];
+    pub const ALL: [Self; 6] = [
+        Self::AllFell,
+        Self::CannotHurt,
+        Self::CannotReach,
+        Self::Exhaustion,
+        Self::TimeLimit,
+        Self::Fault,
+    ];
 
     pub fn reason(self) -> &'static str {
         match self {
@@ -154,6 +162,7 @@ impl Draw {
             Self::CannotReach => "the units left cannot reach each other",
             Self::Exhaustion => "everyone is too exhausted to fight on",
             Self::TimeLimit => "the time limit was reached",
+            Self::Fault => "a formula could not be worked out, and `fight` says which",
         }
     }
 }

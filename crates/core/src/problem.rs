@@ -1,6 +1,7 @@
 //! Bad input: what is wrong, where in the document, and what to do about it.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,9 @@ pub struct Problem {
     /// The last key of `path` is at fault, and not the value under it.
     #[serde(skip)]
     pub is_unknown_key: bool,
+    /// The bytes at fault, where the value is a text such as a formula.
+    #[serde(skip)]
+    pub part: Option<Range<usize>>,
 }
 
 impl Problem {
@@ -61,11 +65,16 @@ impl Problem {
             message: message.to_string(),
             help: None,
             is_unknown_key: false,
+            part: None,
         }
     }
 
     pub fn at(self, path: impl Into<Path>) -> Self {
         Self { path: path.into(), ..self }
+    }
+
+    pub fn within(self, part: Range<usize>) -> Self {
+        Self { part: Some(part), ..self }
     }
 
     pub fn help(self, help: impl Display) -> Self {

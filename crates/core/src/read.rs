@@ -98,7 +98,9 @@ impl de::Error for ReadProblem {
     }
 
     fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
-        Problem::unknown("word", word, known.iter().copied()).into()
+        // A variant whose name starts with `#` is for a ruleset's own use.
+        Problem::unknown("word", word, known.iter().copied().filter(|it| !it.starts_with('#')))
+            .into()
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {

@@ -119,7 +119,8 @@ impl<T: Definition + Clone> Roster<T> {
         let is_namesake = |other: &Entry<T>| {
             other.id != entry.id && other.origin <= entry.origin.max(Origin::Stock)
         };
-        match self.named(plain(&entry.name)).any(|position| is_namesake(&self.at(position).entry)) {
+        let mut others = self.named(plain(&entry.name));
+        match entry.id != entry.name && others.any(|it| is_namesake(&self.at(it).entry)) {
             true => format!("{} ({})", entry.name, entry.id),
             false => entry.name.clone(),
         }
@@ -158,7 +159,8 @@ impl<T: Definition + Clone> Roster<T> {
 
     /// Adds the definitions in `tables`, which stand at `path`, as in `[units.NAME]`.
     ///
-    /// A table starts from its `base`, else from the entry of its own name, else from the defaults.
+    /// A table starts from its `base`, else from the entry of its own name, else from the defaults, as it
+    /// always does with `base = false`.
     /// One for an entry that an earlier table wrote is laid over that table, and reaches its heirs.
     pub fn extended(
         &self,
@@ -277,7 +279,7 @@ pub fn titles<'a>(
     let mut uses = BTreeMap::<_, usize>::new();
     things.values().for_each(|name| *uses.entry(name).or_default() += 1);
     let title = |id: &str, name: &&str| {
-        if uses[name] > 1 { format!("{name} ({id})") } else { name.to_string() }
+        if uses[name] > 1 && id != *name { format!("{name} ({id})") } else { name.to_string() }
     };
     things.iter().map(|(id, name)| (id.to_string(), title(id, name))).collect()
 }
@@ -285,8 +287,7 @@ pub fn titles<'a>(
 /// The schema of a section such as `units`, for `#[schemars(schema_with = "…")]`.
 pub fn section_schema<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
     let mut table = T::json_schema(generator).to_value();
-    table["properties"]["base"] =
-        json!({ "type": "string", "description": "The definition to inherit from." });
+    table["properties"]["base"] = json!({ "type": ["string", "boolean"], "description": "The definition to inherit from, or `false` for none." });
     table["properties"]["name"] =
         json!({ "type": "string", "description": "The name shown in results." });
     json_schema!({ "type": "object", "additionalProperties": table })
@@ -403,6 +404,16 @@ mod tests {
             ["hfoo", "h000", "Hpal", "Hart"].map(|id| roster.title(roster.get(id).unwrap())),
             ["Footman (hfoo)", "Footman (h000)", "Paladin", "Paladin (Hart)"]
         );
+    }
+
+    #[test]
+    fn with_no_base_a_namesake_inherits_nothing() {
+        let roster = extend(json!({ "Footman": { "base": false, "hp": 5 } })).unwrap();
+        let again = extend(roster.tables().into()).unwrap();
+        for roster in [roster, again] {
+            assert_eq!(roster.find("footmen").unwrap().definition, Unit { hp: 5, armor: 0 });
+            assert_eq!(roster.get("hfoo").unwrap().definition, Unit { hp: 420, armor: 2 });
+        }
     }
 
     #[test]

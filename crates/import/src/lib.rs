@@ -3,6 +3,7 @@
 //!
 //! Nothing here plays a battle.
 
+pub mod diku;
 pub mod files;
 pub mod lpml;
 pub mod wc3;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use warmath_core::dice::mix;
 use warmath_core::save::Place::Field;
-use warmath_core::save::{NamedFormat, SaveError, all_numbers, sound};
+use warmath_core::save::{NamedFormat, SaveError, Step, all_numbers, sound};
 use warmath_core::{Draw, Ending, Outcome, Participants};
 
 use crate::estimate::Moments;
@@ -119,7 +119,14 @@ impl Tally {
     pub(crate) const FORMAT: NamedFormat = NamedFormat {
         kind: "tally",
         first_layout: include_str!("tally/format-1.json"),
-        migrations: &[&[]],
+        migrations: &[
+            &[],
+            // Format 3 counts one more kind of draw.
+            &[Step::Change("draws", |draws| {
+                draws.as_array_mut()?.push(serde_json::json!({ "battles": 0, "first": null }));
+                Some(())
+            })],
+        ],
     };
 
     /// No battles yet.

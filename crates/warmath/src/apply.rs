@@ -6,6 +6,7 @@ mod map;
 mod mobs;
 mod saving;
 mod scenario;
+mod world;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -85,7 +86,7 @@ impl Apply {
         let form = match &*extension(source) {
             _ if is_map(&*warmath.files, source) => Form::Map,
             _ if warmath.files.is_folder(source) => Form::Mobs,
-            "lpml" => Form::Mobs,
+            "lpml" | "mob" | "obj" | "zon" | "are" => Form::Mobs,
             "csv" | "tsv" | "xlsx" => Form::Sheet,
             _ => Form::Scenario,
         };
@@ -95,6 +96,7 @@ impl Apply {
         let changes = job.before.model()?.changes_to(job.wanted.model()?);
         match form {
             Form::Map => job.change_map(&changes)?,
+            Form::Mobs if job.before.rules != "mud" => job.change_world(&changes)?,
             Form::Mobs => job.change_mobs(&changes)?,
             Form::Sheet => job.change_sheet(&changes)?,
             Form::Scenario => job.change_scenario(&changes)?,

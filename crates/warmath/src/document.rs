@@ -29,7 +29,18 @@ impl Spot {
 
     pub fn underline(&self, problem: Problem) -> PlacedProblem {
         let span = if problem.is_unknown_key { &self.key } else { &self.value };
-        self.source.underline(problem, span.clone())
+        let part = problem.part.clone().and_then(|part| self.part_of_text(part));
+        self.source.underline(problem, part.unwrap_or(span.clone()))
+    }
+
+    /// Where some bytes of the value's text were written, unless escapes have moved them.
+    fn part_of_text(&self, part: Range<usize>) -> Option<Range<usize>> {
+        let written = self.source.text.get(self.value.clone()).filter(|it| !it.contains('\\'))?;
+        let long = written.strip_prefix("\"\"\"").or(written.strip_prefix("'''"));
+        let long = long.map(|it| it.strip_prefix("\r\n").or(it.strip_prefix('\n')).unwrap_or(it));
+        let text = long.or(written.strip_prefix(['"', '\''])).unwrap_or(written.trim_start());
+        let start = self.value.end - text.len();
+        (part.end <= text.len()).then(|| start + part.start..start + part.end)
     }
 }
 
@@ -75,8 +86,8 @@ impl Spots {
         let path = Path::from(&*placed.path);
         match self.nearest(&path) {
             Some(spot) if placed.place.is_none() => {
-                let PlacedProblem { message, help, is_unknown_key, .. } = placed;
-                spot.underline(Problem { path, message, help, is_unknown_key })
+                let PlacedProblem { message, help, is_unknown_key, part, .. } = placed;
+                spot.underline(Problem { path, message, help, is_unknown_key, part })
             }
             _ => placed,
         }

@@ -21,6 +21,8 @@ pub struct PlacedProblem {
     pub place: Option<Box<Place>>,
     #[serde(skip)]
     pub(crate) is_unknown_key: bool,
+    #[serde(skip)]
+    pub(crate) part: Option<std::ops::Range<usize>>,
 }
 
 /// A stretch of one line.
@@ -100,8 +102,8 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 impl From<Problem> for PlacedProblem {
-    fn from(Problem { path, message, help, is_unknown_key }: Problem) -> Self {
-        Self { message, help, path: path.to_string(), place: None, is_unknown_key }
+    fn from(Problem { path, message, help, is_unknown_key, part }: Problem) -> Self {
+        Self { message, help, path: path.to_string(), place: None, is_unknown_key, part }
     }
 }
 

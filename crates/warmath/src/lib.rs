@@ -28,6 +28,7 @@ pub use warmath_import::files;
 pub use warmath_import::wc3::{find_install, is_map};
 pub use warmath_lab as lab;
 pub use warmath_mud as mud;
+pub use warmath_rounds as rounds;
 pub use warmath_warlaw as warlaw;
 pub use warmath_wc3 as wc3;
 

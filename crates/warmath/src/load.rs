@@ -245,7 +245,7 @@ impl Warmath {
         }
 
         let rules = self.choose_rules(&mut document, subject, &includer.own_files)?;
-        let stock = self.stock(&mut document, rules, includer.own_files)?;
+        let stock = self.stock(&mut document, rules, includer.files_for(rules))?;
         let opened = self.open(rules, stock).map_err(|error| document.spots.locate(error))?;
         let budget = document.take("budget").map(|budget| Budget::read(&budget)).transpose();
         let budget = budget.map_err(|problems| document.spots.locate(problems))?;

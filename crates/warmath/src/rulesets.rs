@@ -1,6 +1,7 @@
 //! The one list of rule systems, and the stock definitions that each is opened with.
 
 mod mud;
+mod rounds;
 mod wc3;
 
 use std::path::PathBuf;
@@ -8,7 +9,9 @@ use std::sync::{Arc, Mutex};
 
 use warmath_core::live::Restore;
 use warmath_core::{Problem, Ruleset};
+use warmath_import::diku::{ROM_FILES, TBA_FILES};
 use warmath_import::wc3::container;
+use warmath_rounds::Preset;
 
 use crate::document::Spots;
 use crate::files::{Disk, Memory, Watched};
@@ -16,6 +19,10 @@ use crate::{Error, Files, PlacedProblem};
 
 /// The first is the default.
 fn built_in() -> Vec<Rules> {
+    let in_rounds = |name, preset, extensions| Rules {
+        extensions,
+        ..Rules::new(name, move |stock, notes| rounds::open(preset, stock, notes))
+    };
     vec![
         Rules { takes_game: true, restore: warmath_wc3::RESTORE, ..Rules::new("wc3", wc3::open) },
         Rules { takes_game: true, ..Rules::new("openrealm", wc3::open) },
@@ -29,6 +36,9 @@ fn built_in() -> Vec<Rules> {
             restore: warmath_warlaw::RESTORE,
             ..Rules::fixed("warlaw", warmath_warlaw::WarLaw::new())
         },
+        in_rounds("rounds", Preset::Blank, &[]),
+        in_rounds("diku", Preset::Diku, TBA_FILES),
+        in_rounds("rom", Preset::Rom, ROM_FILES),
     ]
 }
 

@@ -23,7 +23,7 @@ pub struct Subject {
     /// A scenario as plain data, read in place of `file` and `text`.
     #[cfg_attr(feature = "clap", arg(skip))]
     pub document: Option<Value>,
-    /// The rules to play: wc3 (the default for typed armies), openrealm, mud or warlaw.
+    /// The rules to play: wc3 (the default for typed armies), openrealm, realtime, mud, warlaw, diku, rom or rounds.
     #[cfg_attr(feature = "clap", arg(long))]
     pub rules: Option<String>,
     /// More definitions: a TOML file, a CSV or XLSX sheet, a mob file or a folder of them.
@@ -78,7 +78,9 @@ impl Subject {
 
     /// Whether a word on a command line means a file, rather than an army or a unit.
     pub fn is_file_name(word: &str) -> bool {
-        const EXTENSIONS: [&str; 8] = ["toml", "json", "csv", "tsv", "xlsx", "xls", "ods", "lpml"];
+        const EXTENSIONS: [&str; 12] = [
+            "toml", "json", "csv", "tsv", "xlsx", "xls", "ods", "lpml", "mob", "obj", "zon", "are",
+        ];
         let path = Path::new(word);
         EXTENSIONS.contains(&&*extension(path))
             || is_map(&Disk, path)

@@ -16,6 +16,8 @@ pub(super) struct Written<T> {
     /// The table without its `base` and `name`.
     pub fields: Value,
     pub base: Option<usize>,
+    /// It says `base = false`, so it starts from the defaults whatever its name.
+    pub is_fresh: bool,
     /// The entry that it takes the place of.
     pub original: Option<Arc<Listed<T>>>,
 }
@@ -113,11 +115,18 @@ impl<'a, T: Definition + Clone> Extension<'a, T> {
     fn build(&mut self, key: &'a str, heirs: &mut Vec<&'a str>) -> Result<usize, Problems> {
         let path = self.path.join(key);
         let mut changes: Map<String, Value> = read(&self.tables[key], &path)?;
+        let is_fresh = changes.get("base") == Some(&Value::Bool(false));
+        changes.retain(|field, _| !is_fresh || field != "base");
         let mut text = |field| {
             changes.shift_remove(field).map(|value| read::<String>(&value, &path.join(field)))
         };
         let (base, name) = (text("base").transpose()?, text("name").transpose()?);
-        let replaced = match self.stock.matches(key).as_slice() {
+        let mut namesakes = self.stock.matches(key);
+        // A stock entry keeps its id, for whatever refers to it, and loses only its name.
+        namesakes.retain(|&it| {
+            !is_fresh || self.stock.at(it).written.is_some() || self.stock.at(it).entry.id == key
+        });
+        let replaced = match namesakes.as_slice() {
             [] => None,
             [index] => Some(*index),
             several => return Err(self.stock.ambiguous(key, several).at(path).into()),
@@ -127,11 +136,14 @@ impl<'a, T: Definition + Clone> Extension<'a, T> {
             key: key.into(),
             fields: Value::Null,
             base: None,
+            is_fresh,
             original: old.cloned(),
         });
         merge(&mut written.fields, Value::Object(changes));
         let earlier_base = written.base;
-        if let Some(base) = base {
+        if is_fresh {
+            (written.base, written.is_fresh, written.original) = (None, true, None);
+        } else if let Some(base) = base {
             let base = self.base(&base, &path.join("base"), heirs)?;
             written.base = Some(base).filter(|_| Some(base) != replaced);
         }

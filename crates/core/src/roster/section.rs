@@ -94,6 +94,8 @@ impl<T: Definition + Clone> Section for Roster<T> {
             table["name"] = json!(entry.name);
             if let Some(base) = written.base {
                 table["base"] = json!(self.at(base).entry.id);
+            } else if written.is_fresh {
+                table["base"] = json!(false);
             }
             Some((written.key.clone(), table))
         });

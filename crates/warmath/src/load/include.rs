@@ -1,5 +1,6 @@
 //! Follows `include` from file to file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -24,6 +25,8 @@ pub(super) struct Includer<'a> {
     included: usize,
     /// Files that a ruleset reads itself.
     pub own_files: Vec<PathBuf>,
+    /// Those of them that were only found in a folder, which may hold the files of several games.
+    found: BTreeSet<PathBuf>,
     /// The keys of the unit tables that came from sheets.
     pub sheet_rows: Vec<String>,
     /// The names of the other included files.
@@ -41,6 +44,7 @@ impl<'a> Includer<'a> {
             open: Vec::new(),
             included: 0,
             own_files: Vec::new(),
+            found: BTreeSet::new(),
             sheet_rows: Vec::new(),
             names: Vec::new(),
             warnings: Vec::new(),
@@ -62,6 +66,27 @@ impl<'a> Includer<'a> {
             document.overlay(self.include(file)?);
         }
         Ok(document)
+    }
+
+    /// Takes the files for `rules` to read. Those of a folder that belong to other rules are left out, unless
+    /// that leaves none.
+    pub fn files_for(&mut self, rules: &Rules) -> Vec<PathBuf> {
+        let is_wanted = self.own_files.iter().any(|file| rules.reads(file));
+        let is_foreign =
+            |file: &PathBuf| is_wanted && !rules.reads(file) && self.found.contains(file);
+        let (foreign, own): (Vec<_>, _) =
+            std::mem::take(&mut self.own_files).into_iter().partition(is_foreign);
+        if let [first, others @ ..] = &foreign[..] {
+            let more = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" and {} more", others.len())
+            };
+            let message =
+                format!("the `{}` rules do not read `{}`{more}", rules.name, first.display());
+            self.warnings.push(Problem::new(message).into());
+        }
+        own
     }
 
     fn include(&mut self, file: &Path) -> Result<Document, Error> {
@@ -108,6 +133,7 @@ impl<'a> Includer<'a> {
                     let help = "name a file in it";
                     return Err(Problem::new(message).help(help).into());
                 }
+                self.found.extend(found.iter().cloned());
                 self.own_files.extend(found);
             }
             _ if rules.iter().any(|rules| rules.reads(file)) => self.own_files.push(file.into()),

@@ -47,7 +47,10 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
     Ok(Box::new(Mud::with(library)?))
 }
 
-fn placed(name: &str, FileProblem { problem, text, span, .. }: FileProblem) -> PlacedProblem {
+pub(super) fn placed(
+    name: &str,
+    FileProblem { problem, text, span, .. }: FileProblem,
+) -> PlacedProblem {
     if text.is_empty() {
         return Problem { message: format!("{name}: {}", problem.message), ..problem }.into();
     }

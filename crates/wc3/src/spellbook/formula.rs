@@ -1,53 +1,41 @@
 //! In a behaviour, text such as `"1 - $data_a / 100"` stands for a figure of the ability's row.
 
 use serde_json::Value;
-use warmath_core::Problem;
+use warmath_core::{Path, Problem};
+use warmath_formula::{Formula, Meaning, Run, Term, Typical};
 
 use crate::definition::LARGEST;
 
-/// The value of `text`: one figure as it is, sums of products, or a comparison of two sums by `>`.
+/// The value of `text`: one figure as it is, or a formula's number or truth.
 ///
-/// Terms and operators stand between spaces. Division by 0 gives 0, since empty cells read as 0.
+/// Division by 0 gives 0, since empty cells read as 0.
 pub(super) fn evaluate(
     text: &str,
     figure: &dyn Fn(&str) -> Result<Value, Problem>,
 ) -> Result<Value, Problem> {
-    if let Some(name) = text.strip_prefix('$').filter(|name| !name.contains(' ')) {
+    let is_name = |name: &&str| name.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
+    if let Some(name) = text.strip_prefix('$').filter(is_name) {
         return figure(name);
     }
-    Ok(match text.split_once(" > ") {
-        Some((left, right)) => (sum(left, figure)? > sum(right, figure)?).into(),
-        None => sum(text, figure)?.into(),
-    })
-}
-
-fn sum(text: &str, figure: &dyn Fn(&str) -> Result<Value, Problem>) -> Result<f64, Problem> {
-    let malformed = || {
-        Problem::new(format!("`{text}` is not a formula"))
-            .help("put spaces round + - * /, as in \"1 - $data_a / 100\"")
+    let scope = |name: &str| match name.strip_prefix('$') {
+        Some(name) => figure(name).map(|it| Meaning::Number(Term::Number(as_number(it)))),
+        None => Err(Problem::new(format!("unknown name `{name}`"))
+            .help("start a figure with `$`, as in \"1 - $data_a / 100\"")),
     };
-    let number = |word: Option<&str>| {
-        let word = word.ok_or_else(malformed)?;
-        match word.split_once('$') {
-            Some(("", name)) => figure(name).map(as_number),
-            Some(("-", name)) => figure(name).map(|figure| -as_number(figure)),
-            _ => word.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(malformed),
-        }
-    };
-    let mut words = text.split_whitespace();
-    let (mut total, mut product) = (0.0, number(words.next())?);
-    while let Some(operator) = words.next() {
-        let operand = number(words.next())?;
-        (total, product) = match operator {
-            "+" => (total + product, operand),
-            "-" => (total + product, -operand),
-            "*" => (total, product * operand),
-            "/" => (total, if operand == 0.0 { 0.0 } else { product / operand }),
-            _ => return Err(malformed()),
-        };
-        product = product.clamp(-LARGEST, LARGEST);
+    let formula = Formula::compile(text, Path::default(), &scope)?;
+    if formula.is_random() {
+        let problem =
+            Problem::new("an ability's figures are worked out once, and cannot roll dice");
+        return Err(problem.help("use the `chance` of the part that should vary"));
     }
-    Ok(total + product)
+    let luck = &mut Typical;
+    let mut run = Run::new([&[]; 3], luck);
+    let value = run.value(&formula);
+    match run.fault {
+        Some(fault) if !fault.message.ends_with(Run::<Typical>::DIVIDES_BY_ZERO) => Err(*fault),
+        _ if formula.is_condition() => Ok((value != 0.0).into()),
+        _ => Ok((value.clamp(-LARGEST, LARGEST) + 0.0).into()),
+    }
 }
 
 /// A switch that is on counts as 1.
@@ -70,12 +58,14 @@ mod tests {
         assert_eq!(value("1 - $data_a / 100 * 2"), Ok(json!(0.6)));
         assert_eq!(value("-$data_a"), Ok(json!(-20.0)));
         assert_eq!(value("$data_a > 0"), Ok(json!(true)));
+        assert_eq!(value("max(1, 2*($data_a - 5))"), Ok(json!(30.0)));
+        assert_eq!(value("1 + 5 / ($data_a - 20)"), Ok(json!(1.0)));
         assert_eq!(value("$unit"), Ok(json!("hwat")));
     }
 
     #[test]
     fn a_malformed_formula_is_refused() {
-        for text in ["$data_a +", "2*$data_a", "$data_a ^ 2", "$data_a * inf"] {
+        for text in ["$data_a +", "$data_a + d6", "$data_a ^ 20", "$data_a * inf"] {
             assert!(value(text).is_err(), "{text}");
         }
     }

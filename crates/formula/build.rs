@@ -1,0 +1,3 @@
+fn main() {
+    warmath_fingerprint::emit(&["src"], &["libm"]);
+}
