@@ -111,7 +111,7 @@ impl Opened {
             formula.as_ref().map_or(Ok(0.0), |it| value(it, &mustered.rows[0]))
         };
         mustered.traits.price.gold = first(&rules.price)?;
-        mustered.traits.hero = first(&rules.hero)? != 0.0;
+        mustered.traits.player = first(&rules.player)? != 0.0;
         mustered.traits.invulnerable = first(&rules.invulnerable)? != 0.0;
         Ok(mustered)
     }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use warmath_core::army::Army;
-use warmath_core::roster::{Origin, Section};
+use warmath_core::roster::{Origin, Section, section_schema};
 use warmath_core::table::merge;
 use warmath_core::{
     Checker, Contents, Group, Parameter, Path, Problem, Problems, Scenario, Sheet, read,
@@ -23,12 +23,28 @@ use crate::stats::written;
 #[serde(default)]
 pub(crate) struct File {
     /// New or changed units, by name. Each has any of the `stats`, and perhaps `base`, `name`, `items` and `kits`.
-    #[schemars(with = "std::collections::BTreeMap<String, Map<String, Value>>")]
+    #[schemars(schema_with = "section_schema::<UnitKeys>")]
     units: Map<String, Value>,
     /// New or changed items, by name. Each has any of the `item_stats`, and perhaps `base`, `name` and `slot`.
-    #[schemars(with = "std::collections::BTreeMap<String, Map<String, Value>>")]
+    #[schemars(schema_with = "section_schema::<ItemKeys>")]
     items: Map<String, Value>,
     sides: Option<Vec<Side>>,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct UnitKeys {
+    /// What it wears and holds: names, or `{ item, slot }`.
+    items: Option<Vec<Value>>,
+    /// Lists of further items, of which each fighter draws one.
+    kits: Option<Vec<Vec<Value>>>,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct ItemKeys {
+    /// One of `equipment.slots`.
+    slot: Option<String>,
 }
 
 const OWN_KEYS: [&str; 3] = ["units", "items", "sides"];
@@ -50,7 +66,10 @@ struct Troop {
     #[schemars(with = "Value")]
     unit: String,
     count: Option<u32>,
-    /// Other values for its stats or `kits`, and more `items`.
+    /// Items that come before its unit's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    items: Vec<Value>,
+    /// Other values for its stats or `kits`.
     #[serde(flatten)]
     changes: Map<String, Value>,
 }
@@ -133,14 +152,15 @@ impl Opened {
             if army.0.is_empty() {
                 checker.report(Problem::new("the army is empty").at(path.clone()));
             }
-            for (index, Troop { unit, count, changes }) in army.0.iter().enumerate() {
-                let path = path.join(index);
+            for (index, Troop { unit, count, items, changes }) in army.0.iter().enumerate() {
+                let (path, mut changes) = (path.join(index), changes.clone());
+                changes.insert("items".into(), json!(items));
                 let Some(unit) = checker
                     .keep(self.units.roster.find(unit).map_err(|it| it.at(path.join("unit"))))
                 else {
                     continue;
                 };
-                let Some(mustered) = checker.keep(self.muster(unit, changes, &path)) else {
+                let Some(mustered) = checker.keep(self.muster(unit, &changes, &path)) else {
                     continue;
                 };
                 let (id, name, gold) =

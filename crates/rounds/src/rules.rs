@@ -50,7 +50,7 @@ pub(crate) struct Rules {
     pub regeneration: Option<(f64, Formula)>,
     pub figures: Vec<(String, Formula)>,
     pub price: Option<Formula>,
-    pub hero: Option<Formula>,
+    pub player: Option<Formula>,
     pub invulnerable: Option<Formula>,
     pub unsimulated: Vec<(String, Formula)>,
     pub warnings: Vec<Problem>,

@@ -181,7 +181,7 @@ impl Compiler {
                 })
                 .collect(),
             price: self.optional(&file.traits.price, "traits.price", &own),
-            hero: self.optional(&file.traits.hero, "traits.hero", &own),
+            player: self.optional(&file.traits.player, "traits.player", &own),
             invulnerable: self.optional(&file.traits.invulnerable, "traits.invulnerable", &own),
             unsimulated: (file.unsimulated.iter())
                 .map(|(name, text)| {

@@ -149,8 +149,8 @@ pub(crate) struct Regeneration {
 pub(crate) struct Traits {
     /// What one costs, for budgets and `prices`. Usually the name of a stat.
     pub price: Option<Text>,
-    /// Rankings leave out heroes, such as a MUD's players, unless they are named.
-    pub hero: Option<Text>,
+    /// Whether it is a player's class, which `zone` sets against the other units.
+    pub player: Option<Text>,
     pub invulnerable: Option<Text>,
 }
 

@@ -66,7 +66,7 @@ fn value(
     data: DataRef,
     is_formula: bool,
     awaits_calculation: bool,
-) -> Result<Value, (String, Problem)> {
+) -> Result<Value, (Box<str>, Problem)> {
     let refuse = |shown: &str, what: &str, help| {
         Err((shown.into(), Problem::new(format!("this cell holds {what}")).help(help)))
     };

@@ -1,0 +1,234 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use warmath_core::table::merge;
+use warmath_core::{BattleId, Draw, Ending, Hit, HitQuery, Outcome, Problems, Ruleset, Scenario};
+use warmath_rounds::{Encounter, Preset, Rounds, World};
+
+/// `a` strikes first, and every attack deals `power`.
+const PLAIN: &str = r#"
+stats = { hp = 10, power = 1, speed = 0 }
+round.initiative = "speed"
+attack.damage = "power"
+units = { a = { speed = 1 }, b = {} }
+sides = [{ army = "a" }, { army = "b" }]
+"#;
+
+fn open(preset: Preset, base: &str, changes: &str) -> Result<Encounter, Problems> {
+    let mut document: Value = toml::from_str(base).unwrap();
+    merge(&mut document, toml::from_str(changes).unwrap());
+    document.as_object_mut().unwrap().remove("rules");
+    Rounds::new(preset, World::default()).encounter(&document)
+}
+
+fn plain(changes: &str) -> Result<Encounter, Problems> {
+    open(Preset::Blank, PLAIN, changes)
+}
+
+fn starter(preset: Preset, changes: &str) -> Encounter {
+    open(preset, &Rounds::new(preset, World::default()).starter(), changes).unwrap()
+}
+
+fn outcomes(scenario: &dyn Scenario, battles: u64) -> Vec<Outcome> {
+    let mut outcomes = Vec::new();
+    scenario.play(1, 0..battles, &mut |_, outcome| outcomes.push(outcome.clone()));
+    outcomes
+}
+
+fn hit(encounter: &Encounter, [attacker, defender]: [usize; 2], situation: Value) -> Hit {
+    let situation = situation.as_object().unwrap().clone();
+    encounter.hit(&HitQuery { attacker, defender, situation }).unwrap()
+}
+
+#[test]
+fn each_part_of_the_rules_decides_a_fight() {
+    let (first, second) = (Ending::Victory(0), Ending::Victory(1));
+    for (changes, ending, rounds) in [
+        ("", first, 10.0),
+        ("round.initiative = '-speed'", second, 10.0),
+        ("round = { rerolls = true, initiative = 'if(round < 10, speed, -speed)' }", second, 10.0),
+        ("round.opening = 'side == 2'", second, 9.0),
+        ("round.simultaneous = true", Ending::Draw(Draw::AllFell), 10.0),
+        ("round.attacks = '1 + (side == 2)'", second, 5.0),
+        ("round.defeat = 'hp <= -5'", first, 15.0),
+        ("round.flees = 'side == 1 and hp < 8'", second, 4.0),
+        ("attack.routs = 'target.hp < 8'", first, 3.0),
+        ("regeneration.amount = 'side == 2'", second, 10.0),
+        ("after_attack.hp = 'hp + damage * (side == 2)'", second, 10.0),
+        ("values.rage = 1\nafter_round.rage = 'rage * 2'\nattack.damage = 'rage'", first, 4.0),
+        (
+            "conditions.stunned = { inflicted = 'side == 2 and round == 1', rounds = 2, skips_turn = true }",
+            second,
+            10.0,
+        ),
+        (
+            "conditions.burning = { inflicted = 'side == 1 and round == 1', rounds = 3, damage = 2 }",
+            first,
+            4.0,
+        ),
+        (
+            "conditions.down = { while = 'hp < 6', skips_turn = true }\nunits.b.power = 2",
+            second,
+            5.0,
+        ),
+        ("attack.hit = false", Ending::Draw(Draw::CannotHurt), 1000.0),
+        ("regeneration.amount = 5", Ending::Draw(Draw::TimeLimit), 1000.0),
+        ("attack.damage = '1 + 0 / (round - 7)'", Ending::Draw(Draw::Fault), 7.0),
+    ] {
+        let outcome = &outcomes(&plain(changes).unwrap(), 1)[0];
+        assert_eq!((outcome.ending, outcome.duration), (ending, rounds), "{changes}");
+    }
+}
+
+#[test]
+fn a_late_fault_is_told_with_its_formula() {
+    let fight = plain("attack.damage = '1 + 0 / (round - 7)'")
+        .unwrap()
+        .fight(BattleId { seed: 1, index: 0 });
+    assert_eq!(
+        fight.log.last().unwrap().text,
+        "The fight stops at attack.damage: `0 / (round - 7)` divides by zero"
+    );
+}
+
+#[test]
+fn a_mistake_names_its_place() {
+    for (changes, expected) in [
+        (
+            "attack.damage = 'power / target.speed'",
+            "attack.damage: `power / target.speed` divides by zero",
+        ),
+        ("values.x = '1e9 * hp ^ 9'", "values.x: for a, `1e9 * hp ^ 9` overflows"),
+        ("attack.damage = 'target.powr'", "did you mean `target.power`"),
+        ("round.defeat = 'target.hp < 1'", "round.defeat: unknown name `target.hp`"),
+        ("stats.damage = 1\nattack.damage = 'damage'", "is `own.damage` here"),
+        ("values.power = 1", "values.power: `power` already means something else"),
+        ("after_attack.power = 2", "`power` cannot change in a fight"),
+        ("units.a.powr = 2", "units.a.powr: unknown key `powr` (did you mean `power`?)"),
+        ("units.a.power = '1d6'", "declare it as a roll"),
+        ("stats.power = { default = 1, max = 3 }\nunits.a.power = 4", "`power` cannot be 4"),
+        ("conditions.odd = {}", "when it holds"),
+        ("unit = {}", "did you mean `units`?"),
+    ] {
+        let refusal = plain(changes).err().unwrap_or_else(|| panic!("{changes}")).to_string();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+    assert!(
+        plain("attack.hits = false").unwrap().warnings()[0]
+            .message
+            .contains("no formula uses `hits`")
+    );
+    let slip = open(Preset::Diku, "settings.tick_secnds = 0", "").err().unwrap();
+    assert!(slip.to_string().contains("did you mean `tick_seconds`?"));
+}
+
+#[test]
+fn tactics_choose_the_target() {
+    let first_to_fall = |tactics: &str| {
+        let sides = format!(
+            "units.c.hp = 3\nunits.a.hp = 99\nsides = [{{ army = 'a', tactics = '{tactics}' }}, {{ army = 'b, c' }}]"
+        );
+        let log = plain(&sides).unwrap().fight(BattleId { seed: 1, index: 0 }).log;
+        log.into_iter().find(|line| line.kind == "death").unwrap().text
+    };
+    assert_eq!(["front", "weakest"].map(first_to_fall), ["b falls", "c falls"]);
+}
+
+#[test]
+fn a_hit_is_exact() {
+    // A guard has +3 against a goblin's 14, and a 20 rolls its d6 twice.
+    let encounter = starter(Preset::Blank, "");
+    let usual = hit(&encounter, [0, 2], json!({}));
+    assert!((usual.hit_chance - 0.5).abs() < 1e-12 && (usual.damage.mean - 4.85).abs() < 1e-12);
+    assert_eq!((usual.damage.min, usual.damage.max), (2.0, 13.0));
+    assert!(usual.steps.iter().any(|step| step.label == "target.ac" && step.value == 14.0));
+    assert!((hit(&encounter, [0, 2], json!({ "poisoned": true })).hit_chance - 0.25).abs() < 1e-12);
+    assert_eq!(hit(&encounter, [0, 2], json!({ "roll": 10 })).hit_chance, 0.0);
+    let kill =
+        hit(&plain("attack.hit = 'chance(25%)'").unwrap(), [0, 1], json!({})).hits_to_kill.unwrap();
+    assert!((kill.mean - 40.0).abs() < 1e-6 && kill.min == 10.0);
+}
+
+#[test]
+fn diku_follows_its_rules_beyond_the_plain_duel() {
+    let of = |changes: &str, situation| hit(&starter(Preset::Diku, changes), [0, 1], situation);
+    let range = |hit: Hit| (hit.hit_chance, hit.damage.min, hit.damage.max);
+    // 1d8 + 1 for Str 16, doubled on the stunned and tripled on the mortally wounded.
+    assert_eq!(range(of("", json!({ "target.hp": 0 }))), (1.0, 4.0, 18.0));
+    assert_eq!(range(of("", json!({ "target.hp": -6 }))), (1.0, 6.0, 27.0));
+    assert_eq!(
+        range(of("units.troll.position = 'sleeping'", json!({ "round": 0 }))),
+        (1.0, 4.0, 18.0)
+    );
+    assert_eq!(of("items.sword.bars = ['warrior']", json!({})).damage.max, 3.0);
+    assert_eq!(of("items.sword.damage = '100d100'", json!({ "roll": 20 })).damage.max, 100.0);
+    assert_eq!(of("units.troll.flags = ['no_kill']", json!({})).damage.max, 0.0);
+    let fled = |exits: u32| {
+        let wimp = starter(
+            Preset::Diku,
+            &format!("units.troll.flags = ['wimpy']\nsettings.exits = {exits}"),
+        );
+        outcomes(&wimp, 200)
+            .iter()
+            .filter(|it| it.ending == Ending::Victory(0) && it.groups[1].survivors == 1)
+            .count()
+    };
+    assert!(fled(0) == 0 && fled(2) > 50);
+}
+
+#[test]
+fn rom_follows_its_rules() {
+    // Skill 95 gives THAC0 11 against armour 1, so 10 rolls of 20 land. A parry stops none, and a dodge 9%.
+    let hit = hit(&starter(Preset::Rom, ""), [0, 1], json!({}));
+    assert!((hit.hit_chance - 0.5 * 0.91).abs() < 1e-12, "{}", hit.hit_chance);
+    // 12 on the dice is 11 for skill, 12 with no shield, 18 enhanced and 19 for Str 16.
+    assert_eq!((hit.damage.min, hit.damage.max), (2.0, 19.0));
+}
+
+#[test]
+fn a_mirror_match_is_even() {
+    for (preset, army) in
+        [(Preset::Blank, "2 guards, 1 spider"), (Preset::Diku, "troll"), (Preset::Rom, "troll")]
+    {
+        let mirror =
+            starter(preset, &format!("sides = [{{ army = '{army}' }}, {{ army = '{army}' }}]"));
+        let wins =
+            outcomes(&mirror, 2000).iter().filter(|it| it.ending == Ending::Victory(0)).count();
+        assert!((920..1080).contains(&wins), "{preset:?}: {wins}");
+    }
+}
+
+#[test]
+fn a_battle_is_the_same_told_played_or_unpacked() {
+    for preset in [Preset::Blank, Preset::Diku, Preset::Rom] {
+        let encounter = starter(preset, "");
+        let unpacked =
+            Rounds::new(Preset::Blank, World::default()).unpack(&encounter.pack()).unwrap();
+        assert_eq!(outcomes(&encounter, 20), outcomes(&*unpacked, 20));
+        assert_eq!(
+            encounter.fight(BattleId { seed: 1, index: 19 }).outcome,
+            outcomes(&encounter, 20)[19]
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_rules_are_refused_or_end_with_finite_figures(
+        lines in prop::collection::btree_map(
+            prop::sample::select(&["attack.hit", "attack.damage", "attack.routs", "round.attacks", "round.defeat", "round.flees", "round.opening", "round.initiative", "values.max_hp", "values.start_hp", "after_attack.hp", "after_attack.target.hp", "after_round.hp", "regeneration.amount", "figures.x", "conditions.c.while"][..]),
+            prop::sample::select(&["0", "-1", "1e15", "hp * hp", "1 / (hp - 4)", "d6 - 3", "chance(0.1)", "2.5", "-hp"][..]),
+            1..5,
+        ),
+        simultaneous: bool,
+    ) {
+        let lines: String = lines.iter().map(|(key, text)| format!("{key} = '{text}'\n")).collect();
+        let rest = format!("round.limit = 20\nround.simultaneous = {simultaneous}\nsides = [{{ army = '2 a' }}, {{ army = 'b' }}, {{ army = 'a, b' }}]");
+        for outcome in plain(&(lines + &rest)).iter().flat_map(|it| outcomes(it, 3)) {
+            let sums = outcome.groups.iter().flat_map(|it| [it.health, it.damage_dealt]);
+            prop_assert!(sums.clone().all(|it| it.is_finite() && it >= 0.0) && outcome.metrics.iter().flatten().all(|it| it.is_finite()));
+        }
+    }
+}
