@@ -31,7 +31,7 @@ test("resetting a stat and removing an army line leave every comment in its plac
   await bench.press("Edit Footman");
   await bench.press("Reset HP");
   await bench.press("Back to the sides");
-  await page.getByRole("button", { name: "Remove Rifleman" }).dblclick({ delay: 150 });
+  await page.getByRole("button", { name: "Remove Rifleman" }).dblclick();
   await bench.expectText(COMMENTED.replace("hp = 450 ", "").replace('{ unit = "rifleman", count = 2 }, ', ""));
 });
 

@@ -3,9 +3,9 @@ import { defineConfig } from "@playwright/test";
 
 const which = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
 
-/** `$FIREFOX` names a Firefox as its makers ship it, which is driven through WebDriver BiDi. It cannot feign a colour scheme. */
+/** `$FIREFOX` names a Firefox as its makers ship it, which is driven through WebDriver BiDi. */
 const browser = process.env.FIREFOX
-  ? { browserName: "firefox", channel: "moz-firefox", colorScheme: null, launchOptions: { executablePath: which(process.env.FIREFOX) } }
+  ? { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: which(process.env.FIREFOX) } }
   : {
       permissions: ["clipboard-read", "clipboard-write"],
       launchOptions: {
