@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test";
 
 const which = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
 
-/** `$FIREFOX` names a Firefox as its makers ship it, which is driven through WebDriver BiDi. */
+/** `$FIREFOX` names a Firefox as its makers ship it, which is driven through WebDriver BiDi. Playwright 1.66 sends commands that Firefox 153 lacks. */
 const browser = process.env.FIREFOX
   ? { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: which(process.env.FIREFOX) } }
   : {

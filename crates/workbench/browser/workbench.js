@@ -97,8 +97,20 @@ export class Workbench {
   }
 }
 
+/** In Firefox, `fill` adds to what a number box holds. This selects that first, as a person would. */
+function mendFill(page) {
+  const locators = Object.getPrototypeOf(page.locator("input"));
+  locators.plainFill ??= locators.fill;
+  locators.fill = async function (text) {
+    if ((await this.getAttribute("type")) !== "number") return this.plainFill(text);
+    await this.press("Control+a");
+    await (text ? this.page().keyboard.type(text) : this.press("Delete"));
+  };
+}
+
 export const test = base.extend({
-  bench: async ({ page, context }, use, { project }) => {
+  bench: async ({ page, context, browserName }, use, { project }) => {
+    if (browserName === "firefox") mendFill(page);
     const [bench, errors] = [new (project.name === "site" ? onTheSite(Workbench) : Workbench)(page), []];
     context.on("console", (message) => {
       const isExpected = bench.hasLeft && message.text().startsWith("Failed to load resource");
