@@ -7,7 +7,7 @@ use std::ops::{Add, Mul};
 use warmath_core::Real;
 
 use super::survey::{DWINDLING, SPENDING_TIME};
-use crate::definition::Targets;
+use crate::definition::{Targets, WeaponClass};
 use crate::id::UnitId;
 use crate::spellbook::Status;
 use crate::state::{Outlook, State};
@@ -72,6 +72,12 @@ pub fn layer(stats: &Stats) -> usize {
 
 pub fn reaches(weapon: &WeaponStats, layer: usize) -> bool {
     weapon.filter.categories.intersects([Targets::GROUND, Targets::AIR][layer])
+}
+
+/// A shot that splashes or bounces is taken to do half as much again to its further victims.
+fn victims(weapon: &WeaponStats) -> f64 {
+    let bounces = weapon.class == WeaponClass::Mbounce && weapon.target_count > 1;
+    if bounces || weapon.class == WeaponClass::Msplash || weapon.class.is_shell() { 1.5 } else { 1.0 }
 }
 
 /// Of one point. A caster's full mana is taken to matter as much as its full life, which holds at any map's scale.
@@ -145,9 +151,8 @@ impl<'a> Body<'a> {
                 };
                 // It is kept busy as long as half of the enemy is within its means.
                 let potency = reached(self.outlook.potency[weapon.attack as usize]);
-                most.greater(
-                    weapon.damage_per_second() * potency / reached(self.outlook.prey).greater(0.5),
-                )
+                let damage = weapon.damage_per_second() * victims(weapon);
+                most.greater(damage * potency / reached(self.outlook.prey).greater(0.5))
             })
         })
     }

@@ -216,7 +216,7 @@ impl<'a> Appraiser<'a> {
         let settings = &self.state.setup.settings;
         let life =
             buff.hp + f64::from(stats.is(Targets::HERO)) * buff.str * settings.str_hit_point_bonus;
-        let life = life * body.toughness() * (time / horizon).lesser(1.0);
+        let life = life * body.toughness() / 2.0 * (time / horizon).lesser(1.0);
         if buff.mana_regen + buff.mana + buff.mana_regen_share != 0.0 {
             let regen =
                 buff.mana_regen + buff.mana_regen_share * stats.mana_regen * f64::from(SECOND);
@@ -224,8 +224,9 @@ impl<'a> Appraiser<'a> {
             gain += mana * mana_worth(stats);
         }
 
-        // More life can wait until its bearer is attacked.
-        let now = if body.is_attacked() || life < 0.0 { gain + life } else { gain };
+        // More life can wait until its bearer is losing some.
+        let is_needed = body.is_attacked() && body.life < stats.max_life;
+        let now = if is_needed || life < 0.0 { gain + life } else { gain };
         let mut worth = Worth { now, full: gain + life };
         match (buff.regen + buff.regen_share * stats.max_life) * time {
             // Nobody holds a buff back for the sake of its regeneration alone, or until a whole crowd is hurt.
