@@ -143,16 +143,18 @@ pub enum Draw {
     TimeLimit,
     // A formula of the rules could not be worked out.
     Fault,
+    Runaway,
 }
 
 impl Draw {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::AllFell,
         Self::CannotHurt,
         Self::CannotReach,
         Self::Exhaustion,
         Self::TimeLimit,
         Self::Fault,
+        Self::Runaway,
     ];
 
     pub fn reason(self) -> &'static str {
@@ -163,6 +165,7 @@ impl Draw {
             Self::Exhaustion => "everyone is too exhausted to fight on",
             Self::TimeLimit => "the time limit was reached",
             Self::Fault => "a formula could not be worked out, and `fight` says which",
+            Self::Runaway => "effects or summons multiplied past what can be played",
         }
     }
 }

@@ -121,9 +121,10 @@ impl Tally {
         first_layout: include_str!("tally/format-1.json"),
         migrations: &[
             &[],
-            // Format 3 counts one more kind of draw.
+            // Format 3 counts two more kinds of draw.
             &[Step::Change("draws", |draws| {
-                draws.as_array_mut()?.push(serde_json::json!({ "battles": 0, "first": null }));
+                let none = serde_json::json!({ "battles": 0, "first": null });
+                draws.as_array_mut()?.extend([none.clone(), none]);
                 Some(())
             })],
         ],

@@ -156,6 +156,7 @@ impl<'a, W: Observer> Engine<'a, W> {
             Plan::LeashCheck(unit) => self.check_leash(unit),
             Plan::Homecoming(unit) => self.go_home(unit),
             Plan::Ebb(unit, decay) => self.ebb(unit, decay),
+            Plan::PutOff(effects, cause) => self.run_late(effects, cause),
         }
     }
 

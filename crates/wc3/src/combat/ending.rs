@@ -60,6 +60,14 @@ impl<W: Observer> Engine<'_, W> {
         }
     }
 
+    /// To play on would mean leaving effects or summons out, so the battle is given up and says so.
+    #[cold]
+    pub fn end_as_runaway(&mut self) {
+        if self.world.course.ending.is_none() {
+            self.end(Ending::Draw(Draw::Runaway), self.now());
+        }
+    }
+
     pub fn time_out(&mut self) {
         self.world.course.missiles = 0;
         self.judge();

@@ -11,7 +11,7 @@ use crate::spellbook::{Area, Centre, Chain, Effect};
 use crate::state::{Cause, Plan, State, Travel};
 use crate::time::ticks;
 
-/// The most steps of one wave, and the most units in one chain.
+/// A wave that would take more steps than this takes longer ones.
 const MOST_STEPS: u32 = 1000;
 
 /// A strip that may widen into a cone.
@@ -144,13 +144,13 @@ impl<W: Observer> Engine<'_, W> {
     pub fn travel_on(&mut self, mut travel: Travel) {
         let (list, place) = travel.effect;
         let mut reached = self.world.bounces.remove(&travel.number).unwrap_or_default();
-        while travel.steps < MOST_STEPS {
+        loop {
             let wait = match self.setup.book.effect_lists[list].get(place) {
                 Some(Effect::Area(area)) => self.roll_on(area, &travel, &mut reached),
                 Some(Effect::Chain(chain)) => self.jump(chain, &mut travel.cause, &mut reached),
                 _ => None,
             };
-            travel.steps += 1;
+            travel.steps = travel.steps.saturating_add(1);
             match wait.map(ticks) {
                 None => break,
                 Some(0) => {}

@@ -13,8 +13,10 @@ use crate::spellbook::{Dispel, Effect, Ends, Figure, Harm, Repeat, Status, Timed
 use crate::state::{ActiveBuff, Cause, Plan};
 use crate::time::{Time, seconds, ticks};
 
-// Abilities can set each other off without end, so each way in which they can multiply has a limit.
+/// Effects that are nested deeper than this wait a tick, which spares the stack.
 const DEEPEST: u32 = 16;
+// Abilities can set each other off without end, so each way in which they can multiply has a limit.
+const MOST_PUT_OFF: u32 = 10_000;
 const MOST_AT_ONCE: u32 = 200_000;
 const LONGEST_AGENDA: usize = 500_000;
 
@@ -23,18 +25,30 @@ impl<W: Observer> Engine<'_, W> {
         let Some(effects) = effects else { return };
         self.effects_run =
             if self.effect_depth == 0 { 0 } else { self.effects_run.saturating_add(1) };
-        if self.effect_depth < DEEPEST
-            && self.effects_run < MOST_AT_ONCE
-            && self.world.agenda.len() < LONGEST_AGENDA
+        if self.effects_run >= MOST_AT_ONCE
+            || self.world.course.put_off >= MOST_PUT_OFF
+            || self.world.agenda.len() >= LONGEST_AGENDA
         {
-            self.effect_depth += 1;
-            self.together(|engine| {
-                for (place, effect) in engine.setup.book.effect_lists[effects].iter().enumerate() {
-                    engine.take_effect(effect, (effects, place), cause);
-                }
-            });
-            self.effect_depth -= 1;
+            return self.end_as_runaway();
         }
+        if self.effect_depth >= DEEPEST {
+            self.world.course.put_off += 1;
+            self.world.course.missiles += 1;
+            return self.plan(0, Plan::PutOff(effects, cause));
+        }
+        self.effect_depth += 1;
+        self.together(|engine| {
+            for (place, effect) in engine.setup.book.effect_lists[effects].iter().enumerate() {
+                engine.take_effect(effect, (effects, place), cause);
+            }
+        });
+        self.effect_depth -= 1;
+    }
+
+    /// Like a missile, effects that were put off have kept the battle from ending.
+    pub fn run_late(&mut self, effects: EffectsId, cause: Cause) {
+        self.run(Some(effects), cause);
+        self.missile_done();
     }
 
     /// The battle cannot end halfway through `work`, any more than while a missile flies.

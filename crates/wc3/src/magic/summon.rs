@@ -15,13 +15,19 @@ use crate::state::{Cause, Phase, Plan, Record, Revival, Summoned, Unit, World};
 use crate::time::ticks;
 
 /// The most units that one effect brings.
-const LARGEST_SUMMONS: usize = 100;
+const LARGEST_SUMMONS: f64 = 1000.0;
 
 impl<W: Observer> Engine<'_, W> {
     pub(super) fn summon(&mut self, summon: &Summon, cause: Cause) {
         let (caster, original) = (cause.caster, cause.target.filter(|_| summon.copy));
         let Some(kind) = original.map(|id| self.unit(id).kind).or(summon.unit) else { return };
+        if summon.count.trunc() > LARGEST_SUMMONS {
+            return self.end_as_runaway();
+        }
         for place in self.places(summon, cause) {
+            if self.world.units.is_full() || self.world.stats.is_full() {
+                return self.end_as_runaway();
+            }
             let Some(id) = self.create(caster, kind, place, original) else { return };
             if summon.dead {
                 self.unit_mut(id).life = 0.0;
@@ -56,7 +62,7 @@ impl<W: Observer> Engine<'_, W> {
 
     /// Where each of the summoned comes. A caster that shares a ring with them goes to its own place.
     fn places(&mut self, summon: &Summon, cause: Cause) -> Vec<Point> {
-        let (caster, count) = (cause.caster, (summon.count as usize).min(LARGEST_SUMMONS));
+        let (caster, count) = (cause.caster, summon.count as usize);
         let from_caster = |turn: f32, distance: f64| {
             let angle = self.facing_of(caster).radians() + turn * std::f32::consts::TAU;
             self.position(caster) + Point::from_angle(angle) * distance as f32
@@ -86,9 +92,6 @@ impl<W: Observer> Engine<'_, W> {
         place: Point,
         original: Option<UnitId>,
     ) -> Option<UnitId> {
-        if self.world.units.is_full() || self.world.stats.is_full() {
-            return None;
-        }
         let (setup, now, parent) = (self.setup, self.now(), self.unit(summoner));
         let (side, battle) = (parent.side(), self.world.course.id?);
         let groups = &setup.sides.get(usize::from(side))?.summons;

@@ -70,6 +70,8 @@ pub(crate) enum Plan {
     Homecoming(UnitId),
     /// A unit's surplus shrinks by this much life and mana.
     Ebb(UnitId, [f64; 2]),
+    /// Effects that were nested too deep to run at once.
+    PutOff(EffectsId, Cause),
 }
 
 /// Plans in order of time, and then of serial number.

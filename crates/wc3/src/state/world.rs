@@ -57,6 +57,9 @@ pub(crate) struct Course {
     pub is_night: bool,
     /// Weapon and spell missiles in flight.
     pub missiles: u32,
+    /// How many lists of effects have had to wait a tick.
+    #[serde(default)]
+    pub put_off: u32,
     pub script_done: usize,
     /// The last number given to a plan, a missile or a buff.
     pub serial: u32,

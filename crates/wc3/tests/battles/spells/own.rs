@@ -1,5 +1,7 @@
 //! Abilities that a map or a scenario defines.
 
+use warmath_core::{Draw, Ending};
+
 use super::*;
 
 #[test]
@@ -58,11 +60,47 @@ fn what_a_form_or_a_summon_lacks_is_reported() {
     assert_eq!(units, ["Druid of the Claw (Bear Form)", "Water Elemental"]);
 }
 
+fn casting(effects: Value) -> Value {
+    let cast = json!({ "aim": "unit", "range": 1000, "effects": effects });
+    json!({ "abilities": { "own": { "does": { "cast": cast } } } })
+}
+
 #[test]
-fn an_ability_that_sets_itself_off_comes_to_an_end() {
-    let again = json!({ "invoke": { "ability": "echo" } });
-    let row = json!({ "abilities": { "echo": { "does": { "cast": { "aim": "caster", "effects": [again, again, again, again] } } } } });
-    trial_with(row, "echo", "caster 0 0", "dummy 900 0", |t| {
-        assert_eq!(t.cast(SELF).casts("echo").len(), 1)
+fn abilities_that_multiply_without_end_give_a_draw_that_says_so() {
+    let again = json!({ "invoke": { "ability": "own" } });
+    let horde = json!({ "summon": { "unit": "dummy", "count": 1001 } });
+    for effects in [json!([again]), json!([again, again, again, again]), json!([horde])] {
+        trial_with(casting(effects), "own", "caster 0 0", "dummy 900 0", |t| {
+            assert_eq!(t.cast(on(1)).wait(2.0).ending(), Some(Ending::Draw(Draw::Runaway)));
+        });
+    }
+}
+
+#[test]
+fn a_large_summons_and_a_long_chain_are_played_in_full() {
+    let crowd = json!({ "summon": { "unit": "bird", "count": 150 } });
+    trial_with(casting(json!([crowd])), "own", "caster 0 0", "dummy 900 0", |t| {
+        assert_eq!(t.cast(on(1)).count("bird"), 150);
+    });
+    let effects = json!([{ "damage": { "amount": 1 } }]);
+    let chain = json!({ "radius": 100, "targets": "enemy", "count": 2000, "effects": effects });
+    let mut changes = casting(json!([{ "chain": chain }]));
+    let row: Vec<_> = (0..1100).map(|place| [500 + 20 * place, 0]).collect();
+    changes["sides"] = json!([
+        { "army": army("caster 0 0"), "tactics": "hold" },
+        { "army": [{ "unit": "dummy", "at": row }], "tactics": "hold" },
+    ]);
+    trial_with(changes, "own", "caster 0 0", "dummy 900 0", |t| t.cast(on(1)).lost(1100, [1.0]));
+}
+
+#[test]
+fn a_chain_reaction_runs_to_its_end() {
+    let blast = json!({ "radius": 60, "targets": "friend", "effects": ["destroy"] });
+    let changes = json!({
+        "abilities": { "fuse": { "does": { "passive": { "on_death": [{ "area": blast }] } } } },
+    });
+    let mines: Vec<_> = (0..40).map(|place| format!("caster {} 0", 50 * place)).collect();
+    trial_with(changes, "fuse", &mines.join(","), "dummy 0 900", |t| {
+        assert_eq!(t.slay(0).wait(0.1).ending(), Some(Ending::Victory(1)));
     });
 }
