@@ -20,7 +20,9 @@ pub const WORTHIEST: u32 = MINDS_ITS_OWN | ARMED | UNFORTIFIED | MOBILE | THREAT
 /// The answers to the questions that depend only on the two units' figures.
 #[inline]
 pub fn worth(scanner: &Stats, candidate: &Stats) -> u32 {
-    let threatens = candidate.weapon_for(scanner.description | Targets::ENEMY).is_some();
+    // If immunity counted here, it would turn a unit away from the very casters that it is safe from.
+    let as_target = (scanner.description | Targets::ENEMY) - Targets::SPELL_IMMUNE;
+    let threatens = candidate.weapon_for(as_target).is_some();
     candidate.worth & (scanner.worth | !BOTH_HEROES) | score_of([(THREATENS, threatens)])
 }
 
