@@ -23,9 +23,9 @@ const FAP: [(u32, f64); 4] = [(1, 0.50), (12, 0.32), (50, 0.47), (500, 0.64)];
 fn main() {
     let yardstick = build_yardstick();
     let mirrors = [
-        ("collision off", false, vec![(0, 50, 4.0), (1, 50, 4.0), (2, 50, 4.0), (3, 50, 8.0)]),
-        ("collision on", true, vec![(0, 50, 2.0), (1, 50, 2.0), (2, 50, 2.0), (3, 50, 1.0)]),
-        ("collision on, deep", true, vec![(1, 4, 0.5), (2, 10, 0.5)]),
+        ("collision off", false, vec![(0, 50, 5.0), (1, 50, 5.0), (2, 50, 5.0), (3, 50, 10.0)]),
+        ("collision on", true, vec![(0, 50, 5.0), (1, 50, 3.0), (2, 50, 3.0), (3, 50, 2.0)]),
+        ("collision on, deep", true, vec![(1, 4, 2.0), (2, 10, 2.0)]),
     ];
     for (label, collision, sizes) in mirrors {
         for (size, rank, target) in sizes {
@@ -70,12 +70,20 @@ fn main() {
             print_row(name, &format!("{:.1}/s", best_of(3, [&mut battles(&document)])[0]), None);
         }
     }
+    let plain = json!({ "sides": [{ "army": "12 footmen" }, { "army": "8 grunts" }] });
+    let casters =
+        json!([{ "army": "10 footmen, 10 priests" }, { "army": "10 grunts, 10 shamans" }]);
+    compare("real-time casters against a plain army", [plain, json!({ "sides": casters })], 4.0);
     print_scaling();
 }
 
 /// What a second of one unit's life costs, with armies ten times the usual size and on a field of ten times the area.
 fn print_scaling() {
     let armies = [
+        ("plain", [&[(12, "footman")][..], &[(8, "grunt")]]),
+        ("auras", [&[(10, "grunt"), (2, "kodo beast")], &[(9, "grunt"), (3, "kodo beast")]]),
+        ("summons", [&[(6, "footman"), (2, "archmage")], &[(4, "grunt"), (2, "far seer")]]),
+        ("priests", [&[(10, "footman"), (10, "priest")], &[(10, "grunt"), (10, "shaman")]]),
         (
             "air",
             [
@@ -102,6 +110,7 @@ fn print_scaling() {
                     sides.map(|army| json!({ "army": army.iter().map(entry).collect::<Value>() }));
                 json!({ "field": { "rank": 8 * scale }, "sides": sides })
             }),
+            1.4,
         );
     }
     compare("real-time rough ground, ten times the area", [8, 25].map(|width| {
@@ -109,19 +118,17 @@ fn print_scaling() {
         let mut row = || (0..width).map(|_| if dice.chance(0.1) { '#' } else { '.' }).collect::<String>() + "\n";
         let field = json!({ "terrain": (0..width).map(|_| row()).collect::<String>(), "gap": 128 * width + 200 });
         json!({ "field": field, "sides": [{ "army": "12 footmen" }, { "army": "8 grunts" }] })
-    }));
+    }), 1.4);
 }
 
-fn compare(name: &str, documents: [Value; 2]) {
+/// The second may cost `most` times as much as the first for each unit's second.
+fn compare(name: &str, documents: [Value; 2], most: f64) {
     if is_wanted(name) {
         let rates = best_of(ROUNDS, [&mut battles(&documents[0]), &mut battles(&documents[1])]);
-        let [usual, large] =
+        let [first, second] =
             [0, 1].map(|size| 1e9 / rates[size] / unit_seconds(&*prepare(&documents[size])));
-        let figure = format!(
-            "{:.0}/s, {:.0}/s; {usual:.0}, {large:.0} ns a unit-second",
-            rates[0], rates[1]
-        );
-        print_row(name, &figure, None);
+        let figure = format!("{first:.0} and {second:.0} ns a unit-second, {:.2}x", second / first);
+        print_row(name, &figure, Some((&format!("{most}x at most"), second / first <= most)));
     }
 }
 

@@ -17,13 +17,23 @@ use super::MARGIN;
 use crate::engine::{Engine, Observer};
 use crate::geometry::Point;
 use crate::id::UnitId;
-use crate::state::{Detour, HEADINGS, Progress};
+use crate::state::{Detour, HEADINGS, Order, Progress};
 use crate::time::{SECOND, Time};
 
-/// The shortest step worth taking, and how far ahead a unit allows for others on the move.
-const STEP: f32 = 52.0;
-/// How far ahead it allows for those who are planted.
-const HORIZON: f32 = 110.0;
+/// How finely a unit picks its way.
+#[derive(Clone, Copy)]
+struct Gait {
+    /// The shortest step worth taking, and how far ahead it allows for others on the move.
+    step: f32,
+    /// How far ahead it allows for those who are planted.
+    horizon: f32,
+}
+
+const NIMBLE: Gait = Gait { step: 52.0, horizon: 110.0 };
+/// A crowd flows round sooner, and with fewer decisions, if nobody tries every dent in it.
+const STRIDING: Gait = Gait { step: 128.0, horizon: 240.0 };
+/// A side with more fighters than this is a crowd.
+const FEW: u32 = 8;
 /// How far short of a collision it stops, so as to swerve rather than bump.
 const SWERVE: f32 = 36.0;
 const FIRST_WAIT: Time = 4 * SECOND / 10;
@@ -53,6 +63,13 @@ pub(super) struct Stride {
 }
 
 impl<W: Observer> Engine<'_, W> {
+    #[inline(always)]
+    fn gait(&self, id: UnitId) -> Gait {
+        let unit = self.unit(id);
+        let is_in_a_crowd = self.world.sides[usize::from(unit.side())].fighters > FEW;
+        if is_in_a_crowd && !matches!(unit.order, Order::Move(_)) { STRIDING } else { NIMBLE }
+    }
+
     /// How to spend `duration` getting along `wanted`.
     #[inline(always)]
     pub(super) fn steer(&mut self, id: UnitId, here: Point, wanted: Way, duration: Time) -> Course {
@@ -102,14 +119,16 @@ impl<W: Observer> Engine<'_, W> {
     ) -> Result<Stride, Option<UnitId>> {
         let distance = self.stats(id).speed * duration as f32;
         let (stride, blocker) = self.stride(id, here, wanted, distance, Progress::Closer);
-        let enough = if self.unit(id).detour.is_under_way() { 2.0 * STEP } else { STEP / 2.0 };
+        let steps = if self.unit(id).detour.is_under_way() { 2.0 } else { 0.5 };
         match blocker {
             None => Ok(Stride {
                 progress: Progress::Clear,
                 duration: stride.duration.max(duration),
                 ..stride
             }),
-            Some(_) if stride.speed * stride.duration as f32 > enough => Ok(stride),
+            Some(_) if stride.speed * stride.duration as f32 > steps * self.gait(id).step => {
+                Ok(stride)
+            }
             Some(blocker) => Err(blocker),
         }
     }
@@ -165,8 +184,8 @@ impl<W: Observer> Engine<'_, W> {
         duration: Time,
     ) -> Option<Stride> {
         let (mut detour, goal) = (self.unit(id).detour, wanted.nearest_heading());
-        let was_under_way = detour.is_under_way();
-        let is_near_goal = self.stats(id).speed * (duration as f32) < STEP;
+        let (was_under_way, gait) = (detour.is_under_way(), self.gait(id));
+        let is_near_goal = self.stats(id).speed * (duration as f32) < gait.step;
         if was_under_way
             && (is_near_goal || detour.is_hopeless())
             && let Ok(stride) = self.go_straight(id, here, wanted, duration)
@@ -176,7 +195,8 @@ impl<W: Observer> Engine<'_, W> {
         // Looking well ahead keeps it out of dents and pockets; now and then it tries a narrow way out too.
         let is_squeezing = detour.is_waiting
             && (detour.waits % 8 == 7 || self.meets_obstacles(id) && detour.waits % 2 == 1);
-        let outlook = self.outlook(id, here, if is_squeezing { STEP } else { HORIZON });
+        let outlook =
+            self.outlook(id, here, gait, if is_squeezing { NIMBLE.step } else { gait.horizon });
         let way_into_range = |engine: &Self| {
             let (index, distance) = outlook.shortest_way_into_range?;
             let (stride, blocker) =
@@ -244,11 +264,12 @@ impl<W: Observer> Engine<'_, W> {
         } else {
             8
         });
-        let distance = STEP * (2.0 + 0.8 * f32::from(growth));
+        let distance = gait.step * (2.0 + 0.8 * f32::from(growth));
         let (stride, _) =
             self.stride(id, here, heading(goal + side * turn), distance, Progress::Sideways);
         Some(stride).filter(|stride| {
-            stride.speed * stride.duration as f32 > if is_squeezing { STEP / 3.0 } else { STEP }
+            stride.speed * stride.duration as f32
+                > if is_squeezing { NIMBLE.step / 3.0 } else { gait.step }
         })
     }
 

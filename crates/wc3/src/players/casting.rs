@@ -33,7 +33,8 @@ const HOPE_TIME: f64 = 10.0;
 /// The usual time between looks at a spell, and that for one which the caster cannot afford.
 const IDLE_PERIOD: Time = SECOND;
 const UNREADY_PERIOD: Time = 4 * SECOND;
-/// A unit that has fought for a while without casting a spell leaves half of that time between looks, up to this.
+/// A unit that has fought for a while without casting a spell leaves half of that time between looks: up to this
+/// if it lacks an aim, and twice as long if it lacks the mana or has a better use for it.
 const LONGEST_NEGLECT: Time = 5 * SECOND;
 
 /// For any side, an outlook in which nothing lasts more than a second.
@@ -124,7 +125,8 @@ fn appraise(state: &State, id: UnitId, slot: usize, known: &KnownSpell) -> Appra
     let has_no_prey = unit.order == Order::Hunt && unit.lead.is_none();
     let is_neglected = (is_fighting || has_no_prey) && !is_hero && !spell.instant;
     let unused_since = is_neglected.then(|| known.opinion.unused_since.unwrap_or(now));
-    let neglect = unused_since.map_or(0, |since| now.saturating_sub(since) / 2);
+    let longest = LONGEST_NEGLECT * if cast.is_some() || saving_time > 0 { 2 } else { 1 };
+    let neglect = unused_since.map_or(0, |since| (now.saturating_sub(since) / 2).min(longest));
     let is_waiting = promise > 0.0 && is_fighting;
     let opinion = Opinion {
         promise: 0.0.greater(promise).lesser(LARGEST),
@@ -134,7 +136,7 @@ fn appraise(state: &State, id: UnitId, slot: usize, known: &KnownSpell) -> Appra
             .or(is_waiting.then_some(now))
             .filter(|_| promise > 0.0),
         unused_since,
-        next_look: now + period.max(neglect.min(LONGEST_NEGLECT)),
+        next_look: now + period.max(neglect),
     };
     Appraisal { slot, opinion, cast: cast.filter(|_| is_ready), lost_spells }
 }

@@ -95,23 +95,20 @@ pub fn escort(state: &State, id: UnitId) -> Option<Walk> {
         return None;
     }
     let (here, bodies) = (state.position(id), state.world.bodies());
-    let nearest = |targets, is_wanted: &dyn Fn(UnitId) -> bool| {
-        let radii = [2.0 * ESCORT_GAP, 8.0 * ESCORT_GAP, f32::MAX];
-        let mut radii = radii.into_iter().skip(if bodies.narrows() { 0 } else { 2 });
-        radii.find_map(|radius| {
-            state.pick_near(id, (here, radius), targets, Pick::Nearest, is_wanted)
-        })
-    };
     let is_busy = |other| state.unit(other).target().or(state.unit(other).lead).is_some();
-    let close_by = ESCORT_GAP + state.unit(id).radius();
-    if state.any_near(id, here, close_by, Targets::FRIEND, |friend, _| is_busy(friend)) {
-        return None;
-    }
     let is_busy_friend =
         |other| is_busy(other) && state.unit(other).side() == state.unit(id).side();
-    let friend =
-        bodies.any(Set::PRESENT, is_busy_friend).then(|| nearest(Targets::FRIEND, &is_busy));
-    let leader = friend.flatten().or_else(|| nearest(Targets::ENEMY, &|_| true))?;
+    let follows_friend = bodies.any(Set::PRESENT, is_busy_friend);
+    let targets = if follows_friend { Targets::FRIEND } else { Targets::ENEMY };
+    let is_wanted = |other| (!follows_friend || is_busy(other)) && state.can_see(id, other);
+    let close_by = ESCORT_GAP + state.unit(id).radius();
+    if state.any_near(id, here, close_by, targets, |other, _| is_wanted(other)) {
+        return None;
+    }
+    let mut radii = [2.0 * ESCORT_GAP, 8.0 * ESCORT_GAP, f32::MAX].into_iter();
+    let leader = radii.find_map(|radius| {
+        state.pick_near(id, (here, radius), targets, Pick::Nearest, is_wanted)
+    })?;
     let (goal, to_go) = (state.position(leader), state.gap(id, leader) - ESCORT_GAP);
     (to_go > 0.0).then(|| Walk { goal, distance: to_go + MARGIN, until: state.now() + LOOK_PERIOD })
 }

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, f32x16, mask32x16};
 
+use super::Gait;
 use super::compass::{COSINES, SINES, heading};
-use super::{HORIZON, STEP};
 use crate::engine::{Engine, Observer};
 use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
@@ -79,16 +79,23 @@ impl<W: Observer> Engine<'_, W> {
 
     /// Looks along every heading as far as `horizon`, or until its target would be in range.
     #[inline]
-    pub(super) fn outlook(&self, id: UnitId, here: Point, horizon: f32) -> Outlook {
-        dispatch!(self.level, simd => self.look_round(simd, id, here, horizon))
+    pub(super) fn outlook(&self, id: UnitId, here: Point, gait: Gait, horizon: f32) -> Outlook {
+        dispatch!(self.level, simd => self.look_round(simd, id, here, gait, horizon))
     }
 
     #[inline(always)]
-    fn look_round<S: Simd>(&self, simd: S, id: UnitId, here: Point, horizon: f32) -> Outlook {
+    fn look_round<S: Simd>(
+        &self,
+        simd: S,
+        id: UnitId,
+        here: Point,
+        gait: Gait,
+        horizon: f32,
+    ) -> Outlook {
         let lengths = self.distances_to_range(simd, id, here, horizon);
         let (mut walled, mut blocked) = (0, 0);
         if self.world.is_solid(id, self.setup) {
-            (walled, blocked) = self.shadows(simd, id, here, lengths);
+            (walled, blocked) = self.shadows(simd, id, here, gait, lengths);
         }
         if self.meets_obstacles(id) {
             let (radius, lengths) = (self.unit(id).radius(), lengths.to_array());
@@ -115,11 +122,18 @@ impl<W: Observer> Engine<'_, W> {
 
     /// The headings on which it would run into a planted body within `lengths`, and into any body.
     #[inline(always)]
-    fn shadows<S: Simd>(&self, simd: S, id: UnitId, here: Point, lengths: f32x16<S>) -> (u16, u16) {
+    fn shadows<S: Simd>(
+        &self,
+        simd: S,
+        id: UnitId,
+        here: Point,
+        gait: Gait,
+        lengths: f32x16<S>,
+    ) -> (u16, u16) {
         let (now, radius, pace) = (self.now(), self.unit(id).radius(), self.stats(id).pace);
         let (cosines, sines) = (f32x16::load_array(simd, COSINES), f32x16::load_array(simd, SINES));
-        let (steps, bodies) = (lengths.min(STEP), self.world.bodies());
-        let area = Rect::around(here, Point::splat(HORIZON + radius + MARGIN));
+        let (steps, bodies) = (lengths.min(gait.step), self.world.bodies());
+        let area = Rect::around(here, Point::splat(gait.horizon + radius + MARGIN));
         // The unit itself is at no distance, and so never getting closer.
         let sight = |other: &Unit| {
             let (offset, reach) = (other.leg().at(now) - here, radius + other.radius());
@@ -134,8 +148,10 @@ impl<W: Observer> Engine<'_, W> {
             }
             let (mut still, mut moving) = (Found::none(chunk), Found::none(chunk));
             for lanes in eights {
-                let (is_near, moves) =
-                    (lanes.within(here, HORIZON + radius, now), lanes.ticks_left(now).simd_gt(0));
+                let (is_near, moves) = (
+                    lanes.within(here, gait.horizon + radius, now),
+                    lanes.ticks_left(now).simd_gt(0),
+                );
                 still.add(&lanes, is_near & !moves);
                 moving.add(&lanes, is_near & moves);
             }

@@ -140,11 +140,8 @@ impl Search<'_, '_> {
     fn try_units(&mut self, targets: Targets) {
         let (state, id) = (self.appraiser.state, self.viewpoint.caster);
         let (here, reach) = self.appraiser.scope;
-        let mut near = Vec::new();
-        state.for_near(id, here, reach, targets, |other, _| {
-            near.reserve(32_usize.saturating_sub(near.len()));
-            near.push(other)
-        });
+        let mut near = Vec::with_capacity(32);
+        state.for_near(id, here, reach, targets, |other, _| near.push(other));
         if !near.is_empty() {
             return self.try_some_units(near);
         }

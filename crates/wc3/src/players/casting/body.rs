@@ -77,7 +77,11 @@ pub fn reaches(weapon: &WeaponStats, layer: usize) -> bool {
 /// A shot that splashes or bounces is taken to do half as much again to its further victims.
 fn victims(weapon: &WeaponStats) -> f64 {
     let bounces = weapon.class == WeaponClass::Mbounce && weapon.target_count > 1;
-    if bounces || weapon.class == WeaponClass::Msplash || weapon.class.is_shell() { 1.5 } else { 1.0 }
+    if bounces || weapon.class == WeaponClass::Msplash || weapon.class.is_shell() {
+        1.5
+    } else {
+        1.0
+    }
 }
 
 /// Of one point. A caster's full mana is taken to matter as much as its full life, which holds at any map's scale.
