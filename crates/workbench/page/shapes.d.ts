@@ -461,7 +461,7 @@ export type Draft = {
   text: string;
 };
 
-export type Draw = "all_fell" | "cannot_hurt" | "cannot_reach" | "exhaustion" | "time_limit" | "runaway";
+export type Draw = "all_fell" | "cannot_hurt" | "cannot_reach" | "exhaustion" | "time_limit" | "fault" | "runaway";
 
 export type DrawOdds = {
   reason: Draw;

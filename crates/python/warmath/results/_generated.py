@@ -964,7 +964,7 @@ class ZoneAnswer(Answer, ZoneTable):
 Clock = Literal["seconds", "rounds"]
 """The unit of a battle's duration."""
 
-Draw = Literal["all_fell", "cannot_hurt", "cannot_reach", "exhaustion", "time_limit", "runaway"]
+Draw = Literal["all_fell", "cannot_hurt", "cannot_reach", "exhaustion", "time_limit", "fault", "runaway"]
 
 Equal = Literal["gold", "food", "count"]
 """What the two armies of a cell have the same of."""
