@@ -19,7 +19,7 @@ pub use self::extras::PricedExtra;
 use self::fights::Fights;
 use self::market::Market;
 pub use self::market::Terms;
-pub use self::meta::{BestArmy, FactionBest, MustPick, Search};
+pub use self::meta::{ArmySearch, BestArmy, FactionBest, MustPick};
 use crate::choice::LeftOut;
 use crate::{Estimate, Lab};
 
@@ -63,7 +63,7 @@ pub struct Priced {
     /// The mix of armies that no reply gained much against, the most played first.
     pub best_armies: Vec<BestArmy>,
     /// Missing if the search for those was turned off, or stopped.
-    pub search: Option<Search>,
+    pub search: Option<ArmySearch>,
     pub battles: u64,
     pub unsimulated: Vec<Unsimulated>,
 }

@@ -70,9 +70,8 @@ fn every_page_with_rust_is_one_of_the_librarys_doctests() {
 #[test]
 fn the_guides_outlier_fails_its_test_until_it_has_the_solved_price() {
     let (folder, map) = (scratch_repository(), "examples/wc3/guide/my-map.toml");
-    let ranking = folder
-        .json(&format!("matrix {map} --changed --against grunt --against ghoul --gold 1000 -n 20"));
-    assert!(ranking["units"][0]["id"] == "champion" && ranking["units"][0]["flag"] == "strong");
+    let priced = folder.json(&format!("prices {map} tier=1 --error 15 --no-skill --no-search"));
+    assert!(priced["units"][0]["id"] == "champion" && priced["units"][0]["flag"] == "strong");
     let solve = format!(
         "solve {map} champion grunt --budget 2000 --vary units.champion.gold=150..400 -n 64"
     );

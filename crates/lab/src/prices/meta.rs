@@ -40,7 +40,7 @@ pub struct BestArmy {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Search {
+pub struct ArmySearch {
     pub rounds: usize,
     /// Whether it ended because replies gained little. If not, the best armies counter each other in a longer
     /// circle than it followed.
@@ -141,7 +141,7 @@ pub(super) fn find(
     appraisal: &Appraisal,
     units: &[PricedUnit],
     fights: &mut Fights,
-) -> Result<Option<(Vec<BestArmy>, Search)>, Problems> {
+) -> Result<Option<(Vec<BestArmy>, ArmySearch)>, Problems> {
     let goal = fights.lab.goal(5.0);
     let effort = goal.battles.map_or((0.05 / goal.error).powi(2), |it| it as f64 / 400.0);
     let values = appraisal.strengths.iter().zip(market.prices()).map(|(it, price)| it / price);
@@ -199,7 +199,7 @@ pub(super) fn find(
     let unused = units.iter().enumerate().filter(|(ware, _)| !used.contains(ware)).map(|it| it.1);
     let weak = unused.filter(|unit| unit.flag == Some(PriceFlag::Weak));
     let never_worth_buying = weak.map(|unit| unit.name.clone()).collect();
-    let search = Search { rounds, is_settled, factions, must_picks, never_worth_buying };
+    let search = ArmySearch { rounds, is_settled, factions, must_picks, never_worth_buying };
     Ok(Some((best_armies, search)).filter(|_| !work.fights.is_stopped()))
 }
 

@@ -1,6 +1,6 @@
 use warmath::core::ExtraKind;
 use warmath::lab::Estimate;
-use warmath::lab::prices::{BestArmy, PriceFlag, Priced, PricedExtra, PricedUnit, Search};
+use warmath::lab::prices::{ArmySearch, BestArmy, PriceFlag, Priced, PricedExtra, PricedUnit};
 
 use super::left_out;
 use crate::Style::{Percent, Rounded};
@@ -231,7 +231,7 @@ pub(super) fn best_armies(priced: &Priced, page: &mut Page) {
     factions(search, page);
 }
 
-fn factions(search: &Search, page: &mut Page) {
+fn factions(search: &ArmySearch, page: &mut Page) {
     if search.factions.len() < 2 {
         return;
     }
