@@ -32,7 +32,7 @@ fn a_new_player_equips_kills_and_loots_in_the_built_in_world() {
     );
     ann.ask("colour off", "Colour is off.");
     let score = ann.ask("score", "Armour class  2");
-    assert!(score.contains("Experience    2 of 30") && !score.contains('\x1b'), "{score}");
+    assert!(score.contains("Experience    9 of 100") && !score.contains('\x1b'), "{score}");
     ann.ask("skills", "combat.spell.light");
     ann.ask("eat bread", "You take a bite of the loaf of bread.");
 }
@@ -111,7 +111,7 @@ fn a_character_is_kept_and_a_second_login_takes_over() {
 fn a_world_is_checked_at_its_places() {
     let load = |world: &str, trial| Atlas::load(&Warmath::new(), &Subject::text(world), trial);
     let atlas = load(DEFAULT_WORLD, Some("3 level 9 wolves")).unwrap();
-    assert_eq!((atlas.summary(), atlas.warnings), ("10 rooms, 16 mobs".into(), Vec::new()));
+    assert_eq!((atlas.summary(), atlas.warnings), ("10 rooms, 18 mobs".into(), Vec::new()));
     for (right, wrong, message) in [
         ("north = \"den\"", "north = \"dem\"", "unknown room `dem`"),
         ("1 ogre", "1 orge", "unknown unit `orge`"),

@@ -24,8 +24,8 @@ fn a_folder_of_mobs_needs_no_options() {
     );
     assert_eq!(column(&table, "mobs", "id"), json!(["imp", "troll"]));
     assert_eq!(column(&table, "mobs", "level"), json!([[2.0, 2.0], [5.0, 6.0]]));
-    // Under these rules one level decides a fight.
-    assert_eq!(column(&table, "mobs", "safe_from"), json!([3, 7]));
+    // Under these rules a player, who learns skills in the fight, beats a mob of the same level and no higher.
+    assert_eq!(column(&table, "mobs", "safe_from"), json!([2, 6]));
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_scenario_gives_the_party_and_its_mobs() {
 
 #[test]
 fn a_shard_names_no_safe_level() {
-    let table = zone().json("zone marsh --shard 1/2");
+    let table = zone().json("zone marsh --shard 1/2 --resume half.study");
     assert_eq!(column(&table, "mobs", "safe_from"), json!([null, null]));
     assert_eq!(table["unplayed"], 9);
 }

@@ -25,8 +25,8 @@ pub(super) fn page(zone: &ZoneTable) -> Page {
     let header = ["Mob", "Level"].into_iter().chain(columns.iter().map(String::as_str));
     page.long_table(Table::new("Zone", header.chain(["Even from", "Safe from"]), rows), 100);
     page.note(format!(
-        "The cells show {label} at each player level. From an even level the player wins half of \
-         the fights, and from a safe one {:.0}%. Each fight starts fresh, with the player as \
+        "The cells show {label} at each player level. Of the levels tried, the player wins half of \
+         the fights from the even one, and {:.0}% from the safe one. Each fight starts fresh, with the player as \
          defined except for the level.",
         SAFE * 100.0
     ));
