@@ -154,7 +154,7 @@ fn fair_price(priced: &Priced, ware: usize, price: f64, moves_borderline: bool) 
         return Some(unit.worth.mean.max(unit.price * MUST_PICK_RISE));
     }
     let gap = (unit.worth.mean / price).max(price / unit.worth.mean) - 1.0;
-    let may_be_weak = unit.answer_to.is_none() && !unit.is_partly_simulated;
+    let may_be_weak = unit.answer_to.is_none() && !unit.is_partly_simulated && !unit.is_used();
     let is_suspect = match unit.flag {
         Some(flag) => flag != PriceFlag::Unjudged,
         // Its price may also have moved with that of the unit that it is upgraded from.

@@ -87,6 +87,8 @@ pub struct PricedUnit {
     pub countered_by: Vec<String>,
     /// It is poor in general, but its faction's best buy against the unit of this name, so it is not flagged.
     pub answer_to: Option<String>,
+    /// How much of the best mix of armies fields it. One that a fifth of the mix has a use for is not flagged as weak.
+    pub played: f64,
     /// The id of the object whose price it has.
     pub bought_as: Option<String>,
     /// The map gave it no price, so it merely keeps that of the unit that it was made from.
@@ -127,6 +129,11 @@ impl PriceFlag {
 }
 
 impl PricedUnit {
+    /// Whether the best armies have a use for it, as they may for a flyer that forces the enemy to guard against it.
+    pub fn is_used(&self) -> bool {
+        self.played >= 0.2
+    }
+
     /// Worth for each gold of its price.
     pub fn value(&self) -> f64 {
         self.worth.mean / self.price
@@ -216,6 +223,7 @@ impl Priced {
                     other_worth: None,
                     flag,
                     other_flag: None,
+                    played: 0.0,
                     counters: counters.beaten_by(at).into_iter().map(name).collect(),
                     countered_by: counters.beating(at).into_iter().map(name).collect(),
                     answer_to: answer_to.map(name),
@@ -253,6 +261,12 @@ impl Priced {
         fights: &mut Fights,
     ) -> Result<(), Problems> {
         if let Some((armies, search)) = meta::find(market, appraisal, &self.units, fights)? {
+            for unit in &mut self.units {
+                let fields_it = |it: &&BestArmy| it.units.contains_key(&unit.id);
+                unit.played = armies.iter().filter(fields_it).fold(0.0, |sum, it| sum + it.share);
+                let is_used = unit.is_used();
+                unit.flag.take_if(|flag| is_used && *flag != PriceFlag::Strong);
+            }
             (self.best_armies, self.search) = (armies, Some(search));
         }
         Ok(())

@@ -74,6 +74,16 @@ export type Action = ({
   do: "redo";
 } & Without<"at" | "face" | "facing" | "height" | "hex" | "hexes" | "kind" | "order" | "orders" | "path" | "road" | "side" | "sides" | "tactics" | "terrain" | "typed" | "unit" | "until" | "value" | "with">);
 
+export type AimResult = {
+  /** The two armies, as the user wrote them. */
+  fight: string;
+  wanted: number;
+  /** The first army's, with a draw as half a win. */
+  before: Estimate;
+  after: Estimate;
+  is_met: boolean;
+};
+
 /** Holds no timings, so equal requests give equal bytes. */
 export type Answer = {
   command: string;
@@ -89,7 +99,7 @@ export type Answer = {
 };
 
 /** The answer of any command. */
-export type AnyAnswer = ApplyAnswer | CheckAnswer | DefinitionsAnswer | DiffAnswer | FightAnswer | HitAnswer | MatrixAnswer | SimAnswer | SolveAnswer | SweepAnswer | TacticsAnswer | TestAnswer | UnitsAnswer | WeightsAnswer;
+export type AnyAnswer = ApplyAnswer | BalanceAnswer | CheckAnswer | DefinitionsAnswer | DiffAnswer | FightAnswer | HitAnswer | MatrixAnswer | PricesAnswer | SimAnswer | SolveAnswer | SweepAnswer | TacticsAnswer | TestAnswer | UnitsAnswer | WavesAnswer | WeightsAnswer | ZoneAnswer;
 
 export type Applied = {
   source: string;
@@ -116,36 +126,53 @@ export type ApplyAnswer = Answer & Applied & {
   command: "apply";
 };
 
+export type ArmySearch = {
+  rounds: number;
+  /** Whether it ended because replies gained little. If not, the best armies counter each other in a longer circle than it followed. */
+  is_settled: boolean;
+  /** Each faction's best reply to the mix, the best first. */
+  factions: FactionBest[];
+  must_picks: MustPick[];
+  /** The names of the units that are weak at any skill that was tried, and that no good army had a use for. */
+  never_worth_buying: string[];
+};
+
 export type Ask = ({
   sim: Sim;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   fight: {
     battle?: number;
   };
-} & Without<"apply" | "check" | "definitions" | "diff" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   hit: HitOptions;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   units: {
     names?: string[];
   };
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "waves" | "weights" | "zone">) | ({
   definitions: {
     section: string;
     names?: string[];
   };
-} & Without<"apply" | "check" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   check: Record<string, never>;
-} & Without<"apply" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   tactics: Record<string, never>;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   matrix: Matrix;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
+  prices: Prices;
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
+  balance: Balance;
+} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   sweep: Sweep;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   solve: Solve;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   weights: Weights;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "zone">) | ({
+  waves: Waves;
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
   diff: {
     after: Subject;
     /** Where there are no sides, the opponents that test each unit: names or filters. */
@@ -153,15 +180,15 @@ export type Ask = ({
     /** Gives each version luck of its own, which takes more battles. */
     unpaired?: boolean;
   };
-} & Without<"apply" | "check" | "definitions" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">) | ({
   test: {
     files?: string[];
   };
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "units" | "weights" | "zone">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "units" | "waves" | "weights" | "zone">) | ({
   zone: Zone;
-} & Without<"apply" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights">) | ({
+} & Without<"apply" | "balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights">) | ({
   apply: Apply;
-} & Without<"check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "weights" | "zone">);
+} & Without<"balance" | "check" | "definitions" | "diff" | "fight" | "hit" | "matrix" | "prices" | "sim" | "solve" | "sweep" | "tactics" | "test" | "units" | "waves" | "weights" | "zone">);
 
 /** The side of a unit that another stands on (L29). */
 export type Aspect = "front" | "flank" | "rear";
@@ -194,6 +221,52 @@ export type Axis = {
   values: Json[];
 };
 
+/** The options that `prices` and `balance` share. */
+export type Balance = {
+  /** The units to price: names, or filters on any field, as in race=orc, level=1..3 or changed=true. */
+  only?: string[];
+  /** The gold that one lumber counts as [default: 1]. */
+  lumber?: number | null;
+  /** The units of one tier, as names or filters between commas. Give it once for each, the lowest first [default: from the map's requirements]. */
+  tier?: string[];
+  /** Compare across tiers: each should give this many percent more for its price than the one before. */
+  tier_gap?: number | null;
+  /** Units that one player can field together, as in "North: footman, archer". Give it once for each [default: those of one builder, or else of one race]. */
+  faction?: string[];
+  /** Any units can be fielded together. */
+  mixed?: boolean;
+  /** Flag a unit whose worth and price surely differ by more than this [default: 20]. */
+  tolerance?: number | null;
+  /** Do not search for the best armies. */
+  no_search?: boolean;
+  /** Keep the prices, and move these stats together, as in hp,weapon.damage. */
+  vary?: string[];
+  /** Units that must not change: names or filters, between commas. */
+  lock?: string[];
+  /** Keep a field of every unit, or of one, within a range, as in gold=50..400 or units.footman.hp=..500. */
+  bound?: string[];
+  /** A win rate to reach, as in "footman vs grunt = 50". The first unit that is not locked changes. */
+  aim?: string[];
+};
+
+/** The answer of `balance`. */
+export type BalanceAnswer = Answer & Balanced & {
+  command: "balance";
+};
+
+export type Balanced = {
+  changes: Change[];
+  /** The changes as a file, for `--include` and `apply`. */
+  toml: string;
+  before: Priced;
+  /** With the changes, from battles that had no part in choosing them. Missing if there are none, or after a stop. */
+  after: Priced | null;
+  aims: AimResult[];
+  unfixed: Unfixed[];
+  battles: number;
+  unsimulated: Unsimulated[];
+};
+
 /** What may be built on the side of a hex (L46). */
 export type Barrier = "wall" | "gate";
 
@@ -208,6 +281,22 @@ export type Battle = {
   file: string;
   revision: string;
   view: View;
+};
+
+export type BestArmy = {
+  /** As it can be typed. */
+  army: string;
+  /** How many of each, by id. */
+  units: Record<string, number>;
+  /** As it fought, with its research and tactics: one of a scenario's `sides`. */
+  side: Json;
+  /** Empty where there is only one. */
+  faction: string;
+  price: number;
+  /** How often the mix plays it. */
+  share: number;
+  /** Against the mix, in new battles, with a draw as half a win. */
+  win_rate: Estimate;
 };
 
 /** What to put on the sides of hexes, or take off them. */
@@ -375,6 +464,34 @@ export type Deeds = {
   kills: number;
 };
 
+export type Defence = {
+  towers: Squad[];
+  gold: Estimate;
+  /** The keys that make a scenario's own fight this one. */
+  fight: Fields;
+};
+
+export type Defended = {
+  /** How far the creeps walk. */
+  length: number;
+  /** The most towers of one kind that were tried. */
+  room: number;
+  /** The gold that one lumber counts as, if any of the towers costs lumber. */
+  lumber: number | null;
+  waves: HeldWave[];
+  /** The most efficient first. */
+  towers: Tower[];
+  /** Each tower against each wave. */
+  cells: Stand[];
+  left_out: UnusedTower[];
+  /** The lives at which the waves that leak at their gold would be held. */
+  changes: Change[];
+  /** How many waves a stop left unplayed. No tower is flagged if any was. */
+  unplayed: number;
+  battles: number;
+  unsimulated: Unsimulated[];
+};
+
 export type Defined = Fields & {
   id: string;
   name: string;
@@ -537,6 +654,26 @@ export type Expected = {
   unsimulated: Unsimulated[];
 };
 
+export type ExtraKind = "item" | "upgrade" | "hero";
+
+export type FactionBest = {
+  /** As it can be typed. */
+  army: string;
+  /** How many of each, by id. */
+  units: Record<string, number>;
+  /** As it fought, with its research and tactics: one of a scenario's `sides`. */
+  side: Json;
+  /** Empty where there is only one. */
+  faction: string;
+  price: number;
+  /** How often the mix plays it. */
+  share: number;
+  /** Against the mix, in new battles, with a draw as half a win. */
+  win_rate: Estimate;
+  /** Its win rates against the armies of the first few of the list, if it is one of them. */
+  against: (Estimate | null)[];
+};
+
 /** The answer of `fight`. */
 export type FightAnswer = Answer & FightReport & {
   command: "fight";
@@ -622,6 +759,27 @@ export type Height = {
   low: Position;
   high: Position;
   level: number;
+};
+
+export type HeldWave = {
+  number: number;
+  name: string;
+  creeps: Squad[];
+  /** Nothing gave its count, so it has the usual one. */
+  is_count_assumed: boolean;
+  /** Seconds between creeps. */
+  every: number;
+  leaks_allowed: number;
+  /** Of its first creep. */
+  life: number;
+  /** What a player has to spend, if that was given. */
+  gold: number | null;
+  /** The cheapest defence that was found to hold it: one kind of tower, and perhaps one that supports them. */
+  cheapest: Defence | null;
+  /** One tower in ten holds it for this much or less. A player seldom has the very best to choose from. */
+  usual: Defence | null;
+  /** The strongest defence found for `gold`, or else the usual one, and how much it can take. */
+  limit: Limit | null;
 };
 
 /** A hex as `[column, row]`, each counted from 0 at the top left. */
@@ -736,6 +894,15 @@ export type LegalOrders = {
   suggested: Orders;
 };
 
+export type Limit = {
+  defence: Defence;
+  /** Whether it holds the wave as it is. */
+  holds: boolean;
+  leaks: Estimate;
+  /** The first creep's life above which the wave leaks. Missing if no life from a thousandth to a thousand times its own changes whether it does. */
+  life: Estimate | null;
+};
+
 /** One thing that happened. */
 export type Line = {
   time: number;
@@ -805,6 +972,8 @@ export type Matchup = {
   unit: string;
   against: string;
   counts: [number, number];
+  /** The side that `unit` fought as, from 0. Where it fought as both, the first of those. */
+  side: number;
   /** The win rate, with a draw as half a win. */
   score: Estimate;
   /** The unit's lead in health left. */
@@ -825,6 +994,8 @@ export type Matrix = {
   food?: number | null;
   /** Each army has this many units [default: 1, if no unit has a price]. */
   count?: number | null;
+  /** The level of the heroes among them [default: 1]. */
+  hero_level?: number | null;
 };
 
 /** The answer of `matrix`. */
@@ -924,6 +1095,14 @@ export type MudTrack = {
   flights: number[];
 };
 
+/** A unit that a player cannot do without. */
+export type MustPick = {
+  id: string;
+  name: string;
+  /** The best army that lacks it, for a tenth more than the budget. */
+  without: BestArmy;
+};
+
 export type Named = {
   name: string;
 };
@@ -947,6 +1126,8 @@ export type ObjectiveView = {
   /** The side wins at the end of this round. */
   until: number;
 };
+
+export type Obstacle = "locked" | "aim" | "bound" | "unjudged" | "useless" | "unsettled";
 
 export type Odds = {
   /** 0 if the odds are exact. */
@@ -1136,6 +1317,109 @@ export type Price = {
   food: number;
 };
 
+export type PriceFlag = "weak" | "strong" | "unjudged";
+
+export type Priced = {
+  /** What an army costs, in gold and lumber. */
+  budget: number;
+  /** The user's own limits, which the best armies keep to. */
+  limits: Budget | null;
+  /** The gold that one lumber counts as, if any of the units costs lumber. */
+  lumber: number | null;
+  /** The gold that one food counts as, if the food runs out before the gold does. */
+  food: number | null;
+  /** How far worth and price may differ before a unit is flagged, as a share of the lower. */
+  tolerance: number;
+  tactics: string;
+  /** Those behind each unit's `other_worth`. */
+  other_tactics: string | null;
+  /** The widest interval, as a share of its unit's worth or price, whichever is more. */
+  error: number;
+  /** The best bargain first. */
+  units: PricedUnit[];
+  tiers: Tier[];
+  extras: PricedExtra[];
+  left_out: LeftOut[];
+  /** The mix of armies that no reply gained much against, the most played first. */
+  best_armies: BestArmy[];
+  /** Missing if the search for those was turned off, or stopped. */
+  search: ArmySearch | null;
+  battles: number;
+  unsimulated: Unsimulated[];
+};
+
+export type PricedExtra = {
+  kind: ExtraKind;
+  id: string;
+  name: string;
+  level: number | null;
+  /** In gold and lumber. Missing for what is earned and not bought. */
+  price: number | null;
+  /** In one battle, to an army of the whole budget if it is an upgrade, and else to one of half of it. */
+  worth: Estimate;
+  /** Beside the others of its kind, since what lasts for many battles may fairly cost more than it is worth in one. */
+  flag: PriceFlag | null;
+};
+
+export type PricedUnit = {
+  id: string;
+  name: string;
+  factions: string[];
+  tier: number | null;
+  /** In gold and lumber. */
+  price: number;
+  /** The price at which it would be as good a buy as the middling units of its tier. */
+  worth: Estimate;
+  /** Its worth under `other_tactics`. */
+  other_worth: Estimate | null;
+  flag: PriceFlag | null;
+  other_flag: PriceFlag | null;
+  /** The names of the units that it does better against than its worth says, the most first. */
+  counters: string[];
+  countered_by: string[];
+  /** It is poor in general, but its faction's best buy against the unit of this name, so it is not flagged. */
+  answer_to: string | null;
+  /** How much of the best mix of armies fields it. One that a fifth of the mix has a use for is not flagged as weak. */
+  played: number;
+  /** The id of the object whose price it has. */
+  bought_as: string | null;
+  /** The map gave it no price, so it merely keeps that of the unit that it was made from. */
+  inherits_price: boolean;
+  /** The map's triggers, which are not run, may do more with it or its abilities. */
+  scripted: boolean;
+  /** One of its abilities is not simulated, or not all of it. */
+  is_partly_simulated: boolean;
+};
+
+/** The options that `prices` and `balance` share. */
+export type Prices = {
+  /** The units to price: names, or filters on any field, as in race=orc, level=1..3 or changed=true. */
+  only?: string[];
+  /** The gold that one lumber counts as [default: 1]. */
+  lumber?: number | null;
+  /** The units of one tier, as names or filters between commas. Give it once for each, the lowest first [default: from the map's requirements]. */
+  tier?: string[];
+  /** Compare across tiers: each should give this many percent more for its price than the one before. */
+  tier_gap?: number | null;
+  /** Units that one player can field together, as in "North: footman, archer". Give it once for each [default: those of one builder, or else of one race]. */
+  faction?: string[];
+  /** Any units can be fielded together. */
+  mixed?: boolean;
+  /** Flag a unit whose worth and price surely differ by more than this [default: 20]. */
+  tolerance?: number | null;
+  /** Do not search for the best armies. */
+  no_search?: boolean;
+  /** Also price `items`, `upgrades` or `heroes` at their levels, or those of them that are named. */
+  also?: string[];
+  /** Do not price the units a second time for a player of another skill. */
+  no_skill?: boolean;
+};
+
+/** The answer of `prices`. */
+export type PricesAnswer = Answer & Priced & {
+  command: "prices";
+};
+
 export type Probe = {
   at: number;
   estimate: Estimate;
@@ -1195,12 +1479,16 @@ export type Ranking = {
   amount: number;
   /** The gold that one lumber counts as, if any of the units costs lumber. */
   lumber: number | null;
-  /** The strongest first. */
+  /** The level of its heroes, if one was asked for. */
+  hero_level: number | null;
+  /** The highest score first. */
   units: Ranked[];
   /** Their opponents' ids, those that are ranked in the same order. */
   opponents: string[];
   /** The name of each unit and opponent, by id. A name that repeats has the id after it. */
   names: Record<string, string>;
+  /** A side of one of each, by id, as a scenario would write it: with its research and its level. */
+  sides: Record<string, Fields>;
   /** Each ranked unit against each opponent that it has played. */
   cells: Matchup[];
   /** The names of units left out because they cost nothing. */
@@ -1233,7 +1521,7 @@ export type RealTimeReplay = {
   marks: Mark[];
 };
 
-export type Reason = "hero" | "summoned" | "invulnerable" | "unarmed" | "tower" | "creep";
+export type Reason = "hero" | "summoned" | "invulnerable" | "unarmed" | "worker" | "tower" | "creep" | "unsold" | "unpriced" | "no_target";
 
 /** A unit's record sheet, with its totals as it stands and before any situation or order. */
 export type RecordSheet = {
@@ -1549,6 +1837,33 @@ export type SolveAnswer = Answer & Solution & {
   command: "solve";
 };
 
+export type Squad = {
+  id: string;
+  name: string;
+  count: number;
+};
+
+/** One kind of tower against one wave. */
+export type Stand = {
+  tower: string;
+  /** An index into `waves`. */
+  wave: number;
+  /** The fewest that hold the wave. Missing if as many as there is room for do not. */
+  count: number | null;
+  /** What those cost. */
+  gold: Estimate | null;
+  /** Without overkill, by the most towers that still leak. Where one is enough, the wave's life limits it. */
+  damage_per_gold: Estimate;
+  /** That of one alone. It is far more where the tower's poison or fire does not stack. */
+  first_damage_per_gold: Estimate;
+  /** The share by which one of it raises the damage of other towers, by a slow or an aura. */
+  support: Estimate;
+  /** How many the wave's `gold` buys, or else the gold of its usual defence. */
+  bought: number;
+  /** Past those. Missing if there are none. */
+  leaks: Estimate | null;
+};
+
 export type Start = {
   folder: string;
   rules: string[];
@@ -1602,7 +1917,7 @@ export type Subject = {
   text?: string | null;
   /** A scenario as plain data, read in place of `file` and `text`. */
   document?: Json;
-  /** The rules to play: wc3 (the default for typed armies), openrealm, mud or warlaw. */
+  /** The rules to play: wc3 (the default for typed armies), openrealm, realtime, mud, warlaw, diku, rom or rounds. */
   rules?: string | null;
   /** More definitions: a TOML file, a CSV or XLSX sheet, a mob file or a folder of them. */
   include?: string[];
@@ -1709,6 +2024,36 @@ export type Tested = {
   skipped: string[];
 };
 
+/** Units that are compared with each other. A tier of very few is joined to its neighbour. */
+export type Tier = {
+  tiers: number[];
+  units: number;
+  /** What its middling units give for their price, where those of the first give 1. */
+  value: number;
+};
+
+export type Tower = {
+  id: string;
+  name: string;
+  /** In gold and lumber, with what it was upgraded from. */
+  price: number;
+  /** Its damage per gold over that of the middle tower, on the waves that several of it are needed for and can hold. Missing if it hurts none. */
+  efficiency: Estimate | null;
+  /** One of it holds every wave that it can hurt, so its efficiency is at least that. */
+  is_unstretched: boolean;
+  /** The number of the wave, of those that it holds, on which it is furthest ahead of the middle tower. */
+  best_wave: number | null;
+  /** The mean of its `Stand::support`. */
+  support: Estimate;
+  flag: TowerFlag | null;
+  /** The numbers of the waves that it holds, if enough are built. */
+  holds: number[];
+  /** Of those that it cannot hurt. */
+  cannot_hurt: number[];
+};
+
+export type TowerFlag = "strong" | "weak" | "specialist" | "unstacking" | "support" | "unjudged" | "idle";
+
 export type Track = {
   name: string;
   side: number | null;
@@ -1746,6 +2091,12 @@ export type Track = {
 export type Traits = {
   /** What a player pays to field it, which may be the price of another object. */
   price: Price;
+  /** The id of that other object. */
+  bought_as: string | null;
+  /** Whether a player can buy it, as far as the data tell. Another form of a unit cannot be bought. */
+  sold: boolean;
+  /** Those who can field it, such as a race or a map's builder. Empty if anybody can. */
+  factions: string[];
   /** A map made it from another unit and gave it no price, so it merely keeps that one's. */
   inherits_price: boolean;
   /** How far up its tech tree it stands, from 1, if that is known. */
@@ -1760,6 +2111,14 @@ export type Traits = {
   invulnerable: boolean;
   /** It is a player's character, whose level `zone` varies. */
   player: boolean;
+  /** It is bought to gather and build. */
+  worker: boolean;
+  /** Whether it has an ability that bears on a fight. */
+  has_abilities: boolean;
+  flies: boolean;
+  /** Whether, with its research, it can fight what flies. */
+  hits_air: boolean;
+  hits_ground: boolean;
 };
 
 /** A parameter that differs, or a definition that only one version has. */
@@ -1777,6 +2136,13 @@ export type TriedChange = {
   after: Json;
   /** Whether it came into play: made alone, it altered a battle of some fight. Null if a stop came first. */
   exercised: boolean | null;
+};
+
+/** A unit that is still flagged, or still a must-pick. */
+export type Unfixed = {
+  id: string;
+  name: string;
+  reason: Obstacle;
 };
 
 /** A unit of one battle. Ids count up in the scenario's order and are never used again (W88). */
@@ -1865,6 +2231,14 @@ export type Unsimulated = {
 /** How long the commander decides for. It stops sooner for a die, or when the other side must decide. */
 export type Until = "turn" | "phase" | "round" | "end";
 
+export type Unused = "unpriced" | "unbuilt";
+
+export type UnusedTower = {
+  id: string;
+  name: string;
+  reason: Unused;
+};
+
 export type ValueKind = "whole" | "real" | "word" | "list" | "roll" | "switch";
 
 export type Verdict = "passed" | "failed" | "too_close";
@@ -1906,11 +2280,39 @@ export type WaterView = {
   side: Direction;
 };
 
+export type Waves = {
+  /** The towers: names, or filters on any field, as in gold=..100 [default: all that the map or scenario builds]. */
+  only?: string[];
+  /** A wave, as in "12 ghouls"; some of the subject's own, as in 1..10; or a filter that makes a wave of each unit [default: the subject's own]. */
+  wave?: string[];
+  /** The creeps in a wave whose count is not given [default: 20]. */
+  count?: number | null;
+  /** The seconds between creeps [default: the wave's own, or 1]. */
+  every?: number | null;
+  /** A wave is held if no more than this many leak [default: the wave's own, or 0]. */
+  leaks?: number | null;
+  /** What a player has to spend: one sum, or one for each wave, as in 100,160,240 [default: the wave's own]. */
+  gold?: number[];
+  /** The gold that one lumber counts as [default: 1]. */
+  lumber?: number | null;
+  /** How far the creeps walk, on a winding lane [default: the scenario's own route, or 6000]. */
+  length?: number | null;
+  /** The most towers that a player can build [default: 100]. */
+  room?: number | null;
+};
+
+/** The answer of `waves`. */
+export type WavesAnswer = Answer & Defended & {
+  command: "waves";
+};
+
 /** The figures are for one point of the stat, measured over a `step` to each side. */
 export type Weight = {
   unit: string;
   /** A field, or `count` for one more unit. */
   stat: string;
+  /** Where the stat stands in the scenario. Missing if other army entries share it. */
+  path: string | null;
   value: number;
   step: number;
   win_rate: Estimate;

@@ -47,7 +47,10 @@ fn changed(balanced: &Value) -> Vec<(&str, f64)> {
 #[test]
 fn planted_prices_are_flagged_and_copies_are_worth_the_same() {
     let priced = folder().json("prices planted.toml --changed --mixed --no-skill --no-search");
-    assert_eq!(flags(&priced), json!({ "medic": "strong", "bargain": "strong", "luxury": "weak" }));
+    assert_eq!(
+        flags(&priced),
+        json!({ "medic": "strong", "hawk": "strong", "bargain": "strong", "luxury": "weak" })
+    );
     for (copy, original) in [("bargain", "soldier"), ("luxury", "spearman")] {
         let ratio = worth(&priced, copy) / worth(&priced, original);
         assert!((0.9..1.1).contains(&ratio), "{copy}: {ratio}");

@@ -81,10 +81,7 @@ pub fn stock(
     tech_tree.add_suffixes(&mut units, &meant);
     shops.set_tiers(&mut units);
     let pays_for_each_step = catalog.constant("RelativeUpgradeCost").next() == Some("1");
-    let mut factions = sellers.factions(&units);
-    if !pays_for_each_step {
-        shops.free_upgrades(&units).into_iter().for_each(|id| _ = factions.remove(id));
-    }
+    let factions = sellers.factions(&units);
     for unit in units.iter_mut().filter(|_| !factions.is_empty()) {
         unit.definition.tier.take_if(|_| !factions.contains_key(&unit.id));
     }

@@ -138,17 +138,21 @@ impl Levers {
                 stats.filter_map(|it| Some((it.number()? * factor, it))).collect()
             }
         };
-        moves.iter_mut().for_each(|(wanted, parameter)| *wanted = self.allowed(parameter, *wanted));
+        // A win rate turns on a smaller change than a worth does.
+        let steps = if self.held.get(&ware) == Some(&Obstacle::Aim) { 80.0 } else { 16.0 };
+        moves
+            .iter_mut()
+            .for_each(|(wanted, parameter)| *wanted = self.allowed(parameter, *wanted, steps));
         moves.retain(|(number, parameter)| Some(*number) != parameter.number());
         self.moved.extend(moves.iter().map(|(_, it)| it.path.clone()));
         let changes = moves.iter().map(|(number, it)| (Path::parse(&it.path), it.at(*number)));
         (!moves.is_empty()).then(|| market.model.with(changes)).transpose()
     }
 
-    /// The nearest round number within the bounds. One that is already beyond them is not moved further out.
-    fn allowed(&self, parameter: &Parameter, wanted: f64) -> f64 {
+    /// The nearest round number within the bounds, of at least so many `steps`. One that is already beyond them is not moved further out.
+    fn allowed(&self, parameter: &Parameter, wanted: f64, steps: f64) -> f64 {
         let now = parameter.number().unwrap_or_default();
-        let mut step = if wanted == 0.0 { 1.0 } else { round_step(wanted.abs() / 16.0) };
+        let mut step = if wanted == 0.0 { 1.0 } else { round_step(wanted.abs() / steps) };
         // Steps of 2 and 20 do not read as round.
         if format!("{step:e}").starts_with('2') {
             step /= 2.0;

@@ -8,10 +8,10 @@ use warmath_core::Problems;
 
 use super::Tier;
 use super::counters::Counters;
-use super::draw::{Drawing, strength};
+use super::draw::{COUNTS, Drawing, strength};
 use super::fights::Fights;
 use super::fit::{Fit, Prior, Row, Sum};
-use super::market::{Army, Market};
+use super::market::{Army, Market, median};
 use crate::estimate::Z95;
 use crate::{Estimate, Lab};
 
@@ -47,14 +47,17 @@ impl Appraisal {
         let most = goal.battles.map_or(5.0 / error.powi(2), |it| it as f64 / looseness.powi(2));
         let most = (most.ceil() * wares as f64) as usize;
         let (worths, tiers, expected, played) = Default::default();
-        let strengths = guesses.to_vec();
+        // A price may be wrong by any factor, and the first fights must still be between armies of a sensible size.
+        let usual = median(guesses.iter().copied()).unwrap_or(1.0);
+        let strengths = guesses.iter().map(|it| it.clamp(usual / 10.0, usual * 10.0)).collect();
         let mut it = Self { strengths, worths, tiers, steepness: 3.0, fights: played, expected };
         let (mut shortfalls, mut needed) = (vec![1.0; wares], most);
         loop {
             let played = it.fights.len();
             let more = (needed.saturating_sub(played) / 2).clamp(played / 8, played);
             let more = more.max(FIRST_ROUND * wares).min(most - played);
-            let mut drawing = Drawing { market, strengths: &it.strengths, dice: fights.dice() };
+            let mut drawing =
+                Drawing { market, strengths: &it.strengths, dice: fights.dice(), counts: COUNTS };
             let need = |ware: usize| f64::powi(shortfalls[ware], 8).clamp(0.05, 20.0);
             let pairs: Vec<_> = (0..more).map(|_| drawing.pair(need)).collect();
             let (first, done) = (fights.fresh(more), (played + more) as f64 / needed as f64);
@@ -159,10 +162,12 @@ impl Appraisal {
         }
 
         self.steepness = fit.value(&middle(&plain, &all)).max(0.3);
+        let usual = median(prices.iter().copied()).unwrap_or(1.0);
         for (ware, strength) in self.strengths.iter_mut().enumerate() {
             let found = fit.value(&[plain[ware]]) / self.steepness * prices[ware];
             // One round's luck must not send the next round's armies far astray.
-            *strength = found.clamp(*strength / 2.0, *strength * 3.0).max(prices[ware] / 8.0);
+            *strength =
+                found.clamp(*strength / 3.0, *strength * 3.0).max(prices[ware].min(usual) / 8.0);
         }
     }
 }

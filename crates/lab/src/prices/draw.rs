@@ -6,7 +6,9 @@ use warmath_core::dice::{Dice, Stream};
 use super::market::{Army, Faction, Market};
 
 /// An army is worth from this many of each of its kinds of unit.
-const COUNTS: [f64; 2] = [4.0, 60.0];
+pub(super) const COUNTS: [f64; 2] = [4.0, 60.0];
+/// Some fights have these limits instead, to join wares whose strengths are far apart.
+const WIDE_COUNTS: [f64; 2] = [1.0, 150.0];
 /// Armies are up to this much stronger or weaker than their budget, which shows what strength is worth in battle.
 const UNEVENNESS: f64 = 0.12;
 /// A roster may have no sensible pair for some unit, and then the last that was drawn is played.
@@ -17,6 +19,7 @@ pub(super) struct Drawing<'a> {
     /// What each ware is thought to add to an army, in gold.
     pub strengths: &'a [f64],
     pub dice: Stream,
+    pub counts: [f64; 2],
 }
 
 /// One of `items`, with chances in proportion to their weights. They must not be empty.
@@ -38,8 +41,16 @@ impl Drawing<'_> {
     pub fn pair(&mut self, need: impl Fn(usize) -> f64) -> [Army; 2] {
         let all: Vec<_> = (0..self.strengths.len()).collect();
         let first = weighted(&mut self.dice, &all, &need);
-        let budget = self.budget_for(first, self.market.budget);
-        let enemies: Vec<_> = all.into_iter().filter(|&it| self.fits(it, budget)).collect();
+        let (mut budget, mut enemies) = (0.0, Vec::new());
+        let is_wide = self.dice.chance(0.05);
+        for counts in [COUNTS, WIDE_COUNTS].into_iter().skip(is_wide.into()) {
+            self.counts = counts;
+            budget = self.budget_for(first, self.market.budget);
+            enemies = all.iter().copied().filter(|&it| self.fits(it, budget)).collect();
+            if enemies.len() > all.len().min(8) / 2 {
+                break;
+            }
+        }
         let mut pair = [Army::new(), Army::new()];
         for _ in 0..TRIES {
             // A fight between two armies of one ware says nothing about it.
@@ -62,7 +73,7 @@ impl Drawing<'_> {
 
     /// `budget`, or the nearest that is neither a handful of this ware nor a horde.
     pub fn budget_for(&self, ware: usize, budget: f64) -> f64 {
-        budget.clamp(self.strengths[ware] * COUNTS[0], self.strengths[ware] * COUNTS[1])
+        budget.clamp(self.strengths[ware] * self.counts[0], self.strengths[ware] * self.counts[1])
     }
 
     fn fits(&self, ware: usize, budget: f64) -> bool {

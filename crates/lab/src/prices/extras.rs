@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use warmath_core::{Extra, ExtraKind, Problem, Problems};
 
 use super::PriceFlag;
-use super::draw::{Drawing, TRIES, strength, weighted};
+use super::draw::{COUNTS, Drawing, TRIES, strength, weighted};
 use super::fights::Fights;
 use super::fit::{Fit, Prior, Row};
 use super::market::{Army, Market, median};
@@ -73,7 +73,7 @@ pub(super) fn price(
     let (mut rows, mut worths) = (Vec::new(), vec![Estimate::default(); gold]);
     let mut open: Vec<_> = (0..gold).collect();
     for round in 1..=rounds {
-        let mut drawing = Drawing { market, strengths, dice: fights.dice() };
+        let mut drawing = Drawing { market, strengths, dice: fights.dice(), counts: COUNTS };
         let first = fights.fresh(open.len() * ROUND.0);
         let (mut sides, mut terms) = (Vec::new(), Vec::new());
         for (&at, users) in open.iter().map(|at| (at, users(market, &extras[*at]))) {

@@ -1,5 +1,7 @@
 //! The best armies for a budget: a pool that grows by the best replies to its own best mix, until none gains much.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -28,6 +30,8 @@ const MUST_PICK: (f64, f64) = (0.7, 1.1);
 pub struct BestArmy {
     /// As it can be typed.
     pub army: String,
+    /// How many of each, by id.
+    pub units: BTreeMap<String, u32>,
     /// As it fought, with its research and tactics: one of a scenario's `sides`.
     pub side: Value,
     /// Empty where there is only one.
@@ -216,6 +220,10 @@ fn rate<'a>(
         side.name = market.typed(army);
         BestArmy {
             army: market.typed(army),
+            units: army
+                .iter()
+                .map(|&(ware, count)| (market.wares[ware].sheet.id.clone(), count))
+                .collect(),
             side: json!(side),
             faction: market.factions[faction].name.clone(),
             price: market.price(army),

@@ -10,6 +10,16 @@ from typing import Any, Literal
 from .._record import Fields, Record, Result
 
 
+class AimResult(Record):
+    fight: str
+    """The two armies, as the user wrote them."""
+    wanted: float
+    before: Estimate
+    """The first army's, with a draw as half a win."""
+    after: Estimate
+    is_met: bool
+
+
 class Answer(Result):
     """Holds no timings, so equal requests give equal bytes."""
 
@@ -35,6 +45,17 @@ class Applied(Record):
     """In the file's own terms."""
 
 
+class ArmySearch(Record):
+    rounds: int
+    is_settled: bool
+    """Whether it ended because replies gained little. If not, the best armies counter each other in a longer circle than it followed."""
+    factions: list[FactionBest]
+    """Each faction's best reply to the mix, the best first."""
+    must_picks: list[MustPick]
+    never_worth_buying: list[str]
+    """The names of the units that are weak at any skill that was tried, and that no good army had a use for."""
+
+
 class Axis(Record):
     path: str
     label: str
@@ -42,6 +63,35 @@ class Axis(Record):
     is_price: bool
     """Whether it is a price, which matters only once armies are bought."""
     values: list[Any]
+
+
+class Balanced(Record):
+    changes: list[Change]
+    toml: str
+    """The changes as a file, for `--include` and `apply`."""
+    before: Priced
+    after: Priced | None
+    """With the changes, from battles that had no part in choosing them. Missing if there are none, or after a stop."""
+    aims: list[AimResult]
+    unfixed: list[Unfixed]
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class BestArmy(Record):
+    army: str
+    """As it can be typed."""
+    units: dict[str, int]
+    """How many of each, by id."""
+    side: Any
+    """As it fought, with its research and tactics: one of a scenario's `sides`."""
+    faction: str
+    """Empty where there is only one."""
+    price: float
+    share: float
+    """How often the mix plays it."""
+    win_rate: Estimate
+    """Against the mix, in new battles, with a draw as half a win."""
 
 
 class Change(Record):
@@ -223,6 +273,24 @@ class Expected(Record):
     unsimulated: list[Unsimulated]
 
 
+class FactionBest(Record):
+    army: str
+    """As it can be typed."""
+    units: dict[str, int]
+    """How many of each, by id."""
+    side: Any
+    """As it fought, with its research and tactics: one of a scenario's `sides`."""
+    faction: str
+    """Empty where there is only one."""
+    price: float
+    share: float
+    """How often the mix plays it."""
+    win_rate: Estimate
+    """Against the mix, in new battles, with a draw as half a win."""
+    against: list[Estimate | None]
+    """Its win rates against the armies of the first few of the list, if it is one of them."""
+
+
 class FightReport(Record):
     """One battle, with the names of those who took part."""
 
@@ -371,6 +439,15 @@ class MetricOdds(Record):
     """The battles that define it."""
 
 
+class MustPick(Record):
+    """A unit that a player cannot do without."""
+
+    id: str
+    name: str
+    without: BestArmy
+    """The best army that lacks it, for a tenth more than the budget."""
+
+
 class Odds(Record):
     battles: int
     """0 if the odds are exact."""
@@ -490,6 +567,78 @@ class Price(Record):
     gold: float
     lumber: float
     food: float
+
+
+class Priced(Record):
+    budget: float
+    """What an army costs, in gold and lumber."""
+    limits: Budget | None
+    """The user's own limits, which the best armies keep to."""
+    lumber: float | None
+    """The gold that one lumber counts as, if any of the units costs lumber."""
+    food: float | None
+    """The gold that one food counts as, if the food runs out before the gold does."""
+    tolerance: float
+    """How far worth and price may differ before a unit is flagged, as a share of the lower."""
+    tactics: str
+    other_tactics: str | None
+    """Those behind each unit's `other_worth`."""
+    error: float
+    """The widest interval, as a share of its unit's worth or price, whichever is more."""
+    units: list[PricedUnit]
+    """The best bargain first."""
+    tiers: list[Tier]
+    extras: list[PricedExtra]
+    left_out: list[LeftOut]
+    best_armies: list[BestArmy]
+    """The mix of armies that no reply gained much against, the most played first."""
+    search: ArmySearch | None
+    """Missing if the search for those was turned off, or stopped."""
+    battles: int
+    unsimulated: list[Unsimulated]
+
+
+class PricedExtra(Record):
+    kind: ExtraKind
+    id: str
+    name: str
+    level: int | None
+    price: float | None
+    """In gold and lumber. Missing for what is earned and not bought."""
+    worth: Estimate
+    """In one battle, to an army of the whole budget if it is an upgrade, and else to one of half of it."""
+    flag: PriceFlag | None
+    """Beside the others of its kind, since what lasts for many battles may fairly cost more than it is worth in one."""
+
+
+class PricedUnit(Record):
+    id: str
+    name: str
+    factions: list[str]
+    tier: int | None
+    price: float
+    """In gold and lumber."""
+    worth: Estimate
+    """The price at which it would be as good a buy as the middling units of its tier."""
+    other_worth: Estimate | None
+    """Its worth under `other_tactics`."""
+    flag: PriceFlag | None
+    other_flag: PriceFlag | None
+    counters: list[str]
+    """The names of the units that it does better against than its worth says, the most first."""
+    countered_by: list[str]
+    answer_to: str | None
+    """It is poor in general, but its faction's best buy against the unit of this name, so it is not flagged."""
+    played: float
+    """How much of the best mix of armies fields it. One that a fifth of the mix has a use for is not flagged as weak."""
+    bought_as: str | None
+    """The id of the object whose price it has."""
+    inherits_price: bool
+    """The map gave it no price, so it merely keeps that of the unit that it was made from."""
+    scripted: bool
+    """The map's triggers, which are not run, may do more with it or its abilities."""
+    is_partly_simulated: bool
+    """One of its abilities is not simulated, or not all of it."""
 
 
 class Probe(Record):
@@ -703,6 +852,15 @@ class Tested(Record):
     """The files in the folders searched that have no expectations."""
 
 
+class Tier(Record):
+    """Units that are compared with each other. A tier of very few is joined to its neighbour."""
+
+    tiers: list[int]
+    units: int
+    value: float
+    """What its middling units give for their price, where those of the first give 1."""
+
+
 class Tower(Record):
     id: str
     name: str
@@ -728,6 +886,12 @@ class Traits(Record):
 
     price: Price
     """What a player pays to field it, which may be the price of another object."""
+    bought_as: str | None
+    """The id of that other object."""
+    sold: bool
+    """Whether a player can buy it, as far as the data tell. Another form of a unit cannot be bought."""
+    factions: list[str]
+    """Those who can field it, such as a race or a map's builder. Empty if anybody can."""
     inherits_price: bool
     """A map made it from another unit and gave it no price, so it merely keeps that one's."""
     tier: int | None
@@ -742,6 +906,14 @@ class Traits(Record):
     invulnerable: bool
     player: bool
     """It is a player's character, whose level `zone` varies."""
+    worker: bool
+    """It is bought to gather and build."""
+    has_abilities: bool
+    """Whether it has an ability that bears on a fight."""
+    flies: bool
+    hits_air: bool
+    """Whether, with its research, it can fight what flies."""
+    hits_ground: bool
 
 
 class TriedChange(Record):
@@ -760,6 +932,14 @@ class TriedChange(Record):
     after: Any
     exercised: bool | None
     """Whether it came into play: made alone, it altered a battle of some fight. Null if a stop came first."""
+
+
+class Unfixed(Record):
+    """A unit that is still flagged, or still a must-pick."""
+
+    id: str
+    name: str
+    reason: Obstacle
 
 
 class UnitOdds(Record):
@@ -883,6 +1063,12 @@ class ApplyAnswer(Answer, Applied):
     command: Literal["apply"]
 
 
+class BalanceAnswer(Answer, Balanced):
+    """The answer of `balance`."""
+
+    command: Literal["balance"]
+
+
 class CheckAnswer(Answer, Checked):
     """The answer of `check`."""
 
@@ -911,6 +1097,12 @@ class MatrixAnswer(Answer, Ranking):
     """The answer of `matrix`."""
 
     command: Literal["matrix"]
+
+
+class PricesAnswer(Answer, Priced):
+    """The answer of `prices`."""
+
+    command: Literal["prices"]
 
 
 class SimAnswer(Answer, Odds):
@@ -961,6 +1153,8 @@ class ZoneAnswer(Answer, ZoneTable):
     command: Literal["zone"]
 
 
+Budget = float | str | Fields
+
 Clock = Literal["seconds", "rounds"]
 """The unit of a battle's duration."""
 
@@ -969,12 +1163,18 @@ Draw = Literal["all_fell", "cannot_hurt", "cannot_reach", "exhaustion", "time_li
 Equal = Literal["gold", "food", "count"]
 """What the two armies of a cell have the same of."""
 
+ExtraKind = Literal["item", "upgrade", "hero"]
+
 Flag = Literal["strong", "weak", "unjudged"]
+
+Obstacle = Literal["locked", "aim", "bound", "unjudged", "useless", "unsettled"]
 
 Origin = Literal["scenario", "map", "stock", "other"]
 """Where a definition comes from. Where names repeat, the earliest of these wins."""
 
-Reason = Literal["hero", "summoned", "invulnerable", "unarmed", "tower", "creep"]
+PriceFlag = Literal["weak", "strong", "unjudged"]
+
+Reason = Literal["hero", "summoned", "invulnerable", "unarmed", "worker", "tower", "creep", "unsold", "unpriced", "no_target"]
 
 Status = Literal["found", "jumps", "touches", "out_of_range", "unaffected", "stopped"]
 

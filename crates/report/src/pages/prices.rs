@@ -63,6 +63,9 @@ fn units_table(title: &str, priced: &Priced, units: Vec<&PricedUnit>) -> Table {
             {
                 format!("{} at this skill", flag_words(unit.flag))
             }
+            (_, None, _) if unit.is_used() && unit.value() * (1.0 + priced.tolerance) < 1.0 => {
+                "but in the best armies".into()
+            }
             _ => flag_words(unit.flag).into(),
         };
         [

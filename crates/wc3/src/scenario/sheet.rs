@@ -55,7 +55,7 @@ fn sheet(opened: &Opened, bare: &Setup, entry: &Entry<Unit>) -> Sheet {
     let switches_weapons = (research.keys().filter_map(|id| stock.upgrades.get(id)))
         .any(|it| it.definition.effects.iter().any(|it| it.improves == Improves::Weapons));
     let weapons = unit.weapons().into_iter().flatten().filter(|it| it.enabled || switches_weapons);
-    let targets: Targets = weapons.map(|weapon| weapon.targets).collect();
+    let targets: Targets = weapons.map(|weapon| weapon.targets).map(or_any_unit).collect();
     let traits = Traits {
         price: opened.price(entry),
         bought_as: Some(bought.id.clone()).filter(|id| *id != entry.id),
@@ -109,4 +109,9 @@ fn is_against_air(ability: &Entry<Ability>) -> bool {
     let words = ability.definition.targets.all().iter().flat_map(|words| words.split(','));
     let targets: Targets = words.filter_map(Targets::from_word).collect();
     targets.contains(Targets::AIR) && !targets.intersects(Targets::GROUND | Targets::OURS)
+}
+
+/// A list that names no category reaches any unit.
+fn or_any_unit(targets: Targets) -> Targets {
+    if targets.intersects(Targets::CATEGORIES) { targets } else { Targets::GROUND | Targets::AIR }
 }

@@ -94,19 +94,6 @@ impl Shops {
             .for_each(|unit| unit.definition.tier = waits.get(&*unit.id).map(|wait| wait + 1));
     }
 
-    /// The units that cost no more than one that they are upgraded from. The upgrade is then free, so something
-    /// other than its price decides when a player has it.
-    pub fn free_upgrades<'a>(&self, units: &'a [Entry<Unit>]) -> BTreeSet<&'a str> {
-        let price = |unit: &Entry<Unit>| unit.definition.gold + unit.definition.lumber;
-        let prices: BTreeMap<_, _> = units.iter().map(|it| (&*it.id, price(it))).collect();
-        let earlier = self.upgraded_from();
-        let is_free = |unit: &&Entry<Unit>| {
-            let chain = std::iter::successors(earlier.get(&*unit.id), |it| earlier.get(**it));
-            chain.filter_map(|id| prices.get(id)).any(|&before| price(unit) <= before)
-        };
-        units.iter().filter(is_free).map(|it| &*it.id).collect()
-    }
-
     /// Unless a player `pays_for_each_step`, an upgraded unit's price already includes what came before.
     pub fn facts(&self, pays_for_each_step: bool) -> MapFacts {
         let steps = self.upgraded_from().into_iter().filter(|_| pays_for_each_step);

@@ -97,9 +97,9 @@ fn a_fighter_has_the_price_and_the_builder_of_the_tower_that_is_sold() {
         [told(&units[0]), told(&units[1])],
         [json!([40.0, ["North"]]), json!([70.0, ["South"]])]
     );
-    // A free upgrade, a fighter that the script passes over, and a stock unit that no builder leads to.
+    // The script passes over the second Guard, and no builder leads to the stock Footman.
     assert_eq!(
         Vec::from_iter(units.iter().map(|it| it.traits.sold)),
-        [true, true, false, false, false]
+        [true, true, true, false, false]
     );
 }
