@@ -14,7 +14,7 @@ cc -std=c99 -Wall -Wextra -Werror crates/ffi/examples/skirmish.c -Icrates/ffi/in
     -L"$libraries" -Wl,-rpath,"$libraries" -lwarmath_ffi -o target/skirmish
 
 npm ci --prefix crates/workbench --no-audit --no-fund
-(source .ci/cross && node crates/site/build.js --package)
+(source .ci/cross && node crates/site/build.js --package --quick)
 
 # A project that installs the packed package, as a user's would.
 tools=$PWD/crates/workbench/node_modules

@@ -1,11 +1,12 @@
 // Builds the static site in `dist/site`. With `--package`, it builds the JavaScript package in `dist/package` too.
+// `--quick` saves the minute that it takes to compress the engine well.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 
 const TARGET = "wasm32-unknown-unknown";
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'";
@@ -16,13 +17,13 @@ const run = (program, words) =>
   execFileSync(program, words, { cwd: repository, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 const text = (path) => fs.readFileSync(path, "utf8");
 
-/** Both modules are always built together, so that they share what they depend on. */
+/** The modules are always built together, so that they share what they depend on. */
 function compile() {
-  const packages = ["--package=warmath-site", "--package=warmath-ffi"];
+  const packages = ["--package=warmath-site", "--package=warmath-ffi", "--package=warmath-unbrotli"];
   run("cargo", ["build", "--locked", "--profile=wasm", `--target=${TARGET}`, ...packages]);
   const workspace = JSON.parse(run("cargo", ["metadata", "--no-deps", "--format-version=1"]));
-  const module = (name) => join(workspace.target_directory, TARGET, "wasm", `${name}.wasm`);
-  return { version: workspace.packages[0].version, site: module("warmath_site"), library: module("warmath_ffi") };
+  const module = (name) => join(workspace.target_directory, TARGET, "wasm", `warmath_${name}.wasm`);
+  return { version: workspace.packages[0].version, module };
 }
 
 /** A new folder with the licences, and these files and the contents of these folders. A later one wins. */
@@ -44,12 +45,26 @@ function replaceIn(path, old, fresh) {
   );
 }
 
+/** Its length, and then its bytes as Brotli. */
+function packed(bytes) {
+  const { BROTLI_PARAM_QUALITY, BROTLI_PARAM_LGWIN } = constants;
+  const length = Buffer.alloc(4);
+  length.writeUInt32LE(bytes.length);
+  const quality = values.quick ? 3 : 11;
+  return Buffer.concat([
+    length,
+    brotliCompressSync(bytes, { params: { [BROTLI_PARAM_QUALITY]: quality, [BROTLI_PARAM_LGWIN]: 24 } }),
+  ]);
+}
+
 function buildSite(folder, module) {
   assemble(folder, ["crates/workbench/page", "crates/site/web", "crates/ffi/js/engine.js", "crates/ffi/js/tree.js"]);
-  fs.writeFileSync(join(folder, "engine.bin"), gzipSync(fs.readFileSync(module), { level: 9 }));
+  fs.writeFileSync(join(folder, "engine.bin"), packed(fs.readFileSync(module("site"))));
+  fs.writeFileSync(join(folder, "unpacker.bin"), gzipSync(fs.readFileSync(module("unbrotli")), { level: 9 }));
   const head = [
     `<meta http-equiv="Content-Security-Policy" content="${POLICY}" />`,
     `<link rel="preload" href="engine.bin" as="fetch" crossorigin />`,
+    `<link rel="preload" href="unpacker.bin" as="fetch" crossorigin />`,
     `<link rel="stylesheet" href="site.css" />`,
     "<title>",
   ];
@@ -66,7 +81,7 @@ function buildSite(folder, module) {
 /** Its types need the page's tools: `npm ci` in `crates/workbench`. */
 function buildPackage(folder, module, version) {
   assemble(folder, ["crates/ffi/js", "crates/workbench/page/shapes.d.ts"]);
-  fs.copyFileSync(module, join(folder, "warmath.wasm"));
+  fs.copyFileSync(module("ffi"), join(folder, "warmath.wasm"));
   fs.copyFileSync(from("docs/other-languages.md"), join(folder, "README.md"));
   replaceIn(join(folder, "package.json"), '"license"', `"version": "${version}",\n  "license"`);
   const options = ["--allowJs", "--declaration", "--emitDeclarationOnly", "--strict", "--module", "nodenext"];
@@ -78,7 +93,7 @@ function buildPackage(folder, module, version) {
   console.log(`The package is in ${folder}`);
 }
 
-const { values } = parseArgs({ options: { package: { type: "boolean" } } });
-const { version, site, library } = compile();
-buildSite(from("dist/site"), site);
-if (values.package) buildPackage(from("dist/package"), library, version);
+const { values } = parseArgs({ options: { package: { type: "boolean" }, quick: { type: "boolean" } } });
+const { version, module } = compile();
+buildSite(from("dist/site"), module);
+if (values.package) buildPackage(from("dist/package"), module, version);

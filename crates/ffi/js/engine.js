@@ -31,12 +31,11 @@ export class Engine {
   /** Whether a call was cut short, which leaves the instance unfit for another. */
   isSpoilt = false;
   /** @type {Record<string, Function>} */
-  #exports;
-  /** @type {WebAssembly.Memory} */
-  #memory;
+  #exports = {};
+  #memory = new WebAssembly.Memory({ initial: 0 });
 
   /** @param {WebAssembly.Module} module @param {Files} files @param {WebAssembly.Imports} more */
-  constructor(module, files, more = {}) {
+  async start(module, files, more = {}) {
     /** @type {WebAssembly.Imports} */
     const imports = {
       ...more,
@@ -59,10 +58,11 @@ export class Engine {
         throw new WarmathError(`A fault in warmath: it called \`${name}\``);
       };
     }
-    const { memory, ...exports } = new WebAssembly.Instance(module, imports).exports;
+    const { memory, ...exports } = (await WebAssembly.instantiate(module, imports)).exports;
     this.#memory = /** @type {WebAssembly.Memory} */ (memory);
     this.#exports = /** @type {Record<string, Function>} */ (exports);
     this.#exports.warmath_report_panics?.();
+    return this;
   }
 
   /** A view that lasts until the engine next allocates. @param {number} start @param {number} length */
@@ -119,7 +119,8 @@ export class Engine {
 
   /** @param {Argument[]} values */
   #begin(values) {
-    if (this.isSpoilt) throw new WarmathError("An earlier fault has spoilt this. Start again, or restore a save.");
+    if (this.isSpoilt)
+      throw new WarmathError("An earlier fault has spoilt this engine. Load another, and restore a save.");
     this.isSpoilt = true;
     return values.map((it) => (typeof it === "string" || it instanceof Uint8Array ? this.lend(it) : it));
   }
@@ -127,14 +128,15 @@ export class Engine {
   /** @param {number} start @param {Argument[]} values @param {Argument[]} lent */
   #finish(start, values, lent) {
     const rest = new Uint8Array(this.#memory.buffer, start >>> 0);
-    const reply = start ? JSON.parse(this.text(start, rest.indexOf(0))) : undefined;
+    const text = start ? this.text(start, rest.indexOf(0)) : "null";
     this.free(start);
     for (const [index, value] of values.entries()) {
       if (value instanceof Uint8Array) value.set(this.bytes(Number(lent[index]), value.length));
       if (value instanceof Uint8Array || typeof value === "string") this.free(Number(lent[index]));
     }
     this.isSpoilt = false;
-    if (reply?.error) throw new WarmathError(reply.error, reply.problems);
+    const reply = JSON.parse(text);
+    if (text.startsWith('{"error":')) throw new WarmathError(reply.error, reply.problems);
     return reply;
   }
 

@@ -70,7 +70,8 @@ export class Memory {
  */
 export async function load({ files = new Memory(), wasm } = {}) {
   wasm ??= await (await fetch(new URL("warmath.wasm", import.meta.url))).arrayBuffer();
-  return new Warmath(wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm), files);
+  const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm);
+  return new Warmath(await new Engine().start(module, files));
 }
 
 /** WebAssembly would silently wrap a number that does not fit. @param {string} name @param {number | bigint} number */
@@ -91,20 +92,11 @@ function opened(engine, name, ...values) {
 
 /** Every call plays on the thread that makes it, and returns when it is done. */
 export class Warmath {
-  #module;
-  #files;
-  /** @type {Engine | null} */
-  #current = null;
+  #engine;
 
-  /** Use {@link load}. @param {WebAssembly.Module} module @param {Files} files */
-  constructor(module, files) {
-    this.#module = module;
-    this.#files = files;
-  }
-
-  get #engine() {
-    if (!this.#current || this.#current.isSpoilt) this.#current = new Engine(this.#module, this.#files);
-    return this.#current;
+  /** Use {@link load}. @param {Engine} engine */
+  constructor(engine) {
+    this.#engine = engine;
   }
 
   /** @returns {string} */

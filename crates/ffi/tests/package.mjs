@@ -63,7 +63,7 @@ test("bad input and a closed battle throw, and the engine goes on", () => {
   assert.equal(warmath.start(duel).hash(), hash);
 });
 
-test("running out of memory says so, and the next call has a new engine", () => {
+test("running out of memory says so, and another engine can be loaded", () => {
   const script = `
     import { load, Memory } from "warmath";
     const warmath = await load({ files: new Memory({ "big.toml": "#".repeat(60e6) }) });
@@ -71,7 +71,7 @@ test("running out of memory says so, and the next call has a new engine", () => 
     for (const work of [() => warmath.ask({ subject: { file: "big.toml" }, ask: { check: {} } }), () => battle.time]) {
       try { work() } catch (error) { console.log(error.message) }
     }
-    console.log(warmath.start(${JSON.stringify(duel)}).time);`;
+    console.log((await load()).start(${JSON.stringify(duel)}).time);`;
   const words = ["--wasm-max-mem-pages=800", "--input-type=module", "--eval", script];
   assert.match(execFileSync(process.execPath, words, { encoding: "utf8" }), /needs more memory.*\n.*spoilt.*\n0\n$/);
 });

@@ -21,7 +21,10 @@ async function add(files) {
   await noteOtherFiles();
   const { paths, game } = added;
   const count = paths.length === 1 ? `\`${paths[0]}\`` : `${paths.length} files`;
-  const told = [game && `The game's tables now come from \`${game}\`.`, paths.length && `Added ${count}.`];
+  const told = [
+    game && `The game's tables now come from \`${game}\`, of which nothing else is kept.`,
+    paths.length && `Added ${count}.`,
+  ];
   toast(told.filter(Boolean).join(" "));
   const isAdded = (/** @type {string} */ name) => paths.some((path) => path === name || path.startsWith(`${name}/`));
   const listed = (await listFiles()).files.filter(isAdded);

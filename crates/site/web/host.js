@@ -14,12 +14,25 @@ const options = new URLSearchParams(location.search);
 const asked = Number(options.get("workers"));
 const workers = asked >= 1 ? Math.min(Math.floor(asked), 64) : Math.min(navigator.hardwareConcurrency, MOST_WORKERS);
 
-/** It is stored compressed, since not every web host would compress it. */
+/** @param {string} name */
+async function fetched(name) {
+  const response = await fetch(name);
+  if (!response.ok) throw new Error(`\`${name}\` gave ${response.status}`);
+  return response;
+}
+
+/** It is stored compressed, since not every web host would compress it, and few as well. */
 async function compile() {
-  const response = await fetch("engine.bin");
-  if (!response.ok || !response.body) throw new Error(`\`engine.bin\` gave ${response.status}`);
-  const bytes = response.body.pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(new Response(bytes, { headers: { "Content-Type": "application/wasm" } }));
+  const [engine, unpacker] = await Promise.all([fetched("engine.bin"), fetched("unpacker.bin")]);
+  const unzipped = new Response(unpacker.body?.pipeThrough(new DecompressionStream("gzip")));
+  const { instance } = await WebAssembly.instantiate(await unzipped.arrayBuffer());
+  const { memory, allocate, unpack } = /** @type {Record<string, any>} */ (instance.exports);
+  const stored = await engine.arrayBuffer();
+  const [length, packed] = [new DataView(stored).getUint32(0, true), new Uint8Array(stored, 4)];
+  const [from, into] = [allocate(packed.length), allocate(length)];
+  new Uint8Array(memory.buffer).set(packed, from);
+  if (!unpack(from, packed.length, into, length)) throw new Error("`engine.bin` is damaged");
+  return WebAssembly.compile(new Uint8Array(memory.buffer, into, length));
 }
 
 const compiled = compile();

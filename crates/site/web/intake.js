@@ -51,6 +51,14 @@ export async function droppedFiles(dropped) {
 export const chosenFiles = (chosen) =>
   [...chosen].map((file) => whole(file.webkitRelativePath || file.name, file)).filter((it) => !SKIPPED.test(it.path));
 
+/** A browser may store no more than a file's place on the disk, and then lose it when it changes. @param {Kept} file */
+async function copyOf({ path, parts }) {
+  const bytes = await new Blob(parts.map((part) => part.blob)).arrayBuffer().catch((error) => {
+    throw new Problems([{ message: `\`${path}\` cannot be read into the browser's memory: ${error.message}` }]);
+  });
+  return whole(path, new Blob([bytes]));
+}
+
 /** The outermost folder that holds the game. A map may carry tables of its own. @param {Kept[]} files */
 function gameAmong(files) {
   const paths = new Set(files.map((file) => file.path.toLowerCase()));
@@ -87,7 +95,7 @@ export async function takeIn(files) {
   toast(game ? "Reading the game's tables…" : "Adding…");
   const tables = game ? await surveyGame(game, files.filter(isGames)) : { result: [] };
   if (tables.problems) throw new Problems(tables.problems);
-  const add = [...own, .../** @type {Kept[]} */ (tables.result)];
+  const add = [...(await Promise.all(own.map(copyOf))), .../** @type {Kept[]} */ (tables.result)];
   await change({ add, ...(game && { game, remove: shelf.game ? [shelf.game] : [] }) }).catch((error) => {
     throw new Problems([storageProblem(error)]);
   });

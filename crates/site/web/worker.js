@@ -17,7 +17,7 @@ let version;
 let tally;
 
 /** @param {WebAssembly.Module} compiled */
-function start(compiled) {
+async function start(compiled) {
   const site = {
     ...crew.imports(() => engine),
     send_line: (/** @type {number} */ start, /** @type {number} */ length) =>
@@ -26,7 +26,7 @@ function start(compiled) {
       tally = engine.bytes(start, length).slice();
     },
   };
-  [module, engine] = [compiled, new Engine(compiled, reading, { site })];
+  [module, engine] = [compiled, await new Engine().start(compiled, reading, { site })];
   return { isReady: true };
 }
 

@@ -15,10 +15,12 @@ export async function serveSite(port = 0) {
   const requests = [];
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url, "http://host");
+    // The browser asks for it on a page that names no icon.
+    if (pathname === "/favicon.ico") return void response.writeHead(204).end();
     const file = join(SITE, pathname.slice(PLACE.length) || "index.html");
     const isThere = pathname.startsWith(PLACE) && statSync(file, { throwIfNoEntry: false })?.isFile();
     const body = isThere ? readFileSync(file) : "";
-    requests.push({ method: request.method, pathname, bytes: body.length });
+    requests.push({ method: request.method, pathname, body });
     response.writeHead(isThere ? 200 : 404, { "Content-Type": KINDS[extname(file)] ?? "application/octet-stream" });
     response.end(body);
   });

@@ -22,10 +22,12 @@ async function downloaded(page, press) {
   return readFileSync(await download.path(), "utf8");
 }
 
+/** Starts on a fight whose odds are soon settled. */
 async function arrive(bench, page, query = "") {
+  await bench.write("rout.toml", DUEL.replace("3 footmen", "1 peasant"));
   await bench.start();
-  await page.goto(bench.url + query);
-  await expect(page.locator("#headline .verdict")).toBeVisible();
+  await page.goto(`${bench.url}?open=rout.toml${query}`);
+  await bench.verdict();
 }
 
 /** A file on the disk alone. */
@@ -39,8 +41,7 @@ const ask = (page, request) =>
 
 for (const workers of [1, 3]) {
   test(`${workers} workers play the command line's battles`, async ({ bench, page }) => {
-    await arrive(bench, page, `?workers=${workers}`);
-    await bench.verdict();
+    await arrive(bench, page, `&workers=${workers}`);
     for (const [rules, battles, ...armies] of [
       ["wc3", 500, "3 footmen", "2 grunts"],
       ["wc3", 600, "1 archmage, 20 footmen, 6 priests", "1 far seer, 14 grunts, 6 shamans"],
@@ -56,19 +57,20 @@ for (const workers of [1, 3]) {
 
 test("a dropped sheet opens, outlasts a reload, downloads, and goes nowhere", async ({ bench, page }) => {
   await arrive(bench, page);
-  const sheet = "id,name,base,hp\na,Brüte,footman,500\nb,Thug,grunt,600\n";
+  const sheet = "id,name,base,hp\na,Brüte,footman,50\nb,Thug,grunt,600\n";
   await drop(page, onDisk(bench, "my units.csv", sheet));
   await expect(page.locator("#headline")).toContainText("Brüte");
   const verdict = await bench.verdict();
   await page.reload();
   expect(await bench.verdict()).toBe(verdict);
 
-  await drop(page, onDisk(bench, "my units.csv", sheet.replace("500", "900")));
+  await drop(page, onDisk(bench, "my units.csv", sheet.replace("50", "900")));
   await bench.press("Keep it");
   await bench.press("Files");
-  expect(await downloaded(page, () => bench.press("Download"))).toBe(sheet);
+  const row = page.getByRole("listitem").filter({ hasText: "my units.csv" });
+  expect(await downloaded(page, () => bench.press("Download", row))).toBe(sheet);
   expect(await downloaded(page, () => bench.press("Download the open scenario"))).toContain("my units.csv");
-  await bench.press("Remove");
+  await bench.press("Remove", row);
   await bench.press("Remove it");
   await expect(page.locator("#headline")).toContainText("does not exist");
   expect(bench.site.requests.filter((it) => it.method !== "GET" || it.pathname.includes("units"))).toEqual([]);
