@@ -23,6 +23,9 @@ pub use self::meta::{ArmySearch, BestArmy, FactionBest, MustPick};
 use crate::choice::LeftOut;
 use crate::{Estimate, Lab};
 
+/// A unit that is worth less than this share of its price may be bought for what triggers do with it.
+const FEEBLE: f64 = 1.0 / 3.0;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
 #[serde(default, deny_unknown_fields)]
@@ -95,7 +98,7 @@ pub struct PricedUnit {
     pub inherits_price: bool,
     /// The map's triggers, which are not run, may do more with it or its abilities.
     pub scripted: bool,
-    /// One of its abilities is not simulated, or not all of it.
+    /// One of its abilities is not simulated, or it seems to rely on triggers.
     pub is_partly_simulated: bool,
 }
 
@@ -204,8 +207,9 @@ impl Priced {
                 let is_weak = flag == Some(PriceFlag::Weak);
                 let answer_to =
                     is_weak.then(|| counters.answered_by(at, market, appraisal)).flatten();
-                // That a script mentions the unit itself says little: most only make it.
-                let has_gaps = sheet.unsimulated.iter().any(|it| it.id != sheet.id);
+                // That a script mentions a unit says little, unless the unit does little without it.
+                let is_feeble = worth.mean < ware.price * FEEBLE;
+                let has_gaps = sheet.unsimulated.iter().any(|it| it.id != sheet.id || is_feeble);
                 if is_weak && (has_gaps || answer_to.is_some()) {
                     flag = answer_to.is_none().then_some(PriceFlag::Unjudged);
                 }

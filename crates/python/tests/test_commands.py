@@ -288,3 +288,14 @@ def test_apply_writes_a_copy_and_replaces_nothing_unasked(tmp_path: Path) -> Non
     with pytest.raises(warmath.Error, match="already exists"):
         warmath.apply(source, set={"units.footman.hp": 600}, out=out)
     assert out.read_text() == source.read_text().replace("450", "500")
+
+
+def test_prices_and_balance_take_the_commands_options():
+    copies = {"a": {"base": "hfoo"}, "b": {"base": "a"}, "c": {"base": "a"}}
+    roster = {"rules": "wc3", "units": {**copies, "cheap": {"base": "a", "gold": 70}}}
+    options = {"error": 10, "no_search": True, "tier": "a, b, c, cheap", "budget": 1000}
+    priced = warmath.prices(roster, "changed=true", no_skill=True, **options)
+    assert (priced.units[0].id, priced.units[0].flag) == ("cheap", "strong")
+    balanced = warmath.balance(roster, "changed=true", bound="gold=..125", **options)
+    assert [(it.path, it.after) for it in balanced.changes] == [("units.cheap.gold", 125)]
+    assert balanced.toml.startswith("units.cheap.gold = 125")

@@ -284,7 +284,9 @@ export type Battle = {
 };
 
 export type BestArmy = {
-  /** As it can be typed. */
+  /** By the names of its units. */
+  name: string;
+  /** As it can be typed, with an id for any name that would not find its unit. */
   army: string;
   /** How many of each, by id. */
   units: Record<string, number>;
@@ -657,7 +659,9 @@ export type Expected = {
 export type ExtraKind = "item" | "upgrade" | "hero";
 
 export type FactionBest = {
-  /** As it can be typed. */
+  /** By the names of its units. */
+  name: string;
+  /** As it can be typed, with an id for any name that would not find its unit. */
   army: string;
   /** How many of each, by id. */
   units: Record<string, number>;
@@ -1387,7 +1391,7 @@ export type PricedUnit = {
   inherits_price: boolean;
   /** The map's triggers, which are not run, may do more with it or its abilities. */
   scripted: boolean;
-  /** One of its abilities is not simulated, or not all of it. */
+  /** One of its abilities is not simulated, or it seems to rely on triggers. */
   is_partly_simulated: boolean;
 };
 

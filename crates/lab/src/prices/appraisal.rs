@@ -172,10 +172,20 @@ impl Appraisal {
     }
 }
 
-/// The mean of the middle half of these wares' values, which a few wrong prices do not move.
+/// The mean of the middle half of these wares' values, which wrong prices do not move. Those that lie far from
+/// the closest half of them are set aside first, since a third of a map's units may be wrong in one direction.
 fn middle_half(fit: &Fit, values: &Sum, wares: &[usize]) -> Sum {
+    const FAR: f64 = 2.5;
     let mut values: Sum = wares.iter().map(|&ware| values[ware]).collect();
-    values.sort_by(|&a, &b| fit.value(&[a]).total_cmp(&fit.value(&[b])));
+    let value = |term: &(usize, f64)| fit.value(&[*term]);
+    values.sort_by(|a, b| value(a).total_cmp(&value(b)));
+    let halves = values.windows(values.len() / 2 + 1).filter(|half| value(&half[0]) > 0.0);
+    let spread = |half: &&[_]| value(&half[half.len() - 1]) / value(&half[0]);
+    let closest =
+        halves.min_by(|a, b| spread(a).total_cmp(&spread(b))).filter(|half| half.len() > 2);
+    if let Some(centre) = closest.map(|half| value(&half[half.len() / 2])) {
+        values.retain(|term| (centre / FAR..centre * FAR).contains(&value(term)));
+    }
     let dropped = (values.len() + 1) / 4;
     let middle = &values[dropped..values.len() - dropped];
     middle.iter().map(|&(at, weight)| (at, weight / middle.len() as f64)).collect()

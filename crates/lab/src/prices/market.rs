@@ -161,24 +161,26 @@ impl<'a> Market<'a> {
         force
     }
 
-    /// As a user would type it, the dearest part first. A unit goes by its id where its name would not find it.
+    /// As a user would type it. A unit goes by its id where its name would not find it.
     pub fn typed(&self, army: &Army) -> String {
+        self.written(army, |Ware { sheet: Sheet { id, name, .. }, .. }| {
+            let is_found = self.model.section("units").is_some_and(|it| it.id(name) == Ok(id));
+            let is_read = |terms: Vec<army::Term>| matches!(&terms[..], [it] if it.unit == *name);
+            if is_found && army::parse(&format!("1 {name}")).is_ok_and(is_read) { name } else { id }
+        })
+    }
+
+    pub fn named(&self, army: &Army) -> String {
+        self.written(army, |ware| &ware.name)
+    }
+
+    /// The dearest part first.
+    fn written(&self, army: &Army, word: impl Fn(&Ware) -> &String) -> String {
         let mut army = army.clone();
         army.sort_by(|&a, &b| self.price(&vec![b]).total_cmp(&self.price(&vec![a])));
-        let term = |&(ware, count): &(usize, u32)| {
-            let Sheet { id, name, .. } = &self.wares[ware].sheet;
-            let by_name = format!("{count} {name}");
-            let finds_it = |terms: Vec<army::Term>| {
-                let units = self.model.section("units");
-                matches!(&terms[..], [it] if it.unit == *name && units.is_some_and(|units| units.id(name) == Ok(id)))
-            };
-            if army::parse(&by_name).is_ok_and(finds_it) {
-                by_name
-            } else {
-                format!("{count} {id}")
-            }
-        };
-        army.iter().map(term).collect::<Vec<_>>().join(", ")
+        let terms =
+            army.iter().map(|&(ware, count)| format!("{count} {}", word(&self.wares[ware])));
+        terms.collect::<Vec<_>>().join(", ")
     }
 
     /// The army that `budgets` times the budget buys, spent in about these shares. Missing if it will not buy one of each.

@@ -28,7 +28,9 @@ const MUST_PICK: (f64, f64) = (0.7, 1.1);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BestArmy {
-    /// As it can be typed.
+    /// By the names of its units.
+    pub name: String,
+    /// As it can be typed, with an id for any name that would not find its unit.
     pub army: String,
     /// How many of each, by id.
     pub units: BTreeMap<String, u32>,
@@ -217,8 +219,9 @@ fn rate<'a>(
     let scores = work.against(&armies, mix, work.scaled(BATTLES.1))?;
     let rated = armies.into_iter().zip(factions).zip(scores).map(|((army, faction), scores)| {
         let mut side = market.force(army);
-        side.name = market.typed(army);
+        side.name = market.named(army);
         BestArmy {
+            name: side.name.clone(),
             army: market.typed(army),
             units: army
                 .iter()

@@ -79,8 +79,10 @@ class Balanced(Record):
 
 
 class BestArmy(Record):
+    name: str
+    """By the names of its units."""
     army: str
-    """As it can be typed."""
+    """As it can be typed, with an id for any name that would not find its unit."""
     units: dict[str, int]
     """How many of each, by id."""
     side: Any
@@ -274,8 +276,10 @@ class Expected(Record):
 
 
 class FactionBest(Record):
+    name: str
+    """By the names of its units."""
     army: str
-    """As it can be typed."""
+    """As it can be typed, with an id for any name that would not find its unit."""
     units: dict[str, int]
     """How many of each, by id."""
     side: Any
@@ -638,7 +642,7 @@ class PricedUnit(Record):
     scripted: bool
     """The map's triggers, which are not run, may do more with it or its abilities."""
     is_partly_simulated: bool
-    """One of its abilities is not simulated, or not all of it."""
+    """One of its abilities is not simulated, or it seems to rely on triggers."""
 
 
 class Probe(Record):

@@ -53,13 +53,17 @@ pub(super) fn page(balanced: &Balanced) -> Page {
     if let (Some(best), Some(_)) = (before.best_armies.first(), after) {
         page.note(format!(
             "The army to beat was {}. What follows is a new search, with the changes.",
-            best.army
+            best.name
         ));
     }
     if after.is_some() || changes.is_empty() {
         prices::best_armies(latest, &mut page);
     }
     left_out::tables(&before.left_out, &mut page);
+    let rows = changes
+        .iter()
+        .map(|it| [Cell::text(&it.path), Cell::value(&it.before), Cell::value(&it.after)]);
+    page.details(Table::new("Changes by path", ["Path", "From", "To"], rows));
     page.chart(prices::chart("Worth for its price, before", before));
     if let Some(after) = after {
         page.chart(prices::chart("Worth for its price, after", after));

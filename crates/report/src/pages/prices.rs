@@ -22,10 +22,18 @@ pub(super) fn page(priced: &Priced) -> Page {
     extras(&priced.extras, &mut page);
     left_out::tables(&priced.left_out, &mut page);
     let rows = priced.units.iter().map(|unit| {
-        [unit.name.clone(), listed(&unit.counters, 3), listed(&unit.countered_by, 3)]
-            .map(Cell::text)
+        [
+            Cell::text(&unit.id),
+            Cell::text(&unit.name),
+            Cell::given(unit.price),
+            Cell::mean(unit.worth),
+            Cell::text(flag_words(unit.flag)),
+            Cell::text(listed(&unit.counters, 3)),
+            Cell::text(listed(&unit.countered_by, 3)),
+        ]
     });
-    page.details(Table::new("Counters", ["Unit", "Does well against", "Countered by"], rows));
+    let header = ["id", "Unit", "Price", "Worth", "Verdict", "Does well against", "Countered by"];
+    page.details(Table::new("Units and their counters", header, rows));
     page.chart(chart("Worth for its price", priced));
     page
 }
@@ -205,11 +213,15 @@ pub(super) fn best_armies(priced: &Priced, page: &mut Page) {
     let Some(search) = &priced.search else { return };
     let rows = priced.best_armies.iter().map(|it| {
         let share = Cell::given((it.share * 100.0).round());
-        [Cell::text(&it.army), Cell::text(&it.faction), Cell::given(it.price), share]
+        [Cell::text(&it.name), Cell::text(&it.faction), Cell::given(it.price), share, as_typed(it)]
     });
-    page.table(Table::new("Best armies", ["Best armies", "Faction", "Price", "% played"], rows));
+    page.table(Table::new(
+        "Best armies",
+        ["Best armies", "Faction", "Price", "% played", "As typed"],
+        rows,
+    ));
     if let Some(reply) = search.factions.first() {
-        let BestArmy { army, win_rate, .. } = &reply.best;
+        let BestArmy { name: army, win_rate, .. } = &reply.best;
         let doubt = if search.is_settled {
             ""
         } else {
@@ -224,7 +236,7 @@ pub(super) fn best_armies(priced: &Priced, page: &mut Page) {
         page.note(format!(
             "{} is a must-pick: with a tenth more gold, the best army without it ({}) scores {}.",
             pick.name,
-            pick.without.army,
+            pick.without.name,
             Percent.write_estimate(&pick.without.win_rate)
         ));
     }
@@ -234,15 +246,24 @@ pub(super) fn best_armies(priced: &Priced, page: &mut Page) {
     factions(search, page);
 }
 
+fn as_typed(army: &BestArmy) -> Cell {
+    (army.army != army.name).then(|| Cell::text(&army.army)).into()
+}
+
 fn factions(search: &ArmySearch, page: &mut Page) {
     if search.factions.len() < 2 {
         return;
     }
     let rows = search.factions.iter().map(|it| {
-        [Cell::text(&it.best.faction), Cell::text(&it.best.army), Cell::rate(it.best.win_rate)]
+        [
+            Cell::text(&it.best.faction),
+            Cell::text(&it.best.name),
+            Cell::rate(it.best.win_rate),
+            as_typed(&it.best),
+        ]
     });
     page.long_table(
-        Table::new("Factions", ["Faction", "At its best", "Against the mix"], rows),
+        Table::new("Factions", ["Faction", "At its best", "Against the mix", "As typed"], rows),
         10,
     );
     let crossed = || search.factions.iter().filter(|it| !it.against.is_empty());

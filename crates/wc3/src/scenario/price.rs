@@ -63,11 +63,14 @@ impl Opened {
     /// Whether a player can buy it. One that the scenario makes or prices is taken to be for sale.
     pub fn is_sold(&self, unit: &Entry<Unit>) -> bool {
         let (bought, scripted) = (self.bought_for(unit), &self.stock.facts.scripted);
-        // Of several fighters of one name, the script tells which one the player gets.
+        // Of several fighters of one name, the player gets the one with the life that the shop shows, or else the
+        // one that the script mentions.
+        let likeness = |it: &Entry<Unit>| {
+            (it.definition.hp == bought.definition.hp, scripted.contains(&it.id))
+        };
         let is_passed_over = bought.id != unit.id
-            && !scripted.contains(&unit.id)
             && (self.stock.units.all_named(&unit.name))
-                .any(|it| is_fighter(&it.definition) && scripted.contains(&it.id));
+                .any(|it| is_fighter(&it.definition) && likeness(it) > likeness(unit));
         unit.definition.priced_as.is_some()
             || self.unchanged.get(&bought.id).is_none()
             || bought.definition.tier.is_some() && !is_passed_over

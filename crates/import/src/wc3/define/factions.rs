@@ -77,18 +77,20 @@ impl<'a> Sellers<'a> {
         let mut enlist =
             |id: &str, name: &String| factions.entry(id.into()).or_default().push(name.clone());
         let names = titles(builders.iter().map(|(unit, _)| (&*unit.id, &*unit.name)));
-        let is_common = |id: &str| builders.iter().all(|(_, reach)| reach.contains(id));
+        let offers = |id: &str| builders.iter().filter(|(_, reach)| reach.contains(id)).count();
+        let is_common = |id: &str| offers(id) >= builders.len().min(4);
         let has_most_of = |reach: &BTreeSet<&str>, other: &BTreeSet<&str>| {
             let own = || other.iter().filter(|id| !is_common(id));
             2 * own().filter(|id| reach.contains(*id)).count() > own().count()
         };
-        // A builder that offers most of two other factions, or several races,, has its list cut down by triggers.
+        let built = self.reach(&self.builders).len();
+        // A builder that offers most of two other factions, or several races and most of the map, has its list cut down by triggers.
         for (builder, reach) in &builders {
             let offered = || units.iter().filter(|it| reach.contains(&*it.id));
             let is_whole = |race: &&&str| {
                 offered().filter(|it| it.definition.race == **race).count() >= WHOLE_RACE
             };
-            if builders.len() == 1 && RACES.iter().filter(is_whole).count() > 1 {
+            if 2 * reach.len() > built && RACES.iter().filter(is_whole).count() > 1 {
                 offered().for_each(|unit| enlist(&unit.id, &unit.definition.race));
             } else if builders.iter().filter(|(_, other)| has_most_of(reach, other)).count() < 3 {
                 let is_race = self.has_melee_workers && ROOTS.contains(&&*builder.id);
