@@ -4,7 +4,7 @@ mod aims;
 mod headcount;
 
 use aims::Objective;
-use headcount::Division;
+use headcount::Smaller;
 use serde_json::{Value, json};
 use warmath_core::{Checker, Clock, Group, Metric, Participants, Path, Problem, Problems, Side};
 
@@ -16,8 +16,6 @@ use crate::troops::Troops;
 use crate::{Direction, Morale, Posture, Tactics, Terrain};
 
 const LARGEST_ARMY: u32 = 500;
-/// A count this high may well be meant as a number of soldiers.
-const LIKE_A_HEADCOUNT: u32 = 100;
 
 /// The figures that each side has beyond those of every ruleset, in the order of `Outcome::metrics`.
 const METRICS: [(&str, &str); 2] = [("casualties", "casualties"), ("routed", "units routed")];
@@ -104,12 +102,8 @@ impl Setup {
             for (index, entry) in written.army.0.iter().enumerate() {
                 let (entry, path) =
                     (opened.counted(entry, written.headcount == Some(true)), army.join(index));
-                if entry.count >= LIKE_A_HEADCOUNT && written.headcount.is_none() {
-                    let ArmyEntry { count, unit, .. } = &entry;
-                    let problem = Problem::new(format!("`{count} {unit}` is {count} whole units"));
-                    setup.warnings.push(problem.at(path.clone()).help(format!(
-                        "for that many soldiers, write `{count} {unit} soldiers`, or give the side `headcount = true`"
-                    )));
+                if written.headcount.is_none() {
+                    setup.warnings.extend(opened.doubt_count(&entry).map(|it| it.at(path.clone())));
                 }
                 smaller.extend(checker.keep(setup.enlist(&opened, side, entry, &path)));
                 paths.push(path);
@@ -146,14 +140,14 @@ impl Setup {
         }
     }
 
-    /// Makes a group of an entry. If its last units are smaller than its first, returns the first such, and its troops.
+    /// Makes a group of an entry.
     fn enlist(
         &mut self,
         opened: &Opened,
         side: usize,
         mut entry: ArmyEntry,
         path: &Path,
-    ) -> Result<Option<(u32, Troops)>, Problems> {
+    ) -> Result<Option<Smaller>, Problems> {
         let (found, mut troops) = opened.enlist(&entry, path)?;
         if let Some(round) = entry.arrives {
             let no_duel = Problem::new("a duel has no reinforcements (L45)");
@@ -185,43 +179,22 @@ impl Setup {
         } else {
             None
         };
-        self.warnings.extend(warning.filter(|warning| !self.warnings.contains(warning)));
+        let oversize = opened.count_oversized(&mut entry, &troops).map(|it| it.at(at("size")));
+        for warning in warning.into_iter().chain(oversize) {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
         let name = match entry.level {
             Some(level) => format!("{} (level {level})", found.name),
             None => found.name.clone(),
         };
         let mut group =
             Group { side, id: found.id.clone(), name, count: entry.count, gold: unit.cost };
-
-        let (settings, defined) = (&self.rules.settings, troops.soldiers);
-        let usual = unit.usual_size(settings.unit_size);
-        let is_oversized = settings.numbers_count && defined > 2 * usual;
-        if is_oversized && entry.soldiers.is_none() {
-            let problem = if self.is_duel {
-                Problem::new(format!("{defined} soldiers in one unit hit no harder than {usual}"))
-                    .help("leave out `duel`, and they fight as several units (L48)")
-            } else {
-                entry = entry.by_headcount(defined);
-                let units = Division::new(defined, usual).units;
-                Problem::new(format!(
-                    "the charts are for units of about {usual}, so these {defined} fight as {units} units (L48)"
-                ))
-                .help("give the number in the army, with `soldiers` or `headcount = true`")
-            };
-            self.warnings
-                .extend(Some(problem.at(at("size"))).filter(|it| !self.warnings.contains(it)));
-        }
-        let mut smaller = None;
-        if let Some(soldiers @ 1..) = entry.soldiers {
-            let Division { units, least, larger } =
-                Division::new(soldiers, if is_oversized { usual } else { defined });
-            group.count = units;
-            group.gold *= f64::from(soldiers) / f64::from(defined) / f64::from(units);
-            if larger > 0 {
-                smaller = Some((larger, opened.resized(&troops, least, path)?));
-            }
-            troops = opened.resized(&troops, least + u32::from(larger > 0), path)?;
-        }
+        let smaller = match entry.soldiers {
+            Some(soldiers @ 1..) => opened.draw_up(soldiers, &mut group, &mut troops, path)?,
+            _ => None,
+        };
         self.cast.groups.push(group);
         self.entries.push(ArmyEntry { unit: found.id.clone(), ..entry });
         self.troops.push(troops);
@@ -229,12 +202,8 @@ impl Setup {
     }
 
     /// Names every unit and gives it a hex. `paths` lead to the army entries, and `smaller` is what each enlisted.
-    fn muster(
-        &mut self,
-        paths: &[Path],
-        smaller: Vec<Option<(u32, Troops)>>,
-    ) -> Result<(), Problems> {
-        let mut keep = |(first, troops)| {
+    fn muster(&mut self, paths: &[Path], smaller: Vec<Option<Smaller>>) -> Result<(), Problems> {
+        let mut keep = |Smaller { first, troops }| {
             self.troops.push(troops);
             (first, self.troops.len() - 1)
         };

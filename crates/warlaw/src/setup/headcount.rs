@@ -1,28 +1,20 @@
 //! From a number of soldiers to units of the size that the charts are made for (L48).
 
-use warmath_core::{Path, Problems};
+use warmath_core::{Group, Path, Problem, Problems};
 
 use crate::document::ArmyEntry;
 use crate::opened::Opened;
 use crate::troops::Troops;
-use crate::unit::Unit;
+use crate::unit::{LARGEST_SIZE, Unit};
 
-/// How the soldiers of one army entry are drawn up: as evenly as they go.
-#[derive(Clone, Copy)]
-pub struct Division {
-    pub units: u32,
-    /// The soldiers in each of the smaller units.
-    pub least: u32,
-    /// How many units, the first, have one more.
-    pub larger: u32,
-}
+/// A count this high may well be meant as a number of soldiers.
+const LIKE_A_HEADCOUNT: u32 = 100;
 
-impl Division {
-    /// The number of units that brings each nearest to `usual` soldiers.
-    pub fn new(soldiers: u32, usual: u32) -> Self {
-        let units = (soldiers / usual + u32::from(2 * (soldiers % usual) > usual)).max(1);
-        Self { units, least: soldiers / units, larger: soldiers % units }
-    }
+/// The last units of a headcount that does not divide evenly, which have one soldier fewer.
+pub struct Smaller {
+    /// How many units come before them.
+    pub first: u32,
+    pub troops: Troops,
 }
 
 impl Opened {
@@ -39,8 +31,70 @@ impl Opened {
         }
     }
 
+    /// A warning about a count of units that looks like a headcount.
+    pub fn doubt_count(&self, ArmyEntry { count, unit, .. }: &ArmyEntry) -> Option<Problem> {
+        let id = &(*count >= LIKE_A_HEADCOUNT).then(|| self.units.find(unit))?.ok()?.id;
+        Some(Problem::new(format!("`{count} {unit}` is {count} whole units")).help(format!(
+            "for that many soldiers, write `{count} {id} soldiers`, or give the side `headcount = true`"
+        )))
+    }
+
+    /// Takes a `size` that the charts cannot mean as the entry's headcount, and says so.
+    pub fn count_oversized(&self, entry: &mut ArmyEntry, troops: &Troops) -> Option<Problem> {
+        let (defined, usual) = (troops.soldiers, self.usual_size(troops));
+        if defined <= self.largest_size(troops) || entry.soldiers.is_some() {
+            return None;
+        } else if self.field.duel {
+            let problem =
+                Problem::new(format!("{defined} soldiers in one unit hit no harder than {usual}"));
+            return Some(problem.help("leave out `duel`, and they fight as several units (L48)"));
+        }
+        *entry = entry.by_headcount(defined);
+        let units = self.units_for(defined, troops);
+        let problem = Problem::new(format!(
+            "the charts are for units of about {usual}, so these {defined} fight as {units} units (L48)"
+        ));
+        Some(problem.help("give the number in the army, with `soldiers` or `headcount = true`"))
+    }
+
+    /// Makes `group` of so many soldiers, as evenly as they go, and `troops` those of its first unit.
+    pub fn draw_up(
+        &self,
+        soldiers: u32,
+        group: &mut Group,
+        troops: &mut Troops,
+        path: &Path,
+    ) -> Result<Option<Smaller>, Problems> {
+        let units = self.units_for(soldiers, troops);
+        group.count = units;
+        group.gold *= f64::from(soldiers) / f64::from(troops.soldiers) / f64::from(units);
+        let smaller = match soldiers % units {
+            0 => None,
+            first => Some(Smaller { first, troops: self.resized(troops, soldiers / units, path)? }),
+        };
+        *troops = self.resized(troops, soldiers.div_ceil(units), path)?;
+        Ok(smaller)
+    }
+
+    fn usual_size(&self, troops: &Troops) -> u32 {
+        troops.unit.usual_size(self.rules.settings.unit_size)
+    }
+
+    fn largest_size(&self, troops: &Troops) -> u32 {
+        if self.rules.settings.numbers_count { 2 * self.usual_size(troops) } else { LARGEST_SIZE }
+    }
+
+    /// The number of units that brings each nearest to the size defined, and makes none too large.
+    fn units_for(&self, soldiers: u32, troops: &Troops) -> u32 {
+        let largest = self.largest_size(troops);
+        let size =
+            if troops.soldiers > largest { self.usual_size(troops) } else { troops.soldiers };
+        let nearest = soldiers / size + u32::from(2 * (soldiers % size) > size);
+        nearest.max(soldiers.div_ceil(largest))
+    }
+
     /// The same troops, so many soldiers strong.
-    pub fn resized(&self, troops: &Troops, soldiers: u32, path: &Path) -> Result<Troops, Problems> {
+    fn resized(&self, troops: &Troops, soldiers: u32, path: &Path) -> Result<Troops, Problems> {
         let share = |strength: u32| (strength * soldiers).div_ceil(troops.soldiers);
         let strength = troops.unit.strength.map(share);
         let casualty_state = troops.unit.casualty_state.filter(|_| strength.is_none());
@@ -51,7 +105,7 @@ impl Opened {
 
 impl ArmyEntry {
     /// The same entry, with so many soldiers for each of its `count`.
-    pub fn by_headcount(&self, each: u32) -> Self {
+    fn by_headcount(&self, each: u32) -> Self {
         let soldiers = self.count.saturating_mul(each);
         Self { count: (soldiers > 0).into(), soldiers: Some(soldiers), ..self.clone() }
     }

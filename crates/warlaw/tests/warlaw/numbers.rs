@@ -59,6 +59,10 @@ fn every_soldier_is_drawn_up_and_paid_for() {
     assert_eq!(sizes(&referee), [22, 21]);
     assert_eq!(sizes(&Referee::new(&referee.scenario(), 1).unwrap()), [22, 21]);
 
+    let mut deep = against_levies(json!({ "army": "60 orc soldiers" }));
+    deep["units"]["orc"]["size"] = 40.into();
+    assert_eq!(sizes(&Referee::new(&deep, 1).unwrap()), [30, 30]);
+
     let endless = against_levies(json!({ "army": "4000000000 orcs", "headcount": true }));
     assert!(WarLaw.prepare(&endless).err().unwrap().to_string().contains("500 units"));
 }
