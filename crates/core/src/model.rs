@@ -152,7 +152,7 @@ impl Model {
         let unbought = Self { budget: None, ..self.clone() };
         let Some(budget) = self.budget else { return Ok(unbought) };
         let (written, mut counts) = (unbought.scenario()?, Vec::new());
-        let cast = written.cast();
+        let (cast, mut purchases) = (written.cast(), Vec::new());
         for (index, side) in cast.sides.iter().enumerate() {
             let path = Path::from("sides").join(index).join("army");
             let mut army = Vec::new();
@@ -178,11 +178,24 @@ impl Model {
                 .help("raise the budget"),
             })?;
             let bought = bought.into_iter().enumerate().filter(|&(_, count)| count > 0);
-            counts.extend(
-                bought.map(|(entry, count)| (path.join(entry).join("count"), count.into())),
-            );
+            for (entry, count) in bought {
+                counts.push((path.join(entry).join("count"), count.into()));
+                purchases.push((index, entry, count, path.join(entry)));
+            }
         }
-        unbought.with(counts)
+        let settled = unbought.with(counts)?;
+        let fielded = settled.scenario()?;
+        for (side, entry, count, path) in purchases {
+            let mut groups = fielded.cast().groups.iter().filter(|group| group.side == side);
+            if groups.nth(entry).is_some_and(|group| group.count != count) {
+                let problem = Problem::new("a budget buys whole units, and this is a headcount");
+                return Err(problem
+                    .at(path)
+                    .help("count it in units, or leave out the budget")
+                    .into());
+            }
+        }
+        Ok(settled)
     }
 }
 

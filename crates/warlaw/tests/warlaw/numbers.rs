@@ -127,3 +127,15 @@ fn the_words_of_dungeons_and_dragons_mean_the_charts_own() {
     }
     prepare(&pair(&json!({ "str": 11, "creature_size": "huge", "hit_dice": 22 }), &json!({})));
 }
+
+#[test]
+fn a_budget_is_not_spent_as_if_soldiers_were_units() {
+    let bought = |army: &str| {
+        let budget = warmath_core::Budget::read(&400.into()).ok();
+        let scenario = json!({ "sides": [{ "army": army }, { "army": "levy" }] });
+        let model = warmath_core::Model::open(std::sync::Arc::new(WarLaw), &scenario, budget)?;
+        model.scenario().map(|scenario| scenario.cast().groups[0].count)
+    };
+    assert_eq!(bought("2 swordsmen"), Ok(5));
+    assert!(bought("40 swordsman soldiers").unwrap_err().to_string().contains("whole units"));
+}
