@@ -164,7 +164,7 @@ impl Draw {
             Self::CannotReach => "the units left cannot reach each other",
             Self::Exhaustion => "everyone is too exhausted to fight on",
             Self::TimeLimit => "the time limit was reached",
-            Self::Fault => "a formula could not be worked out, and `fight` says which",
+            Self::Fault => "a formula failed, as by dividing by zero or overflowing",
             Self::Runaway => "effects or summons multiplied past what can be played",
         }
     }

@@ -1,6 +1,7 @@
 //! From a subject to a document and the rules that read it.
 
 mod include;
+mod namesakes;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -264,6 +265,7 @@ impl Warmath {
             spots: document.spots.over(opened.notes.spots),
         };
         crate::sheet::drop_unedited(&mut loaded, &includer.sheet_rows)?;
+        loaded.part_from_namesakes()?;
         if !subject.armies.is_empty() {
             let armies = subject.armies.iter().enumerate();
             let spot = |index: usize, army| Spot::option(&format!("army {}", index + 1), army);
@@ -276,6 +278,7 @@ impl Warmath {
         loaded.assign(own)?;
         let revision = loaded.opened().as_ref().ok().and_then(|model| model.contents().revision());
         loaded.data.extend(revision.map(|revision| format!(", {revision}")));
+        loaded.data += &loaded.overridden().unwrap_or_default();
         Ok(loaded)
     }
 

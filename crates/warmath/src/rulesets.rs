@@ -36,6 +36,9 @@ fn built_in() -> Vec<Rules> {
             restore: warmath_warlaw::RESTORE,
             ..Rules::fixed("warlaw", warmath_warlaw::WarLaw::new())
         },
+        Rules::new("realtime", |_, _| {
+            Ok(Box::new(warmath_wc3::OwnGame::default()) as Box<dyn Ruleset>)
+        }),
         in_rounds("rounds", Preset::Blank, &[]),
         in_rounds("diku", Preset::Diku, TBA_FILES),
         in_rounds("rom", Preset::Rom, ROM_FILES),

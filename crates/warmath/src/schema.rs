@@ -19,6 +19,8 @@ struct SharedKeys {
     include: Option<OneOr<PathBuf, Vec<PathBuf>>>,
     /// Each side fields as many of its army as this buys: gold, as in 900, or "900 gold, 200 lumber, 20 food".
     budget: Option<warmath_core::Budget>,
+    /// The field for each of your own column titles in the sheets and JSON arrays that are included, or "#" to skip one.
+    columns: Option<std::collections::BTreeMap<String, String>>,
     /// What `warmath test` checks.
     expect: Option<Vec<Expect>>,
 }

@@ -17,6 +17,7 @@ use warmath_core::{Path, Problem};
 use self::cell::Marks;
 pub use self::cell::guarded;
 pub(crate) use self::edit::edited;
+pub(crate) use self::grid::Columns;
 use self::grid::{Grid, KEY_COLUMNS, is_comment, title};
 use crate::document::{Document, Spot};
 use crate::source::Source;
@@ -97,9 +98,10 @@ fn note_losses(
 pub(crate) fn read(
     files: &dyn Files,
     file: &std::path::Path,
+    columns: &Columns,
     warnings: &mut Vec<PlacedProblem>,
 ) -> Result<Document, Error> {
-    let (name, (grids, left_out)) = (file.display(), grids(files, file)?);
+    let (name, (grids, left_out)) = (file.display(), grids(files, file, columns)?);
     warnings.extend(left_out.iter().map(|why| {
         let problem = Problem::new(format!("in `{name}`, {why}, so it is not read"));
         PlacedProblem::from(problem.help("start its name with # if that is what you mean"))
@@ -114,11 +116,18 @@ pub(crate) fn read(
 }
 
 /// At least one, and why any other worksheet is left out.
-fn grids(files: &dyn Files, file: &std::path::Path) -> Result<(Vec<Grid>, Vec<String>), Problem> {
+fn grids(
+    files: &dyn Files,
+    file: &std::path::Path,
+    columns: &Columns,
+) -> Result<(Vec<Grid>, Vec<String>), Problem> {
     let name = file.display();
     let read = match &*extension(file) {
-        "xlsx" => workbook::read(&files.read(file)?),
-        _ => Grid::from_csv(&files.text(file)?).map(|grid| (Vec::from_iter(grid), Vec::new())),
+        "xlsx" => workbook::read(&files.read(file)?, columns),
+        "json" => Grid::from_json(&files.text(file)?, columns)
+            .map(|grid| (Vec::from_iter(grid), Vec::new())),
+        _ => Grid::from_csv(&files.text(file)?, columns)
+            .map(|grid| (Vec::from_iter(grid), Vec::new())),
     };
     let (grids, left_out) =
         read.map_err(|why| Problem::new(format!("cannot read `{name}`: {why}")))?;

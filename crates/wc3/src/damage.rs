@@ -4,12 +4,16 @@ use serde::{Deserialize, Serialize};
 use warmath_core::Real;
 use warmath_core::ledger::Ledger;
 
-use crate::definition::{AttackType, DamageType, DefenseType, Settings};
+use crate::definition::{AttackType, DamageType, DefenseType, OWN_TYPES, OwnFormula, Settings};
 
 /// The settings that every hit needs, laid out for speed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Arithmetic {
-    matrix: [[f64; DefenseType::ALL.len()]; AttackType::ALL.len()],
+    matrix: [[f64; DefenseType::ALL.len() + OWN_TYPES]; AttackType::ALL.len() + OWN_TYPES],
+    /// Takes the place of [`Factors::apply`] for an attack.
+    formula: Option<OwnFormula<4>>,
+    /// For damage or for armor.
+    pub has_formulas: bool,
     whole_damage: bool,
     damage_types: bool,
     /// A unit with less life than this is dead (W32).
@@ -26,7 +30,10 @@ pub(crate) struct Protection {
 
 impl Protection {
     pub fn new(defense: DefenseType, armor: f64, settings: &Settings) -> Self {
-        let armor_factor = if armor >= 0.0 {
+        let armor_factor = if let Some(formula) = &settings.armor_formula {
+            // Players divide by it.
+            formula.value([armor]).unwrap_or(1.0).greater(1e-9)
+        } else if armor >= 0.0 {
             1.0 / (1.0 + settings.defense_armor * armor)
         } else if settings.stepped_negative_armor {
             let points = (-armor).trunc().lesser(20.0);
@@ -67,16 +74,19 @@ impl Factors {
 
 impl Arithmetic {
     pub fn new(settings: &Settings) -> Self {
-        let cell = |attack, defense| {
-            settings.multiplier(AttackType::ALL[attack], DefenseType::ALL[defense])
-        };
+        let mut matrix = [[1.0; _]; _];
+        for (&attack, row) in &settings.damage_bonus {
+            row.iter()
+                .for_each(|(&defense, &cell)| matrix[attack as usize][defense as usize] = cell);
+        }
+        let is_exact = settings.whole_damage || settings.damage_formula.is_some();
         Self {
-            matrix: std::array::from_fn(|attack| {
-                std::array::from_fn(|defense| cell(attack, defense))
-            }),
+            matrix,
+            formula: settings.damage_formula.clone(),
+            has_formulas: settings.damage_formula.is_some() || settings.armor_formula.is_some(),
             whole_damage: settings.whole_damage,
             damage_types: settings.damage_types,
-            least_life: if settings.whole_damage { f64::MIN_POSITIVE } else { 0.405 },
+            least_life: if is_exact { f64::MIN_POSITIVE } else { 0.405 },
         }
     }
 
@@ -95,6 +105,14 @@ impl Arithmetic {
         }
         let Protection { defense, armor, .. } = *protection;
         let mut factors = self.factors(attack, protection);
+        if let Some(formula) = &self.formula {
+            return by_formula(
+                formula,
+                meets_armor,
+                [armor, factors.armor, factors.matrix, amount],
+                ledger,
+            );
+        }
         ledger.note(|| format!("{attack} against {defense}"), factors.matrix);
         if meets_armor {
             ledger.note(|| format!("armor {}", (armor * 100.0).round() / 100.0), factors.armor);
@@ -126,6 +144,39 @@ impl Arithmetic {
     pub fn share(&self, amount: f64, factor: f64) -> f64 {
         if self.whole_damage { self.scale(amount, factor).greater(1.0) } else { amount * factor }
     }
+}
+
+impl Settings {
+    /// Whether a formula of the game's own cannot be worked out for this hit, which ends the battle.
+    #[cold]
+    pub(crate) fn fails(&self, amount: f64, attack: AttackType, protection: &Protection) -> bool {
+        let Protection { defense, armor, armor_factor } = *protection;
+        let inputs = [armor, armor_factor, self.multiplier(attack, defense), amount];
+        self.armor_formula.as_ref().is_some_and(|it| it.value([armor]).is_err())
+            || self.damage_formula.as_ref().is_some_and(|it| it.value(inputs).is_err())
+    }
+}
+
+/// A game's own arithmetic. A spell meets only the matrix.
+#[cold]
+fn by_formula(
+    formula: &OwnFormula<4>,
+    meets_armor: bool,
+    inputs: [f64; 4],
+    ledger: &mut impl Ledger,
+) -> f64 {
+    let [armor, armor_factor, bonus, amount] = inputs;
+    ledger.note(|| "bonus".into(), bonus);
+    if !meets_armor {
+        return amount * bonus;
+    }
+    ledger.note(|| "armor".into(), armor);
+    if formula.text().contains("armor_factor") {
+        ledger.note(|| "armor_factor".into(), armor_factor);
+    }
+    let damage = formula.value(inputs).unwrap_or(amount);
+    ledger.note(|| formula.text().into(), damage);
+    damage
 }
 
 /// `trunc` without a call into the C library, which plain x86-64 needs for it.

@@ -3,6 +3,7 @@
 mod ability;
 mod builtin;
 mod flags;
+mod formulas;
 mod research;
 mod roll;
 mod settings;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use ability::{Ability, Cell, Item, PerLevel};
 pub use builtin::Patch;
 pub(crate) use flags::word_flags;
+pub use formulas::OwnFormula;
 pub use research::{Improvement, Improves, Upgrade};
 pub use roll::Roll;
 pub use settings::{Constants, Profile, Settings};
@@ -25,7 +27,9 @@ pub use targets::{Filter, Targets};
 pub use unit::{Hero, Unit};
 use warmath_core::roster::Roster;
 pub use weapon::Weapon;
-pub use words::{AttackType, Attribute, DamageType, DefenseType, RegenWhen, WeaponClass};
+pub use words::{
+    AttackType, Attribute, DamageType, DefenseType, OWN_TYPES, RegenWhen, WeaponClass,
+};
 
 /// No figure in a definition is further from 0 than this, so that no sum or product of them overflows.
 pub const LARGEST: f64 = 1e12;

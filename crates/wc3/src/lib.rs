@@ -35,6 +35,6 @@ pub use explain::Replay;
 pub use geometry::Point;
 pub use id::UnitId;
 pub use live::{Battle, RESTORE, SpellView, UnitView};
-pub use scenario::{RealTime, Wc3};
+pub use scenario::{OwnGame, RealTime, Wc3};
 pub use setup::Tactics;
 pub use spellbook::{Status, Support, support};

@@ -7,6 +7,7 @@ mod file;
 mod gaps;
 mod lane;
 mod opened;
+mod own;
 mod participants;
 mod prepare;
 mod price;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 use file::File;
 use opened::Opened;
+pub use own::OwnGame;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 pub(crate) use sheet::derived;

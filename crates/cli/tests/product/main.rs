@@ -10,6 +10,7 @@ mod expectations;
 mod loading;
 mod mobs;
 mod outputs;
+mod own_rules;
 mod prices;
 mod rankings;
 mod resuming;

@@ -27,6 +27,8 @@ pub(super) struct Includer<'a> {
     pub own_files: Vec<PathBuf>,
     /// Those of them that were only found in a folder, which may hold the files of several games.
     found: BTreeSet<PathBuf>,
+    /// The `columns` of the files read so far.
+    columns: sheet::Columns,
     /// The keys of the unit tables that came from sheets.
     pub sheet_rows: Vec<String>,
     /// The names of the other included files.
@@ -45,6 +47,7 @@ impl<'a> Includer<'a> {
             included: 0,
             own_files: Vec::new(),
             found: BTreeSet::new(),
+            columns: sheet::Columns::new(),
             sheet_rows: Vec::new(),
             names: Vec::new(),
             warnings: Vec::new(),
@@ -137,8 +140,10 @@ impl<'a> Includer<'a> {
                 self.own_files.extend(found);
             }
             _ if rules.iter().any(|rules| rules.reads(file)) => self.own_files.push(file.into()),
-            "csv" | "tsv" | "xlsx" => {
-                document = sheet::read(&**files, file, &mut self.warnings)?;
+            kind if ["csv", "tsv", "xlsx"].contains(&kind)
+                || kind == "json" && files.text(file)?.trim_start().starts_with('[') =>
+            {
+                document = sheet::read(&**files, file, &self.columns, &mut self.warnings)?;
                 self.sheet_rows.extend(
                     document.value["units"]
                         .as_object()
@@ -171,6 +176,10 @@ impl<'a> Includer<'a> {
             if let Some(Value::String(name)) = document.value.get_mut(key) {
                 *name = resolve(name).display().to_string();
             }
+        }
+        if let Some(columns) = document.take("columns") {
+            let columns = read::<sheet::Columns>(&columns, &"columns".into());
+            self.columns.extend(columns.map_err(|problems| document.spots.locate(problems))?);
         }
         let path = warmath_core::Path::from("include");
         let names: Vec<String> = match document.take("include") {

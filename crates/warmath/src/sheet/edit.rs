@@ -27,7 +27,7 @@ pub(crate) fn edited(
     id_of: impl Fn(&str) -> String,
 ) -> Result<Edited, Error> {
     let refuse = |why| Problem::new(format!("cannot change `{}`: {why}", file.display()));
-    let (mut grids, _) = grids(files, file)?;
+    let (mut grids, _) = grids(files, file, &super::Columns::new())?;
     let mut puts = vec![Puts::new(); grids.len()];
     let mut rows = BTreeMap::<_, Vec<_>>::new();
     for (tab, grid) in grids.iter().enumerate() {

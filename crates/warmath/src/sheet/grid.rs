@@ -13,6 +13,9 @@ const MOST_COLUMNS: usize = 500;
 /// In bytes. The reader holds a whole row, with several bytes for each blank cell.
 const LONGEST_LINE: usize = 1_000_000;
 
+/// The field for each [title] that is the user's own.
+pub(crate) type Columns = BTreeMap<String, String>;
+
 /// A row and a column, counted from 0.
 pub(super) type Place = (usize, usize);
 
@@ -68,17 +71,38 @@ impl Cells {
 
 impl Grid {
     /// Missing if no row is a header.
-    pub fn new(cells: Cells) -> Option<Self> {
+    pub fn new(mut cells: Cells, columns: &Columns) -> Option<Self> {
+        let field = |cell: &Value| {
+            let own = columns.iter().find(|(own, _)| title(&own.as_str().into()) == title(cell));
+            own.map_or_else(|| cell.clone(), |(_, field)| field.as_str().into())
+        };
         let is_header = |row: &Vec<Value>| {
             row.iter().filter(|cell| !cell.is_null()).count() >= 2
-                && row.iter().any(|cell| KEY_COLUMNS.contains(&&*title(cell)))
+                && row.iter().any(|cell| KEY_COLUMNS.contains(&&*title(&field(cell))))
         };
         let header = cells.rows.iter().position(is_header)?;
+        cells.rows[header].iter_mut().for_each(|cell| *cell = field(cell));
         Some(Self { cells, header, separator: b',', starts: BTreeMap::new(), tab: None })
     }
 
+    /// A row for each object of an array, and a column for each key that any has.
+    pub fn from_json(text: &str, columns: &Columns) -> Result<Option<Self>, String> {
+        let objects: Vec<serde_json::Map<String, Value>> =
+            serde_json::from_str(text).map_err(|it| it.to_string())?;
+        let (mut cells, mut titles) = (Cells::default(), BTreeMap::new());
+        for (object, row) in objects.iter().zip(1..) {
+            for (key, value) in warmath_core::table::flatten(object) {
+                let next = titles.len();
+                let column = *titles.entry(key.clone()).or_insert(next);
+                cells.put((0, column), key.into())?;
+                cells.put((row, column), value)?;
+            }
+        }
+        Ok(Self::new(cells, columns).filter(|grid| grid.header == 0))
+    }
+
     /// The separator is the one under which a header appears.
-    pub fn from_csv(text: &str) -> Result<Option<Self>, String> {
+    pub fn from_csv(text: &str, columns: &Columns) -> Result<Option<Self>, String> {
         if text.split(['\r', '\n']).any(|line| line.len() > LONGEST_LINE) {
             return Err(format!("a line of a sheet has at most {LONGEST_LINE} bytes"));
         }
@@ -104,7 +128,7 @@ impl Grid {
                     cells.put((row, column), from_text(cell))?;
                 }
             }
-            if let Some(grid) = Self::new(cells) {
+            if let Some(grid) = Self::new(cells, columns) {
                 return Ok(Some(Self { separator, starts, ..grid }));
             }
         }

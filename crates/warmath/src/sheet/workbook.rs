@@ -13,7 +13,10 @@ use super::grid::{Cells, Grid, KEY_COLUMNS, from_text, is_comment, title};
 const MOST_UNPACKED: u64 = 128 << 20;
 
 /// The visible worksheets that have a header, and why each other table was left out.
-pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Grid>, Vec<String>), String> {
+pub(super) fn read(
+    bytes: &[u8],
+    columns: &super::Columns,
+) -> Result<(Vec<Grid>, Vec<String>), String> {
     let mut room = Room(MOST_UNPACKED);
     let awaits_calculation = survey(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(explain)?;
@@ -45,7 +48,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Grid>, Vec<String>), String> {
         drop(reader);
         let is_table =
             cells.rows.iter().any(|row| row.iter().filter(|it| !it.is_null()).count() > 1);
-        match Grid::new(cells) {
+        match Grid::new(cells, columns) {
             Some(mut grid) => {
                 for region in workbook.merge_cells_by_sheet_name(&name).map_err(explain)? {
                     fill(&mut grid, region, &mut room)?;

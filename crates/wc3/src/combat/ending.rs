@@ -17,7 +17,7 @@ const LONGEST_LULL: Time = 600 * SECOND;
 const SETTLING: Time = 2 * SECOND;
 
 impl<W: Observer> Engine<'_, W> {
-    fn end(&mut self, ending: Ending, time: Time) {
+    pub(super) fn end(&mut self, ending: Ending, time: Time) {
         let course = &mut self.world.course;
         (course.ending, course.ended_at, course.deadline) = (Some(ending), time, 0);
     }

@@ -25,7 +25,9 @@ impl<W: Observer> Engine<'_, W> {
         let (unit, weapon, defense) =
             (self.unit(id), self.stats(id).weapon(self.unit(id).weapon), self.stats(target));
         let is_enemy = ![unit.side(), self.setup.neutral()].contains(&self.unit(target).side());
-        let plain = (is_enemy && !weapon.class.flies() && !defense.has_guards).then(|| PlainHit {
+        let is_plain =
+            !weapon.class.flies() && !defense.has_guards && !self.setup.arithmetic.has_formulas;
+        let plain = (is_enemy && is_plain).then(|| PlainHit {
             dice: weapon.dice,
             sides: weapon.sides,
             bonus: weapon.base + weapon.bonus,

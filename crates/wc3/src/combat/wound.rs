@@ -51,6 +51,12 @@ impl<'a, W: Observer> Engine<'a, W> {
             damage.amount = amount;
         }
         let protection = &self.state.stats(target).protection;
+        if self.setup.arithmetic.has_formulas
+            && self.setup.settings.fails(damage.amount, damage.attack, protection)
+        {
+            self.end(warmath_core::Ending::Draw(warmath_core::Draw::Fault), self.now());
+            return 0.0;
+        }
         damage.amount = self.setup.arithmetic.mitigate(
             damage.amount,
             damage.attack,

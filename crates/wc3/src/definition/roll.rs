@@ -9,11 +9,11 @@ use serde_json::Value;
 use warmath_core::range::{self, DASHES};
 
 /// A weapon's damage, written `1d2+11`, `2d6`, `12-13`, or as a plain number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Roll {
     pub dice: u32,
     pub sides: u32,
-    pub plus: i32,
+    pub plus: f64,
 }
 
 impl Roll {
@@ -24,7 +24,7 @@ impl Roll {
         let (range, bonus) = text.split_once('+').unwrap_or((text, "0"));
         let (low, high) = range::ends(range)?;
         let below = i32::try_from(i64::from(low) - 1).ok()?;
-        let plus = below.checked_add(bonus.trim().parse().ok()?)?;
+        let plus = below.checked_add(bonus.trim().parse().ok()?)?.into();
         Some(Self { dice: 1, sides: high.checked_sub(low)?.checked_add(1)?, plus })
     }
 
@@ -40,16 +40,14 @@ impl Roll {
                     roll.sides = sides.trim().parse().ok()?;
                     has_dice = true;
                 }
-                None => {
-                    roll.plus = roll.plus.checked_add(term.replacen("- ", "-", 1).parse().ok()?)?
-                }
+                None => roll.plus += term.replacen("- ", "-", 1).parse::<f64>().ok()?,
             }
         }
         // A dash between two plain numbers marks a range, and is never a subtraction.
         let follows_number =
             |before: &str| !before.rsplit('+').next().unwrap_or(before).contains('d');
         let has_range = terms.match_indices("+-").any(|(at, _)| follows_number(&terms[..at]));
-        (!has_range).then_some(roll)
+        (!has_range && roll.plus.abs() <= i32::MAX.into()).then_some(roll)
     }
 }
 
@@ -60,8 +58,8 @@ impl FromStr for Roll {
         let lower = text.trim().to_lowercase();
         match Self::from_range(&lower).or_else(|| Self::from_sum(&lower)) {
             None => Err(format!(
-                "`{text}` is not a damage roll; write it like \"1d2+11\" or \"12-13\", in whole \
-                 numbers and with the lower end first"
+                "`{text}` is not a damage roll; write it like \"1d2+11\" or \"12-13\", with whole \
+                 dice and the lower end first"
             )),
             Some(roll) if roll.dice > Self::MOST_DICE => {
                 Err(format!("`{text}` has too many dice; use at most {}", Self::MOST_DICE))
@@ -75,7 +73,7 @@ impl fmt::Display for Roll {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self { dice: 0, sides: 0, plus } => write!(formatter, "{plus}"),
-            Self { dice, sides, plus: 0 } => write!(formatter, "{dice}d{sides}"),
+            Self { dice, sides, plus: 0.0 } => write!(formatter, "{dice}d{sides}"),
             Self { dice, sides, plus } => write!(formatter, "{dice}d{sides}{plus:+}"),
         }
     }
@@ -103,7 +101,7 @@ impl JsonSchema for Roll {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": ["string", "integer"], "examples": ["1d2+11", "12-13"] })
+        json_schema!({ "type": ["string", "number"], "examples": ["1d2+11", "12-13"] })
     }
 }
 
@@ -131,8 +129,13 @@ mod tests {
             ("7..7", 1, 1, 6),
             ("12 - 13 +2", 1, 2, 13),
         ] {
-            assert_eq!(text.parse(), Ok(Roll { dice, sides, plus }));
+            assert_eq!(text.parse(), Ok(Roll { dice, sides, plus: f64::from(plus) }));
         }
+    }
+
+    #[test]
+    fn a_bonus_may_have_a_fraction() {
+        assert_eq!("1d6+0.5".parse(), Ok(Roll { dice: 1, sides: 6, plus: 0.5 }));
     }
 
     #[test]
@@ -144,7 +147,7 @@ mod tests {
             "1d6+1d4",
             "-1d6",
             "1.5d6",
-            "1d6+0.5",
+            "1d6+nan",
             "1d6 2",
             "1d6+1 1",
             "99999d6",

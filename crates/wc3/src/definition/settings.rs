@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Checker, Path};
 
-use super::{AttackType, DefenseType};
+use super::{AttackType, DefenseType, OwnFormula};
 
 /// A preset of the switches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,6 +85,14 @@ settings! {
         blight: bool = false,
         /// The type matrix, as in `damage_bonus.pierce.large = 0.9`.
         damage_bonus: BTreeMap<AttackType, BTreeMap<DefenseType, f64>> = matrix(TFT),
+        /// The share of damage that passes `armor`, as in "100 / (100 + armor)".
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(with = "Option<String>")]
+        armor_formula: Option<OwnFormula<1>> = None,
+        /// The life that an attack takes, from its `damage`, the matrix's `bonus`, and the target's `armor` and `armor_factor`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(with = "Option<String>")]
+        damage_formula: Option<OwnFormula<4>> = None,
         /// The factor on damage to an ethereal unit, by attack type.
         ethereal_damage_bonus: BTreeMap<AttackType, f64> =
             AttackType::ALL.iter().copied().zip([0.0, 0.0, 0.0, 1.66, 0.0, 1.66, 0.0]).collect(),
@@ -305,6 +313,8 @@ impl Settings {
 
     pub fn check(&self, path: &Path, checker: &mut Checker) {
         self.check_numbers(path, checker);
+        self.armor_formula.as_ref().map(|it| checker.keep(it.check(path.join("armor_formula"))));
+        self.damage_formula.as_ref().map(|it| checker.keep(it.check(path.join("damage_formula"))));
         checker.within(path, "playouts", self.playouts, 1..=1000);
         checker.within(path, "max_hero_level", self.max_hero_level, 1..=100_000);
         for (attack, row) in &self.damage_bonus {

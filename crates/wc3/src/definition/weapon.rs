@@ -59,7 +59,7 @@ impl Default for Weapon {
             enabled: true,
             class: WeaponClass::Normal,
             attack: AttackType::Normal,
-            damage: Roll { dice: 1, sides: 2, plus: 9 },
+            damage: Roll { dice: 1, sides: 2, plus: 9.0 },
             cooldown: 1.5,
             damage_point: 0.3,
             backswing: 0.3,

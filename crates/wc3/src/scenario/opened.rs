@@ -153,6 +153,7 @@ impl Opened {
 
     pub fn prepare(&self) -> Result<RealTime, Problems> {
         let mut scenario = prepare::prepare(self)?;
+        super::own::try_formulas(&scenario.setup)?;
         scenario.supply = Some(Supply(Arc::new(self.clone())));
         Ok(scenario)
     }

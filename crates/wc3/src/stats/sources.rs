@@ -392,7 +392,7 @@ impl Tally<'_> {
             self.attributes(!settings.separate_bonus_attributes)[primary],
             self.attributes(true)[primary],
         );
-        let base = f64::from(weapon.damage.plus)
+        let base = weapon.damage.plus
             + self.researched(Improves::Damage)
             + whole(settings.str_attack_bonus * own);
         let (dice, sides) = (f64::from(dice), f64::from(weapon.damage.sides));

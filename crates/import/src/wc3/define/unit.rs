@@ -115,7 +115,7 @@ fn weapon(fields: &Fields, slot: usize, enabled: bool) -> Option<Weapon> {
         damage: Roll {
             dice: limited(Roll::MOST_DICE.into(), DICE) as u32,
             sides: amount(SIDES) as u32,
-            plus: number(BASE_DAMAGE) as i32,
+            plus: (number(BASE_DAMAGE) as i32).into(),
         },
         cooldown: amount(COOLDOWN),
         damage_point: amount(DAMAGE_POINT),

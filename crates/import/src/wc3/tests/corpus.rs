@@ -57,7 +57,7 @@ fn check_unit(stock: &Stock, place: &str, unit: &Unit, field: &str, theirs: &Val
     let mut fields = json!(unit);
     for (name, weapon) in ["weapon", "weapon2"].into_iter().zip(unit.weapons()) {
         if let Some(roll) = weapon.map(|weapon| weapon.damage) {
-            fields[name]["damage"] = json!([roll.dice, roll.sides, roll.plus]);
+            fields[name]["damage"] = json!([roll.dice, roll.sides, roll.plus as i64]);
         }
     }
     let at = |pointer| fields.pointer(pointer).cloned();

@@ -181,7 +181,7 @@ fn a_real_project_is_read() {
         |it: &&warmath_core::roster::Entry<_>| it.origin == warmath_core::roster::Origin::Map;
     assert_eq!(stock.units.iter().filter(is_own).count(), 222);
     let demon = &stock.units.get("Edmm").unwrap().definition;
-    assert_eq!((demon.armor, demon.weapon.as_ref().unwrap().damage.plus), (100.0, 1000));
+    assert_eq!((demon.armor, demon.weapon.as_ref().unwrap().damage.plus), (100.0, 1000.0));
     assert_eq!(stock.settings.max_hero_level, 30);
 }
 

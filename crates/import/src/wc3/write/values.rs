@@ -124,7 +124,10 @@ impl View<'_> {
         Ok(match self.field.of_first_slot() {
             DICE => json!(roll().map(|roll| roll.dice)),
             SIDES => json!(roll().map(|roll| roll.sides)),
-            BASE_DAMAGE => json!(roll().map(|roll| roll.plus)),
+            BASE_DAMAGE => match roll().map(|roll| roll.plus) {
+                Some(plus) if plus.fract() == 0.0 => json!(plus as i64),
+                other => json!(other),
+            },
             WEAPONS_ON => json!(u8::from(is_on("weapon")) + 2 * u8::from(is_on("weapon2"))),
             MOVEMENT => match self.object.get(MOVEMENT).as_text() {
                 old if old.eq_ignore_ascii_case("fly") == definition["flies"] => old.into(),

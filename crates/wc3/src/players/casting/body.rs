@@ -154,7 +154,7 @@ impl<'a> Body<'a> {
                         + f64::from(reaches(weapon, 1)) * pair[1]
                 };
                 // It is kept busy as long as half of the enemy is within its means.
-                let potency = reached(self.outlook.potency[weapon.attack as usize]);
+                let potency = reached(self.outlook.potency[weapon.attack.place()]);
                 let damage = weapon.damage_per_second() * victims(weapon);
                 most.greater(damage * potency / reached(self.outlook.prey).greater(0.5))
             })

@@ -38,7 +38,7 @@ impl Force {
         let life = if is_present { state.world.life_of(id) } else { stats.max_life };
         let life = life / stats.protection.armor_factor;
         self.life[layer(stats)] += life;
-        self.life_by_defense[layer(stats)][stats.protection.defense as usize] += life;
+        self.life_by_defense[layer(stats)][stats.protection.defense.place()] += life;
         if !is_present {
             return;
         }

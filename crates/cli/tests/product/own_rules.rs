@@ -1,0 +1,125 @@
+//! Games that are not built in: rules files, Diku worlds and real-time games of the user's own.
+
+use serde_json::json;
+
+use crate::{Folder, number, repository};
+
+const ROSTER: &str = include_str!("samples/roster.csv");
+
+fn example(name: &str) -> String {
+    std::fs::read_to_string(repository().join("examples").join(name)).unwrap()
+}
+
+fn world() -> Folder {
+    let folder = Folder::with(&[]);
+    ["40.mob", "40.obj", "40.zon"]
+        .iter()
+        .for_each(|it| folder.write(&format!("world/{it}"), example(&format!("diku/world/{it}"))));
+    folder
+}
+
+#[test]
+fn a_unit_of_ones_own_is_the_same_under_any_name() {
+    let folder = Folder::with(&[("a.csv", ROSTER), ("b.csv", &ROSTER.replace("Archer", "Bowman"))]);
+    let [named, renamed] = [("a", "archers"), ("b", "bowmen")]
+        .map(|(file, unit)| folder.json(&format!("sim {file}.csv '10 {unit}' '12 marines' -n 50")));
+    assert_eq!(named["digest"], renamed["digest"]);
+}
+
+#[test]
+fn a_result_names_the_stock_units_that_a_file_changes() {
+    let stock_names = ROSTER.replace("Marine", "Footman").replace("Zealot", "Grunt");
+    let folder = Folder::with(&[("a.csv", "name,hp\nArcher,300\n"), ("b.csv", &stock_names)]);
+    let archer = folder.json("units a.csv archer");
+    assert!(
+        archer["data"].as_str().unwrap().ends_with("(changes the stock Archer)")
+            && archer["units"][0]["id"] == "earc"
+    );
+    assert!(folder.run("check b.csv").stderr.contains("could be a unit of your own"));
+}
+
+#[test]
+fn a_real_time_game_has_its_own_types_formula_and_lengths() {
+    let folder = Folder::with(&[
+        ("game.toml", &example("own/game.toml")),
+        ("units.csv", &example("own/units.csv")),
+    ]);
+    assert_eq!(folder.json("hit game.toml trooper brute")["damage"]["mean"], 6.5 * 0.75 - 1.0);
+    let formula = "--set 'settings.armor_formula=1/(1+armor)' --set 'settings.damage_formula=damage*armor_factor'";
+    assert_eq!(
+        folder.json(&format!("hit game.toml trooper brute {formula}"))["damage"]["mean"],
+        3.25
+    );
+    let units = folder.json("units game.toml")["units"].take();
+    assert_eq!(units.as_array().unwrap().len(), 4);
+    assert_eq!(
+        [&units[0]["speed"], &units[0]["defense"], &units[0]["weapon"]["attack"]],
+        [&json!(3.15), &json!("light"), &json!("bullet")]
+    );
+    assert!(
+        folder.run("check game.toml --set units.hound.defense=lite").stderr.contains("`light`")
+    );
+    assert!(
+        folder
+            .run("sim game.toml trooper brute --set settings.damage_formula=damage/armor")
+            .stderr
+            .contains("divides by zero")
+    );
+}
+
+#[test]
+fn lengths_scale_and_a_json_array_is_a_sheet() {
+    let array = r#"[{ "name": "Marine", "Life": 45, "speed": 315, "defense": "light", "weapon": { "damage": 6, "cooldown": 0.61, "range": 500, "attack": "kinetic" } },
+        { "name": "Zealot", "Life": 150, "speed": 315, "armor": 1, "weapon": { "damage": 16, "cooldown": 0.86, "range": 10 } }]"#;
+    let folder = Folder::with(&[
+        ("units.json", array),
+        ("array.toml", "rules = 'realtime'\ninclude = 'units.json'\ncolumns.Life = 'hp'"),
+        ("units.csv", include_str!("samples/own-types.csv")),
+        ("sheet.toml", "rules = 'realtime'\ninclude = 'units.csv'\nlength_unit = 100"),
+    ]);
+    let [array, sheet] = ["array", "sheet"]
+        .map(|it| folder.json(&format!("sim {it}.toml '9 marines' '4 zealots' -n 20")));
+    assert_eq!(array["duration"], sheet["duration"]);
+    assert!(array["duration"].is_object());
+}
+
+#[test]
+fn a_slip_in_a_formula_is_underlined() {
+    let folder = Folder::with(&[(
+        "game.toml",
+        "rules = 'rounds'\nattack.damage = '''\n1 +\n  2 * powr'''\n",
+    )]);
+    let error = folder.run("check game.toml").stderr;
+    assert!(error.contains("game.toml:4:7") && error.contains(" ^^^^\n"), "{error}");
+}
+
+#[test]
+fn a_fix_goes_back_into_the_world() {
+    let folder = world();
+    let odds = |world: &str| {
+        number(
+            &folder.json(&format!("sim {world} 'level 4 warrior carrying cudgel' '1 4002' -n 200"))
+                ["sides"][0]["win_rate"]["mean"],
+        )
+    };
+    folder.ok("apply world --set units.goose.damage=1d2 --out fixed");
+    assert_eq!(
+        std::fs::read_to_string(folder.path("fixed/40.mob")).unwrap(),
+        example("diku/world/40.mob").replace("3d6+4", "1d2+0")
+    );
+    assert!(odds("world") < 0.1 && odds("fixed") > 0.9);
+    assert!(
+        folder
+            .run("apply world --set units.goose.wimpy=3 --in-place")
+            .stderr
+            .contains("no place for")
+    );
+}
+
+#[test]
+fn a_damaged_world_file_is_refused_at_its_line() {
+    let folder = world();
+    folder.write("world/40.mob", example("diku/world/40.mob").replace("3d6+4", "3x6+4"));
+    let error = folder.run("check world").stderr;
+    assert!(error.contains("in #4002, expected a roll") && error.contains("40.mob:"), "{error}");
+}
