@@ -7,10 +7,10 @@ use warmath::{Loaded, Subject, Warmath};
 
 const ID: BattleId = BattleId { seed: 4, index: 9 };
 
-/// Runs `check` on each ruleset's starter scenario, and on a battle of it that has just begun.
+/// Runs `check` on the starter of each ruleset that has live battles, and on a battle of it that has just begun.
 fn for_each_ruleset(check: impl Fn(&Warmath, &Loaded, Box<dyn Live>)) {
     let warmath = Warmath::new();
-    for rules in warmath.rule_names() {
+    for rules in warmath.rule_names().filter(|it| !["rounds", "diku", "rom"].contains(it)) {
         println!("{rules}");
         let loaded =
             warmath.load(&Subject::text(warmath.ruleset(rules).unwrap().starter())).unwrap();

@@ -140,7 +140,7 @@ pub struct Listing {
 
 /// The files that a scenario can be, or be made from.
 pub fn list(bench: &Workbench, _: Value) -> Result<Listing, Error> {
-    const KINDS: [&str; 6] = ["toml", "json", "csv", "tsv", "xlsx", "lpml"];
+    const KINDS: [&str; 8] = ["toml", "json", "csv", "tsv", "xlsx", "lpml", "mob", "are"];
     const MOST_VISITED: usize = 50_000;
     let (folder, store) = (&bench.folder, &*bench.folder.files);
     let (mut folders, mut visited) = (vec![folder.root.clone()], 0);

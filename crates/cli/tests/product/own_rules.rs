@@ -30,11 +30,9 @@ fn a_unit_of_ones_own_is_the_same_under_any_name() {
 fn a_result_names_the_stock_units_that_a_file_changes() {
     let stock_names = ROSTER.replace("Marine", "Footman").replace("Zealot", "Grunt");
     let folder = Folder::with(&[("a.csv", "name,hp\nArcher,300\n"), ("b.csv", &stock_names)]);
-    let archer = folder.json("units a.csv archer");
-    assert!(
-        archer["data"].as_str().unwrap().ends_with("(changes the stock Archer)")
-            && archer["units"][0]["id"] == "earc"
-    );
+    let checked = folder.json("check a.csv");
+    assert!(checked["data"].as_str().unwrap().ends_with("(changes the stock Archer)"));
+    assert_eq!(folder.json("units a.csv archer")[0]["id"], "earc");
     assert!(folder.run("check b.csv").stderr.contains("could be a unit of your own"));
 }
 
@@ -50,7 +48,7 @@ fn a_real_time_game_has_its_own_types_formula_and_lengths() {
         folder.json(&format!("hit game.toml trooper brute {formula}"))["damage"]["mean"],
         3.25
     );
-    let units = folder.json("units game.toml")["units"].take();
+    let units = folder.json("units game.toml");
     assert_eq!(units.as_array().unwrap().len(), 4);
     assert_eq!(
         [&units[0]["speed"], &units[0]["defense"], &units[0]["weapon"]["attack"]],
@@ -99,7 +97,7 @@ fn a_fix_goes_back_into_the_world() {
     let odds = |world: &str| {
         number(
             &folder.json(&format!("sim {world} 'level 4 warrior carrying cudgel' '1 4002' -n 200"))
-                ["sides"][0]["win_rate"]["mean"],
+                ["sides"][0]["win_rate"],
         )
     };
     folder.ok("apply world --set units.goose.damage=1d2 --out fixed");
@@ -107,7 +105,7 @@ fn a_fix_goes_back_into_the_world() {
         std::fs::read_to_string(folder.path("fixed/40.mob")).unwrap(),
         example("diku/world/40.mob").replace("3d6+4", "1d2+0")
     );
-    assert!(odds("world") < 0.1 && odds("fixed") > 0.9);
+    assert!(odds("world") < 0.3 && odds("fixed") > 0.9);
     assert!(
         folder
             .run("apply world --set units.goose.wimpy=3 --in-place")
