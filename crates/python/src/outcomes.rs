@@ -12,7 +12,7 @@ use warmath::core::{
 };
 use warmath::lab::{Job, Runner, Tally, Threads, Watch};
 
-use crate::request::{python_error, unpack};
+use crate::request::{library, python_error};
 
 /// A runner for battles of one scenario.
 pub struct Recording {
@@ -48,7 +48,7 @@ impl Recording {
             let problem = Problem::new(format!("`outcomes` can keep {most} of these battles"));
             return Err(problem.help("play fewer, or leave out `outcomes`"));
         }
-        let scenario = &Recorded(unpack(&job.scenario.pack())?, self.stretches.clone());
+        let scenario = &Recorded(library().unpack(&job.scenario.pack())?, self.stretches.clone());
         Ok(self.threads.run(&[Job { scenario, ..job.clone() }], watch).swap_remove(0))
     }
 

@@ -146,7 +146,7 @@ for (const form of ["tables", "archive"]) {
       const [tables, archive] = [game, join(bench.folder, "Warcraft III/War3.mpq")];
       game = join(archive, "..");
       mkdirSync(game);
-      execFileSync("smpq", ["--create", "--mpq-version=1", "--compression=zlib", archive, ...filesIn(tables)], {
+      execFileSync("smpq", ["--create", "--mpq-version", "1", archive, ...filesIn(tables)], {
         cwd: tables,
       });
       // A real one is mostly models and sounds.
