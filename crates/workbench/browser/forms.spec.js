@@ -126,3 +126,20 @@ test("a scenario in JSON opens with its own sides", async ({ bench, page }) => {
   await bench.press("More of Ghoul");
   await bench.expectText(/include = "x.json".*"Red".*count = 6/s);
 });
+
+test("rules that are data get forms and a replay", async ({ bench, page }) => {
+  await bench.open(await bench.run("new", "rounds"));
+  const before = await bench.verdict();
+  await page.locator("button.unit").first().click();
+  await page.getByLabel("Find a stat").fill("hp");
+  const life = page.getByLabel("HP", { exact: true });
+  await expect(life).toHaveValue(/\d/);
+  await life.fill("1d4+1");
+  await life.press("Enter");
+  await bench.expectText(/hp = "1d4\+1"/);
+  expect(await bench.verdict()).not.toBe(before);
+  await bench.press("Replay");
+  await page.getByRole("slider").press("End");
+  await expect(page.locator("#replay .meter[aria-valuenow='0']")).toHaveCount(1);
+  await expect(page.getByRole("table", { name: "Summary" })).toContainText("Damage dealt");
+});

@@ -97,8 +97,8 @@ export class Workbench {
   }
 }
 
-/** In Firefox, `fill` adds to what a number box holds. This selects that first, as a person would. */
-function mendFill(page) {
+/** In Firefox, Playwright's `fill` adds to what a number box holds, and its `dblclick` makes two single clicks. */
+function mendLocators(page) {
   const locators = Object.getPrototypeOf(page.locator("input"));
   locators.plainFill ??= locators.fill;
   locators.fill = async function (text) {
@@ -106,11 +106,19 @@ function mendFill(page) {
     await this.press("Control+a");
     await (text ? this.page().keyboard.type(text) : this.press("Delete"));
   };
+  locators.dblclick = async function () {
+    await this.hover();
+    const { x, y, width, height } = await this.boundingBox();
+    await this.click();
+    const again = (at) =>
+      document.elementFromPoint(...at).dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 }));
+    await this.page().evaluate(again, [x + width / 2, y + height / 2]);
+  };
 }
 
 export const test = base.extend({
   bench: async ({ page, context, browserName }, use, { project }) => {
-    if (browserName === "firefox") mendFill(page);
+    if (browserName === "firefox") mendLocators(page);
     const [bench, errors] = [new (project.name === "site" ? onTheSite(Workbench) : Workbench)(page), []];
     context.on("console", (message) => {
       const isExpected = bench.hasLeft && message.text().startsWith("Failed to load resource");

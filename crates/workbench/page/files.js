@@ -10,7 +10,15 @@ import { adopt, draft, isDirty, noteSaved, rulesNamed, state, written } from "./
 import { dialog, form, labelled, problemList, question, toast } from "./widgets.js";
 
 /** @type {Record<string, string>} */
-export const RULE_TITLES = { wc3: "Warcraft III", openrealm: "OpenRealm", mud: "Oxidus MUD", warlaw: "War Law" };
+export const RULE_TITLES = {
+  wc3: "Warcraft III",
+  openrealm: "OpenRealm",
+  mud: "Oxidus MUD",
+  warlaw: "War Law",
+  rounds: "Your own rounds",
+  diku: "tbaMUD",
+  rom: "ROM",
+};
 export const MAPS = /\.w3.$/i;
 /** The keys that name other files, relative to the scenario's own. */
 const PATH_KEYS = ["include", "map", "game"];

@@ -23,8 +23,9 @@ const takesLevels = (schema) => shapes(schema).some((it) => allows(it.additional
  */
 export function namedBy(path, schema) {
   const [sections, key] = [state.rules?.sections ?? [], path.length > 1 ? path.at(-1) : ""];
+  const isWord = (/** @type {Schema} */ shape) => !shape.type || shape.type === "string";
   const isWords = shapes(schema).some(
-    (it) => !it.type || it.type === "string" || (it.type === "array" && allows(it.items, "string")),
+    (it) => isWord(it) || (it.type === "array" && shapes(it.items ?? {}).some(isWord)),
   );
   const isChoice = shapes(schema).some((it) => it.enum ?? it.const);
   const usual = key === "base" ? path[0] : sections.find((it) => it === key || it === `${key}s`);
@@ -65,9 +66,9 @@ export function picker(path, schema, value, { section, having }, label) {
   };
   /** @param {Json} item @param {() => unknown} remove @param {HTMLElement} [level] */
   const row = (item, remove, level) => {
-    const name = typeof item === "string" ? nameOf(section, item) : toml(item);
+    const name = typeof item === "object" ? toml(item) : nameOf(section, `${item}`);
     const open = () => editDefinition(section, `${item}`);
-    const shown = typeof item === "string" ? button(name, open, { "aria-label": `Edit ${name}` }) : h("code", {}, name);
+    const shown = typeof item === "object" ? h("code", {}, name) : button(name, open, { "aria-label": `Edit ${name}` });
     return h("li", {}, shown, level, iconButton("close", `Remove ${name}`, remove));
   };
   /** @param {(word: string) => unknown} add @param {HTMLElement[]} rows */

@@ -5,7 +5,7 @@ import { schemaOf, state } from "../state.js";
 
 /** The shapes that a value may have, other than null. @param {Schema | boolean | undefined} schema @returns {Schema[]} */
 export function shapes(schema) {
-  if (typeof schema !== "object") return [];
+  if (typeof schema !== "object") return schema ? [{}] : [];
   if (schema.$ref) return shapes(schemaOf(state.rules)?.$defs?.[schema.$ref.replace("#/$defs/", "")]);
   const options = schema.allOf ?? schema.anyOf ?? schema.oneOf;
   if (options) return options.flatMap(shapes);
