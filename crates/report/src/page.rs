@@ -179,7 +179,7 @@ impl Cell {
     }
 
     /// A value of a definition, for people to read.
-    pub(crate) fn value(value: &Value) -> Self {
+    pub fn value(value: &Value) -> Self {
         let list = |items: Vec<String>| Self::text(items.join(", "));
         match value {
             Value::Null => Self::Empty,

@@ -161,7 +161,7 @@ impl Warmath {
     }
 
     /// A copy that reads other files.
-    pub(crate) fn reading(&self, files: Arc<dyn Files>) -> Self {
+    pub fn reading(&self, files: Arc<dyn Files>) -> Self {
         let (rules, default_game) = (self.rules.clone(), self.default_game.clone());
         Self { rules, files, default_game, recent: Mutex::default() }
     }

@@ -6,7 +6,7 @@ import { choose } from "./choose.js";
 import { renamedFor } from "./document.js";
 import { h } from "./dom.js";
 import { settle } from "./pending.js";
-import { adopt, draft, isDirty, noteSaved, rulesNamed, state, written } from "./state.js";
+import { adopt, draft, isDirty, noteSaved, rulesNamed, show, state, written } from "./state.js";
 import { dialog, form, labelled, problemList, question, toast } from "./widgets.js";
 
 /** @type {Record<string, string>} */
@@ -48,14 +48,31 @@ export async function readFile(name) {
   return { ...opened, saved: opened.text };
 }
 
-/** Opens a file, or says at length why not. @param {string} name */
+/** Opens a file, or says at length why not. A map leads to its overview. @param {string} name */
 export async function openFile(name) {
   try {
-    await adopt(await readFile(name));
+    const work = await readFile(name).catch((error) => onMeleeTables(name, error));
+    if (!work) return;
+    await adopt(work);
+    if (!work.revision && written("map")) show("overview");
   } catch (error) {
     const problems = problemsOf(error);
     dialog(`${name} cannot be opened`, () => problemList(problems));
   }
+}
+
+/** Offers the melee figures for a map whose own data set the game's tables lack. @param {string} map @param {unknown} error */
+async function onMeleeTables(map, error) {
+  if (!(error instanceof Problems && error.problems[0]?.help?.includes('`data_set = "melee"`'))) throw error;
+  const why = `${error.message.replace(/^./, (it) => it.toUpperCase())}. The melee tables can stand in, but the game's own units have other figures there.`;
+  if ((await question("Use the melee figures?", why, ["Cancel", "Use them"])) !== "Use them") return null;
+  const file = `${map.replace(/^.*\//, "").replace(/\.[^.]*$/, "")}.toml`;
+  const edits = Object.entries({ rules: "wc3", map, data_set: "melee" }).map(([key, value]) => ({
+    path: [key],
+    value,
+  }));
+  const { text } = await call("edit", { draft: { file, text: "" }, edits });
+  return { file, text, saved: text, revision: null };
 }
 
 export async function browse() {

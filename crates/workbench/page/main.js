@@ -5,6 +5,7 @@ import { byId, h, render } from "./dom.js";
 import { hostTools } from "./extras.js";
 import { browse, copyLink, followLink, openFile, openStarter, readFile, save } from "./files.js";
 import { drawOdds } from "./odds.js";
+import { drawOverview } from "./overview.js";
 import { commitTyped, isPending } from "./pending.js";
 import { drawReplay } from "./replay/screen.js";
 import { drawSetup } from "./setup/screen.js";
@@ -21,11 +22,19 @@ import {
   state,
   travel,
 } from "./state.js";
-import { drawStudies } from "./studies.js";
+import { hasMap } from "./studies/apply.js";
+import { drawStudies } from "./studies/screen.js";
 import { drawTable, isAtTable, saveAtTable, undoAtTable } from "./table/screen.js";
 import { attempt, button, iconButton, prose } from "./widgets.js";
 
-const VIEWS = { setup: "Set up", odds: "Odds", replay: "Replay", studies: "Studies", table: "Referee" };
+const VIEWS = {
+  overview: "Overview",
+  setup: "Set up",
+  odds: "Odds",
+  replay: "Replay",
+  studies: "Studies",
+  table: "Referee",
+};
 const THEME = "warmath theme";
 /** Here the forms stand beside every screen, so they need no screen of their own. */
 const wide = matchMedia("(min-width: 1000px)");
@@ -60,7 +69,13 @@ function drawHeader() {
       h("span.file", { title: `${state.folder}/${work.file}` }, work.file),
       status && h("span.tag", {}, status),
     ),
-    h("nav", { "aria-label": "Screens" }, Object.entries(VIEWS).map(tab)),
+    h(
+      "nav",
+      { "aria-label": "Screens" },
+      Object.entries(VIEWS)
+        .filter(([name]) => name !== "overview" || hasMap())
+        .map(tab),
+    ),
     h(
       ".tools",
       {},
@@ -95,8 +110,10 @@ function drawNotices() {
 }
 
 function draw() {
+  if (state.view === "overview" && state.outline?.document && !hasMap()) state.view = "setup";
   if (wide.matches && state.view === "setup") state.view = "odds";
-  for (const part of [drawHeader, drawNotices, drawOdds, drawSetup, drawReplay, drawStudies, drawTable]) part();
+  for (const part of [drawHeader, drawNotices, drawOverview, drawOdds, drawSetup, drawReplay, drawStudies, drawTable])
+    part();
 }
 
 /** @param {KeyboardEvent} event */

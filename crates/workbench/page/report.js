@@ -9,6 +9,8 @@ function drawing({ title, svg, is_wide }) {
   const image = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   image.setAttribute("role", "img");
   image.setAttribute("aria-label", title);
+  // Past this it scrolls, so that its text stays legible.
+  image.style.minWidth = `${0.7 * Number(image.getAttribute("width"))}px`;
   return h("figure.card", { class: is_wide && "wide" }, h("h3", {}, title), image);
 }
 
@@ -69,4 +71,13 @@ export function reportBody({ answer, blocks, unsimulated, basis, html }) {
       html && button("JSON", () => download(`${name}.json`, "application/json", JSON.stringify(answer, null, 2))),
     ),
   ];
+}
+
+/** The charts and tables whose titles start with one of these, in that order. @param {Report} report @param {string[]} titles */
+export function reportPart({ blocks }, titles) {
+  const parts = titles.flatMap((title) => {
+    const found = blocks.find((block) => block.kind !== "note" && block.title.startsWith(title));
+    return found?.kind === "chart" ? drawing(found) : found?.kind === "table" ? grid(found) : [];
+  });
+  return h(".cards", {}, parts);
 }

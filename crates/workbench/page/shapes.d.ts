@@ -193,6 +193,17 @@ export type Ask = ({
 /** The side of a unit that another stands on (L29). */
 export type Aspect = "front" | "flank" | "rear";
 
+export type Assignment = {
+  /** As `--set` takes it. A number stands for a roll's added part. */
+  path: string;
+  value: Json;
+};
+
+export type Assignments = {
+  draft: Draft;
+  values: Assignment[];
+};
+
 /** The odds of one attack, as if it were the only one on its target this round. */
 export type AttackOdds = {
   attacker: number;
@@ -348,6 +359,18 @@ export type Calls = {
     input: Save;
     output: Saved;
   };
+  place: {
+    input: Assignments;
+    output: Placed[];
+  };
+  overview: {
+    input: Draft;
+    output: Overview;
+  };
+  write_map: {
+    input: MapCopy;
+    output: Copied;
+  };
   table: {
     input: TableCommand;
     output: TableReply;
@@ -423,6 +446,18 @@ export type Checked = {
 
 /** The unit of a battle's duration. */
 export type Clock = "seconds" | "rounds";
+
+export type Copied = {
+  /** The files that were written. */
+  written: string[];
+  /** How many of the map's fields differ in them. */
+  fields: number;
+};
+
+export type Count = {
+  what: string;
+  count: number;
+};
 
 export type Crossed = {
   sides: string[];
@@ -935,6 +970,12 @@ export type Losses = {
   kills: number;
 };
 
+export type MapCopy = {
+  draft: Draft;
+  /** The new map's name, in the folder. */
+  out: string;
+};
+
 /** A map for drawing. Hexes have a point at the top, and odd rows are shifted half a hex to the right. */
 export type MapView = {
   columns: number;
@@ -1157,6 +1198,15 @@ export type Odds = {
   digest: string;
 };
 
+/** Values that are applied together. */
+export type Offer = {
+  /** As in "Footman gold: 135 → 150". */
+  label: string;
+  values: Assignment[];
+  /** Whether the answer recommends it. The others are there to be tried. */
+  is_advised: boolean;
+};
+
 export type Opened = {
   file: string;
   text: string;
@@ -1206,6 +1256,19 @@ export type Outline = {
   cast: Participants | null;
   problems: PlacedProblem[];
   warnings: PlacedProblem[];
+};
+
+export type Overview = {
+  /** Which map, on which tables. */
+  data: string;
+  /** How many of each kind of thing the map or the scenario makes or changes. */
+  holds: Count[];
+  /** A line for each of those units that has something which is left out. */
+  unsimulated: string[];
+  /** Whether it has towers, and unarmed waves for them. */
+  is_tower_defence: boolean;
+  /** What the scenario changes in the map, as in "Footman hp: 420 → 450". */
+  changes: string[];
 };
 
 export type Pairing = {
@@ -1266,6 +1329,12 @@ export type Place = {
   before: string;
   text: string;
   after: string;
+};
+
+/** An edit of the draft's text. */
+export type Placed = {
+  path: string[];
+  value: Json;
 };
 
 /** One error or warning. */
@@ -1436,6 +1505,8 @@ export type Progress = {
   job: number;
   share: number;
   battles: number;
+  /** A line of first figures, from the studies that have them. Often empty. */
+  so_far: string;
 };
 
 /** What `Live::query` answers in War Law. Each is the `Referee`'s method of that name. */
@@ -1620,6 +1691,8 @@ export type Report = {
   rates: string[];
   /** What `--html` writes. */
   html: string | null;
+  /** The changes to the scenario that it suggests. */
+  offers: Offer[];
 };
 
 /** In JSON: `{ "subject": { "armies": ["12 footmen", "8 grunts"] }, "ask": { "sim": {} } }`. */

@@ -10,7 +10,7 @@ use warmath::Error;
 use warmath::core::Problem;
 
 use crate::job::{Job, Message};
-use crate::{Workbench, draft, folder, study, table};
+use crate::{Workbench, draft, folder, map, offers, study, table};
 
 /// Every call. Both hosts answer from this list, and the page's types are generated from it.
 pub fn calls() -> Vec<Call> {
@@ -24,6 +24,9 @@ pub fn calls() -> Vec<Call> {
         quick("open", draft::open),
         quick("files", folder::list),
         quick("save", folder::save),
+        quick("place", offers::place),
+        quick("overview", map::overview),
+        quick("write_map", map::write_copy),
         quick("table", table::command),
         call("ask", Lane::Long, study::ask),
         call("notable", Lane::Long, study::notable),

@@ -38,7 +38,7 @@ impl Draft {
     }
 
     /// The text as plain data, with its armies as lists.
-    fn document(&self) -> Option<Value> {
+    pub fn document(&self) -> Option<Value> {
         let mut document: Value = toml::from_str(&self.text).ok()?;
         for side in document.get_mut("sides").and_then(Value::as_array_mut).into_iter().flatten() {
             if let Some(Ok(terms)) = side["army"].as_str().map(army::parse) {

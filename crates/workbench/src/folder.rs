@@ -29,6 +29,11 @@ pub trait Store: Files {
     fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
         self.write(&[(path.into(), bytes.into())])
     }
+
+    /// Makes a folder of these files, each named by its path within it.
+    fn add_folder(&self, folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        files.iter().try_for_each(|(path, bytes)| self.replace(&folder.join(path), bytes))
+    }
 }
 
 impl Store for Memory {}
@@ -82,11 +87,15 @@ impl Folder {
         }
     }
 
-    /// Names files in problems as the page does.
+    /// Names files in problems as the page does, and drops the advice that cannot be taken there.
     pub fn shorten(&self, mut problems: Vec<PlacedProblem>) -> Vec<PlacedProblem> {
         let quoted_root = format!("`{}", self.root.join("").display());
         for problem in &mut problems {
             problem.message = problem.message.replace(&quoted_root, "`");
+            problem.help = problem.help.as_ref().map(|help| {
+                help.replace("pass `--data-set melee`", "give the scenario `data_set = \"melee\"`")
+            });
+            problem.help.take_if(|help| is_for_the_command_line(help));
             if let Some(place) = &mut problem.place {
                 place.source = self.name_of(place.source.as_ref());
             }
@@ -129,6 +138,11 @@ impl Folder {
         let bytes = contents(&old.unwrap_or_default());
         self.files.replace(path, &bytes).map(|()| Saved::Written(revision(&bytes)))
     }
+}
+
+/// Whether it names a command or an option. `--game` is one of `warmath serve` too.
+fn is_for_the_command_line(advice: &str) -> bool {
+    advice.contains("`warmath ") || advice.contains("`--") && !advice.contains("`--game")
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -58,6 +58,8 @@ pub struct Progress {
     job: u64,
     share: f64,
     battles: u64,
+    /// A line of first figures, from the studies that have them. Often empty.
+    so_far: String,
 }
 
 impl Progress {
@@ -65,7 +67,7 @@ impl Progress {
     pub const BETWEEN: Duration = Duration::from_millis(120);
 
     pub fn line(job: u64, watch: &Watch) -> String {
-        Message::<()>::Progress(Self { job, share: watch.progress(), battles: watch.played() })
-            .line()
+        let (share, battles, so_far) = (watch.progress(), watch.played(), watch.so_far());
+        Message::<()>::Progress(Self { job, share, battles, so_far }).line()
     }
 }

@@ -10,6 +10,9 @@ mod calls;
 mod draft;
 mod folder;
 mod job;
+mod map;
+mod offers;
+mod recipe;
 mod report;
 #[cfg(feature = "server")]
 mod server;

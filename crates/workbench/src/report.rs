@@ -6,6 +6,9 @@ use warmath::lab::Estimate;
 use warmath::{Answer, Finding};
 use warmath_report::{Block, Cell, Page, Style, Table};
 
+use crate::offers::Offer;
+use crate::recipe::Recipe;
+
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
     /// What `--json` prints.
@@ -19,6 +22,8 @@ pub struct Report {
     rates: Vec<String>,
     /// What `--html` writes.
     html: Option<String>,
+    /// The changes to the scenario that it suggests.
+    offers: Vec<Offer>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -53,12 +58,23 @@ pub enum Detail {
     Verdict,
     Tables,
     Charts,
-    Export,
 }
 
 impl Report {
     pub fn new(answer: Answer, detail: Detail) -> Self {
+        Self::of(Page::of(&answer), answer, detail)
+    }
+
+    /// In full, with a copy to download that says what was asked.
+    pub fn exported(answer: Answer, recipe: &Recipe, offers: Vec<Offer>) -> Self {
         let page = Page::of(&answer);
+        let names = recipe.files.last().map(|(name, _)| name).into_iter().chain([&page.title]);
+        let title = names.cloned().collect::<Vec<_>>().join(": ");
+        let html = Page { title, ..page.clone() }.to_html_with(&recipe.command, &recipe.files);
+        Self { html: Some(html), offers, ..Self::of(page, answer, Detail::Charts) }
+    }
+
+    fn of(page: Page, answer: Answer, detail: Detail) -> Self {
         let block = |block: &Block| match block {
             Block::Table(it) => Some(table(it, false)),
             Block::Details(it) => Some(table(it, true)),
@@ -77,7 +93,8 @@ impl Report {
         Self {
             blocks: blocks.collect(),
             rates: rates.map(|rate| Style::Percent.write_estimate(&rate)).collect(),
-            html: (detail >= Detail::Export).then(|| page.to_html("")),
+            html: None,
+            offers: Vec::new(),
             answer,
             title: page.title,
             verdict: page.verdict,

@@ -13,6 +13,8 @@ use warmath::{Answer, Ask, Error, Finding, Notable, Request, Subject};
 
 use crate::Workbench;
 use crate::job::{Host, Job};
+use crate::offers::offers;
+use crate::recipe::Recipe;
 use crate::report::{Detail, Report};
 
 /// Read only here, so that a slip in it is refused in the library's words.
@@ -37,6 +39,7 @@ pub fn notable(bench: &Workbench, mut search: Search, job: &Job) -> Result<Notab
 
 pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Report, Error> {
     let (Workbench { warmath, folder, .. }, mut request) = (bench, Request::from_json(&request)?);
+    let asked = request.clone();
     folder.anchor(&mut request.subject);
     match &mut request.ask {
         Ask::Diff { after, .. } => folder.anchor(after),
@@ -66,8 +69,12 @@ pub fn ask(bench: &Workbench, Unread(request): Unread, job: &Job) -> Result<Repo
     };
     answer.warnings = folder.shorten(answer.warnings);
     // The page draws a battle from the answer itself.
-    let detail = if let Ask::Fight { .. } = request.ask { Detail::Verdict } else { Detail::Export };
-    Ok(Report::new(answer, detail))
+    if let Ask::Fight { .. } = request.ask {
+        return Ok(Report::new(answer, Detail::Verdict));
+    }
+    let offers = offers(&answer.finding, || warmath.load(&request.subject))?;
+    let game = warmath.default_game().filter(|_| answer.data.contains("game tables"));
+    Ok(Report::exported(answer, &Recipe::of(&asked, game), offers))
 }
 
 /// Plays one scenario's battles in slices, and now and then tells the tally so far.

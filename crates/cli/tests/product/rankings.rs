@@ -111,7 +111,10 @@ fn a_matrix_takes_hero_levels_and_is_no_verdict_on_price() {
             .refusal("matrix footman grunt --hero-level 3")
             .contains("none of the units is a hero")
     );
-    let text = folder.ok("matrix shaman --against grunt --gold 600");
-    assert!(text.contains("Losing most matchups: Shaman") && text.contains("`prices`"), "{text}");
+    let text = folder.ok("matrix sorceress --against grunt --gold 600");
+    assert!(
+        text.contains("Losing most matchups: Sorceress") && text.contains("`prices`"),
+        "{text}"
+    );
     assert!(text.contains("With their research") && !text.contains("too weak"), "{text}");
 }

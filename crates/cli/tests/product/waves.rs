@@ -18,6 +18,7 @@ units.creep = { hp = 1000, speed = 300, collision = 8 }
 [units.plain]
 gold = 10
 speed = 0
+counts_as = ["structure"]
 turn_rate = 0
 footprint = [4, 4]
 weapon = { class = "instant", damage = "1d1+9", cooldown = 1, damage_point = 0, range = 5000 }
@@ -212,7 +213,7 @@ fn warcraft_maul_has_37_waves_and_charges_for_each_upgrade() {
     let [map, game] =
         ["warcraft-maul/map.w3x", "war3-objectdata/reforged-2.0.3-enUS"].map(|it| corpus.join(it));
     let found = Folder::with(&[]).json(&format!(
-        "waves '{}' h042 h047 h048 --game '{}' --data-set melee --count 10 --every 0.5 --room 30 -n 2",
+        "waves '{}' h042 h045 h048 --game '{}' --data-set melee --count 10 --every 0.5 --room 30 -n 2",
         map.display(),
         game.display()
     ));
@@ -221,6 +222,6 @@ fn warcraft_maul_has_37_waves_and_charges_for_each_upgrade() {
     let tower = |id| find(&found["towers"], "id", id);
     // A Tower for 5 becomes a Cannon Tower for 5 more, and a Frost Tower for 10 more.
     assert_eq!(tower("h048")["price"], 20.0);
-    assert!(number(&tower("h048")["support"]["mean"]) > 0.05);
+    assert!(number(&tower("h045")["support"]["mean"]) > 0.05, "the Venom Tower's poison slows");
     assert_eq!(tower("h042")["support"]["mean"], 0.0);
 }

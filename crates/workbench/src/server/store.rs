@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use warmath::core::Problem;
-use warmath::files::Confined;
+use warmath::files::{Confined, Disk, Files};
 use warmath::write_atomically;
 
 use crate::Store;
@@ -20,5 +20,9 @@ impl Store for Confined {
 
     fn replace(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
         write_atomically(path, bytes)
+    }
+
+    fn add_folder(&self, folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Problem> {
+        Disk.write_folder(folder, files)
     }
 }
