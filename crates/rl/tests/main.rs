@@ -268,7 +268,7 @@ fn a_row_tells_the_kind_its_damage_and_its_armor() {
     let figures = |row| ["damage", "armor", "range"].map(|name| feature(row, name));
     let [own, enemy] = [0, 1].map(|row| run.last.observations[row]);
     assert_eq!(figures(own), [0.125, 0.2, 90.0 * 1e-3]);
-    assert_eq!(figures(enemy), [0.25, 0.0, 550.0 * 1e-3]);
+    assert_eq!(figures(enemy), [0.25, 0.0, 450.0 * 1e-3]);
     assert_eq!(run.batch.kinds()[feature(enemy, "kind") as usize - 1], "Troll Headhunter");
 }
 
