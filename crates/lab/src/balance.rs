@@ -173,10 +173,17 @@ fn as_toml(changes: &[Change]) -> String {
         true => key.clone(),
         false => serde_json::json!(key).to_string(),
     };
+    let plain =
+        |value: &serde_json::Value| value.as_f64().map_or(value.clone(), crate::knob::number_value);
     let line = |change: &Change| {
         let keys: Vec<_> = warmath_core::Path::parse(&change.path).0.iter().map(key).collect();
         let label = change.label.replace(char::is_control, " ");
-        format!("{} = {}  # {label} was {}\n", keys.join("."), change.after, change.before)
+        format!(
+            "{} = {}  # {label} was {}\n",
+            keys.join("."),
+            plain(&change.after),
+            plain(&change.before)
+        )
     };
     changes.iter().map(line).collect()
 }

@@ -166,7 +166,7 @@ fn better_items_upgrades_and_levels_are_worth_more() {
 fn the_answer_is_the_same_on_any_threads_and_when_resumed() {
     let folder = folder();
     let run =
-        |options: &str| folder.ok(&format!("prices footman grunt priest -n 20 --json {options}"));
+        |options: &str| folder.ok(&format!("prices footman grunt archer -n 20 --json {options}"));
     let first = run("--threads 1 --resume prices.study");
     assert_eq!([run("--threads 3"), run("--resume prices.study")], [first.clone(), first]);
 }

@@ -1,8 +1,9 @@
 //! Each ware's worth, from rounds of random fights that close in on it.
 //!
 //! An army's strength is taken to be the sum of its units', so a healer is credited with all that its army gains by
-//! it. Each round buys its armies by the strengths found so far, so
-//! that its fights are close whatever the prices, and fields most the wares that are least surely known.
+//! it. Each round buys its armies by the strengths found so far, so that its fights are close whatever the prices.
+
+use std::rc::Rc;
 
 use warmath_core::Problems;
 
@@ -17,6 +18,9 @@ use crate::{Estimate, Lab};
 
 /// The battles of the first round, for each ware.
 const FIRST_ROUND: usize = 20;
+/// A fight is dropped once its armies turn out to have been this much less even than was meant. A rout says little
+/// of how much stronger the winner was, and would hold a worth near its first guess.
+const STALE: f64 = 0.1;
 /// The fewest wares that are compared only with each other.
 const SMALLEST_TIER: usize = 4;
 
@@ -28,9 +32,21 @@ pub(super) struct Appraisal {
     pub tiers: Vec<Tier>,
     /// How fast the lead grows with strength: its `atanh` for a whole budget more.
     steepness: f64,
-    fights: Vec<([Army; 2], f64)>,
+    fights: Vec<Fought>,
     /// The fit's mean lead for each of the fights.
     expected: Vec<f64>,
+}
+
+struct Fought {
+    pair: [Army; 2],
+    lead: f64,
+    /// The strengths that its armies were bought by.
+    guesses: Rc<[f64]>,
+}
+
+/// The logarithm of how many times stronger the first army is.
+fn odds([a, b]: &[Army; 2], strengths: &[f64]) -> f64 {
+    libm::log(strength(a, strengths) / strength(b, strengths))
 }
 
 impl Appraisal {
@@ -51,35 +67,40 @@ impl Appraisal {
         let usual = median(guesses.iter().copied()).unwrap_or(1.0);
         let strengths = guesses.iter().map(|it| it.clamp(usual / 10.0, usual * 10.0)).collect();
         let mut it = Self { strengths, worths, tiers, steepness: 3.0, fights: played, expected };
-        let (mut shortfalls, mut needed) = (vec![1.0; wares], most);
+        let (mut fielded, mut played, mut needed) = (vec![1.0; wares], 0, most);
         loop {
-            let played = it.fights.len();
-            let more = (needed.saturating_sub(played) / 2).clamp(played / 8, played);
+            let more = (needed.saturating_sub(played) / 2).clamp(played / 8, played / 2);
             let more = more.max(FIRST_ROUND * wares).min(most - played);
             let mut drawing =
                 Drawing { market, strengths: &it.strengths, dice: fights.dice(), counts: COUNTS };
-            let need = |ware: usize| f64::powi(shortfalls[ware], 8).clamp(0.05, 20.0);
-            let pairs: Vec<_> = (0..more).map(|_| drawing.pair(need)).collect();
+            let pairs: Vec<_> = (0..more).map(|_| drawing.pair(&mut fielded)).collect();
             let (first, done) = (fights.fresh(more), (played + more) as f64 / needed as f64);
             let sides = pairs.iter().enumerate().map(|(at, pair)| {
                 (pair.each_ref().map(|army| market.force(army)), first + at as u64)
             });
             let scores = fights.play(&market.model, done.min(1.0), sides)?;
-            it.fights.extend(pairs.into_iter().zip(scores.iter().map(|score| score.lead)));
-            if it.fights.len() < (FIRST_ROUND * wares).min(most) {
-                return Err(Lab::stopped_early().into());
+            if scores.len() < more {
+                return if played > 0 { Ok(it) } else { Err(Lab::stopped_early().into()) };
+            }
+            played += more;
+            let guesses: Rc<[f64]> = it.strengths.as_slice().into();
+            it.fights.retain(|old| {
+                (odds(&old.pair, &guesses) - odds(&old.pair, &old.guesses)).abs() <= STALE
+            });
+            for (pair, score) in pairs.into_iter().zip(scores) {
+                it.fights.push(Fought { pair, lead: score.lead, guesses: guesses.clone() });
             }
             it.refit(market);
 
             let worst = it.errors(market).fold(0.0, f64::max);
             fights.lab.watch.tell(it.headline(market, worst));
-            let is_known = goal.battles.is_none() && worst <= error;
-            if is_known || it.fights.len() >= most || fights.is_stopped() {
+            let is_known =
+                goal.battles.is_none() && worst <= error && played >= 3 * FIRST_ROUND * wares;
+            if is_known || played >= most {
                 return Ok(it);
             }
-            shortfalls = it.errors(market).map(|it| it / (0.7 * worst).max(error)).collect();
             if goal.battles.is_none() {
-                needed = ((it.fights.len() as f64 * (worst / error).powi(2)) as usize).min(most);
+                needed = ((played as f64 * (worst / error).powi(2)) as usize).min(most);
             }
         }
     }
@@ -92,7 +113,7 @@ impl Appraisal {
 
     pub fn counters(&self, market: &Market) -> Counters {
         let fights = self.fights.iter().zip(&self.expected);
-        let fights = fights.map(|((pair, lead), &expected)| (pair, *lead, expected));
+        let fights = fights.map(|(it, &expected)| (&it.pair, it.lead, expected));
         Counters::of(fights, market, &self.strengths, self.steepness)
     }
 
@@ -122,8 +143,22 @@ impl Appraisal {
         Row { terms: terms.collect(), lead }
     }
 
+    /// A 95% interval's reach, from the fit's standard `error` in gold and two doubts that the fit cannot see. It is
+    /// surest near its guesses, so a strength that has left them may have as far again to go. And it has one
+    /// steepness for all, where the fights of a ware with strong counters turn less on strength.
+    fn reach(&self, ware: usize, error: f64, fights: &[usize]) -> f64 {
+        let (mut moved, mut seen, mut expected) = (0.0, 0.0, f64::MIN_POSITIVE);
+        for &at in fights {
+            let fight = &self.fights[at];
+            moved += (self.strengths[ware] - fight.guesses[ware]) / fights.len() as f64;
+            seen += self.expected[at] * fight.lead;
+            expected += self.expected[at].powi(2);
+        }
+        libm::hypot(Z95 * error, moved) / (seen / expected).clamp(0.5, 1.0)
+    }
+
     fn refit(&mut self, market: &Market) {
-        let rows: Vec<_> = self.fights.iter().map(|(pair, lead)| self.row(pair, *lead)).collect();
+        let rows: Vec<_> = self.fights.iter().map(|it| self.row(&it.pair, it.lead)).collect();
         let (prices, prior) = (market.prices(), Prior { value: self.steepness, weight: 0.02 });
         let fit = Fit::of(&rows, &vec![prior; prices.len()]);
         self.expected = rows.iter().map(|row| fit.expected(row)).collect();
@@ -133,6 +168,20 @@ impl Appraisal {
         let plain: Sum =
             all.iter().map(|&ware| (ware, self.strengths[ware] / prices[ware])).collect();
         let mut values = plain.clone();
+        self.steepness = fit.value(&middle_half(&fit, &plain, &all)).max(0.3);
+        let usual = median(prices.iter().copied()).unwrap_or(1.0);
+        for (ware, strength) in self.strengths.iter_mut().enumerate() {
+            let found = fit.value(&[plain[ware]]) / self.steepness * prices[ware];
+            // One round's luck must not send the next round's armies far astray.
+            *strength =
+                found.clamp(*strength / 3.0, *strength * 3.0).max(prices[ware].min(usual) / 8.0);
+        }
+
+        let mut fights_of = vec![Vec::new(); all.len()];
+        for (at, fight) in self.fights.iter().enumerate() {
+            fight.pair.iter().flatten().for_each(|&(ware, _)| fights_of[ware].push(at));
+        }
+
         let groups = tier_groups(market);
         let middle = |values: &Sum, wares: &[usize]| middle_half(&fit, values, wares);
         let first = fit.value(&middle(&values, &groups[0].1));
@@ -155,19 +204,11 @@ impl Appraisal {
             let middle = middle(&values, &wares);
             for ware in wares {
                 let (value, error) = fit.ratio(&[values[ware]], &middle);
+                let reach = self.reach(ware, error * prices[ware], &fights_of[ware]);
                 let of_food = prices[ware] - market.wares[ware].price;
                 let worth = value * prices[ware] - of_food;
-                self.worths[ware] = Estimate::around(worth, Z95 * error * prices[ware]);
+                self.worths[ware] = Estimate::around(worth, reach);
             }
-        }
-
-        self.steepness = fit.value(&middle(&plain, &all)).max(0.3);
-        let usual = median(prices.iter().copied()).unwrap_or(1.0);
-        for (ware, strength) in self.strengths.iter_mut().enumerate() {
-            let found = fit.value(&[plain[ware]]) / self.steepness * prices[ware];
-            // One round's luck must not send the next round's armies far astray.
-            *strength =
-                found.clamp(*strength / 3.0, *strength * 3.0).max(prices[ware].min(usual) / 8.0);
         }
     }
 }

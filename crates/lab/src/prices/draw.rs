@@ -37,10 +37,13 @@ pub(super) fn strength(army: &Army, strengths: &[f64]) -> f64 {
 }
 
 impl Drawing<'_> {
-    /// Two armies, each built round a ware that is chosen by `need`.
-    pub fn pair(&mut self, need: impl Fn(usize) -> f64) -> [Army; 2] {
+    /// Two armies, each built round a ware that has been `fielded` less often than the rest. That must not follow
+    /// from any result, since what a ware is worth depends on whom it meets.
+    pub fn pair(&mut self, fielded: &mut [f64]) -> [Army; 2] {
+        let mean = fielded.iter().sum::<f64>() / fielded.len() as f64;
+        let need = |ware: usize| (mean / fielded[ware]).powi(8).clamp(0.2, 5.0);
         let all: Vec<_> = (0..self.strengths.len()).collect();
-        let first = weighted(&mut self.dice, &all, &need);
+        let first = weighted(&mut self.dice, &all, need);
         let (mut budget, mut enemies) = (0.0, Vec::new());
         let is_wide = self.dice.chance(0.05);
         for counts in [COUNTS, WIDE_COUNTS].into_iter().skip(is_wide.into()) {
@@ -68,6 +71,7 @@ impl Drawing<'_> {
                 break;
             }
         }
+        pair.iter().flatten().for_each(|&(ware, _)| fielded[ware] += 1.0);
         pair
     }
 
