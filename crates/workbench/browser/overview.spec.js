@@ -49,10 +49,11 @@ test("a tower defence opens on its waves, and a fix goes into a copy of the map"
     h003: creep("Ogre", "(Wave 3)", 400),
     h004: creep("Wolf", "(Wave 2)", 90),
   });
-  await expect(page.getByLabel("What it holds").getByRole("listitem")).toHaveText(["4units", "1towers", "3waves"]);
+  await expect(page.getByLabel("What it holds").getByRole("listitem")).toHaveText(["4units", "1tower", "3waves"]);
   await expect(page.getByLabel("Not simulated")).toContainText(/Arrow: .*Aodd/);
   const verdict = await page.getByLabel("Waves result").innerText();
   expect(bench.run("waves", "mine.w3x", ...ON_MELEE)).toContain(verdict);
+  await expect(page.getByLabel("The waves")).toContainText("20 are assumed");
   await expect(page.getByRole("img", { name: "The gold that holds each wave" })).toBeVisible();
 
   await bench.press("Full report and options");

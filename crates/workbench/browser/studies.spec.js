@@ -141,7 +141,7 @@ test("sweep, solve, weights and diff give the command line's findings", async ({
   await expect(page.getByLabel("To", { exact: true }).first()).toHaveValue("630");
   await study(bench, "sweep", ["--vary=units.hfoo.hp=210..630"]);
   await expect(page.locator("#studies figure svg polyline").first()).toBeAttached();
-  await page.getByLabel("Point", { exact: true }).selectOption({ index: 0 });
+  await page.getByRole("combobox", { name: "Point", exact: true }).selectOption({ index: 0 });
   await bench.press("Apply");
   await bench.expectText(/hp = 210/);
   await bench.press("Undo the last edit");
@@ -176,7 +176,7 @@ test("a long study shows progress and can be stopped, and a bad one says why", a
   await page.getByRole("textbox", { name: "Units" }).fill("footmn, grunt");
   await bench.press("Run the matrix");
   await expect(page.locator("#studies").getByRole("alert")).toContainText(/footman/i);
-  for (const units of ["zzzzzz", "gold=0..1"]) {
+  for (const units of ["zzzzzz", "gold=99999"]) {
     await page.getByRole("textbox", { name: "Units" }).fill(units);
     await bench.press("Run the matrix");
     await expect(page.locator("#studies").getByRole("alert")).toContainText(units < "z" ? "no two units" : units);

@@ -93,7 +93,7 @@ function update(old, fresh) {
     const value = fresh.getAttribute(name);
     // The user opens and closes a fold, unless it is marked as drawn from the page's state.
     if ((name === "open" && !fresh.hasAttribute("data-lazy")) || value === old.getAttribute(name)) continue;
-    if (name === "style" && old instanceof HTMLElement) old.style.cssText = value ?? "";
+    if (name === "style" && (old instanceof HTMLElement || old instanceof SVGElement)) old.style.cssText = value ?? "";
     else if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }

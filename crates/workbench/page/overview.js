@@ -11,10 +11,10 @@ import { desk, studyOf } from "./studies/desk.js";
 import { finding, progress, run } from "./studies/screen.js";
 import { attempt, button, figure, fold, problemList } from "./widgets.js";
 
-/** Each study's heading, and the starts of the titles of the charts and tables that it shows here. */
+/** Each study's heading, and the first words of the charts, tables and notes that it shows here. */
 const PARTS = {
   prices: { title: "Prices against worth", shown: ["Worth", "Best armies", "Factions"] },
-  waves: { title: "The waves", shown: ["The gold that holds", "Waves", "Towers that stand out"] },
+  waves: { title: "The waves", shown: ["The gold that holds", "Waves", "Creeps walk", "Towers that stand out"] },
 };
 
 /** @type {Task<Overview>} */
@@ -66,10 +66,13 @@ const list = (lines) =>
     lines.map((line) => h("li", {}, line)),
   );
 
+/** @param {string} plural */
+const singular = (plural) => plural.replace(/ies$/, "y").replace(/(?<=o)es$|s$/, "");
+
 /** @param {Overview} overview */
 function contents({ data, holds, unsimulated, changes }) {
   const count = (/** @type {Overview["holds"][number]} */ it) =>
-    h("li", {}, h("strong", {}, figure(it.count)), h("span", {}, it.what));
+    h("li", {}, h("strong", {}, figure(it.count)), h("span", {}, it.count === 1 ? singular(it.what) : it.what));
   const [first, rest] = [unsimulated.slice(0, 5), unsimulated.slice(5)];
   return [
     h(

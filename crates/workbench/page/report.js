@@ -73,11 +73,13 @@ export function reportBody({ answer, blocks, unsimulated, basis, html }) {
   ];
 }
 
-/** The charts and tables whose titles start with one of these, in that order. @param {Report} report @param {string[]} titles */
-export function reportPart({ blocks }, titles) {
-  const parts = titles.flatMap((title) => {
-    const found = blocks.find((block) => block.kind !== "note" && block.title.startsWith(title));
-    return found?.kind === "chart" ? drawing(found) : found?.kind === "table" ? grid(found) : [];
+/** The charts, tables and notes that start with these words, in that order. @param {Report} report @param {string[]} starts */
+export function reportPart({ blocks }, starts) {
+  const parts = starts.flatMap((start) => {
+    const found = blocks.find((block) => (block.kind === "note" ? block.text : block.title).startsWith(start));
+    if (!found) return [];
+    if (found.kind === "note") return h("p.notes", {}, found.text);
+    return found.kind === "chart" ? drawing(found) : grid(found);
   });
   return h(".cards", {}, parts);
 }

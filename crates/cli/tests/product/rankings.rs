@@ -111,10 +111,7 @@ fn a_matrix_takes_hero_levels_and_is_no_verdict_on_price() {
             .refusal("matrix footman grunt --hero-level 3")
             .contains("none of the units is a hero")
     );
-    let text = folder.ok("matrix sorceress --against grunt --gold 600");
-    assert!(
-        text.contains("Losing most matchups: Sorceress") && text.contains("`prices`"),
-        "{text}"
-    );
+    let text = folder.ok("matrix peasant shaman --against grunt --gold 600 --error 10");
+    assert!(text.contains("Losing most matchups: Peasant") && text.contains("`prices`"), "{text}");
     assert!(text.contains("With their research") && !text.contains("too weak"), "{text}");
 }
