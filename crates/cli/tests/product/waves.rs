@@ -222,6 +222,8 @@ fn warcraft_maul_has_37_waves_and_charges_for_each_upgrade() {
     let tower = |id| find(&found["towers"], "id", id);
     // A Tower for 5 becomes a Cannon Tower for 5 more, and a Frost Tower for 10 more.
     assert_eq!(tower("h048")["price"], 20.0);
+    let on_its_own_set = format!("units '{}' h048 --game '{}'", map.display(), game.display());
+    assert_eq!(Folder::with(&[]).json(&on_its_own_set)[0]["traits"]["price"]["gold"], 20.0);
     assert!(number(&tower("h045")["support"]["mean"]) > 0.05, "the Venom Tower's poison slows");
     assert_eq!(tower("h042")["support"]["mean"], 0.0);
 }

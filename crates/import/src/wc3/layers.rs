@@ -50,7 +50,7 @@ pub struct Layers {
     /// `None` if the tables are a map's own.
     pub data_set: Option<DataSet>,
     pub has_map: bool,
-    /// The map uses the custom data set, and the melee one was asked for.
+    /// The map uses the custom data set, but is read on the melee or the base tables.
     lacks_own_data_set: bool,
     pub warnings: Vec<Problem>,
 }
@@ -231,7 +231,8 @@ impl Layers {
                      `--data-set melee` to use the melee figures, which differ",
                 ));
         }
-        self.lacks_own_data_set = is_custom_map && data_set == DataSet::Melee;
+        self.lacks_own_data_set =
+            is_custom_map && (data_set == DataSet::Melee || self.overlay.is_none());
         (stack.overlay, self.data_set) = (self.overlay.clone(), Some(data_set));
         Ok(())
     }
