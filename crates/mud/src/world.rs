@@ -65,6 +65,9 @@ pub struct State {
     safe_room: Option<RoomId>,
     /// Counts bodies and corpses, to name them.
     made: u64,
+    /// Counts deaths and exits from rooms, which alone make an enemy invalid.
+    #[serde(skip)]
+    departures: u64,
     #[serde(skip)]
     level_costs: LevelCosts,
     /// It is a battle whose state nobody sees, so work that cannot change the outcome is left undone.
@@ -237,6 +240,7 @@ impl<S: Sink> World<S> {
             rooms: Vec::new(),
             safe_room: None,
             made: 0,
+            departures: 0,
             level_costs: LevelCosts::default(),
             is_outcome_only: false,
         };

@@ -25,6 +25,9 @@ pub struct Threats {
     positions: Vec<u32>,
     #[serde(skip)]
     indexed: usize,
+    /// For a long table: where the highest threat is, if that is known.
+    #[serde(skip)]
+    top: Option<usize>,
 }
 
 impl Threats {
@@ -48,6 +51,23 @@ impl Threats {
         self.foes.iter().reduce(|best, foe| if foe.threat > best.threat { foe } else { best })
     }
 
+    /// The same, for a table that may be long and asked again.
+    #[inline(always)]
+    pub(crate) fn find_highest(&mut self) -> Option<&Enemy> {
+        if self.foes.len() <= SHORT {
+            return self.highest();
+        }
+        if self.top.is_none() {
+            self.top = (0..self.foes.len()).reduce(|best, other| self.higher(best, other));
+        }
+        self.foes.get(self.top?)
+    }
+
+    fn higher(&self, first: usize, second: usize) -> usize {
+        let (early, late) = (first.min(second), first.max(second));
+        if self.foes[late].threat > self.foes[early].threat { late } else { early }
+    }
+
     /// Ties go to the earliest entry.
     pub fn lowest(&self) -> Option<&Enemy> {
         self.foes.iter().reduce(|best, foe| if foe.threat < best.threat { foe } else { best })
@@ -58,33 +78,34 @@ impl Threats {
         self.foes.iter().any(|foe| foe.body == body)
     }
 
-    /// The entry for a fighter's present life.
+    /// Where the entry for a fighter's present life is.
     #[inline(always)]
-    fn entry(&mut self, foe: &Enemy) -> Option<&mut Enemy> {
+    fn position(&mut self, foe: &Enemy) -> Option<usize> {
         if self.foes.len() > SHORT {
             return self.look_up(foe);
         }
-        self.foes.iter_mut().find(|entry| entry.body == foe.body)
+        self.foes.iter().position(|entry| entry.body == foe.body)
     }
 
     #[cold]
-    fn look_up(&mut self, foe: &Enemy) -> Option<&mut Enemy> {
+    fn look_up(&mut self, foe: &Enemy) -> Option<usize> {
         for (position, entry) in self.foes.iter().enumerate().skip(self.indexed) {
             let slot = entry.id.slot as usize;
             self.positions.resize(self.positions.len().max(slot + 1), 0);
             self.positions[slot] = position as u32;
         }
         self.indexed = self.foes.len();
-        let position = *self.positions.get(foe.id.slot as usize)?;
-        self.foes.get_mut(position as usize).filter(|entry| entry.body == foe.body)
+        let position = *self.positions.get(foe.id.slot as usize)? as usize;
+        (self.foes.get(position)?.body == foe.body).then_some(position)
     }
 
     /// False if it is there already.
     #[inline]
     pub(crate) fn enter(&mut self, foe: Enemy) -> bool {
-        let is_new = self.entry(&foe).is_none();
+        let is_new = self.position(&foe).is_none();
         if is_new {
             self.foes.push(foe);
+            self.top = None;
         }
         is_new
     }
@@ -92,9 +113,12 @@ impl Threats {
     /// The entry's new threat, or `None` if there is no entry.
     #[inline(always)]
     pub(crate) fn raise(&mut self, foe: &Enemy, amount: f64) -> Option<f64> {
-        let entry = self.entry(foe)?;
-        entry.threat += amount;
-        Some(entry.threat)
+        let position = self.position(foe)?;
+        self.foes[position].threat += amount;
+        if let Some(top) = self.top {
+            self.top = (amount >= 0.0).then(|| self.higher(top, position));
+        }
+        Some(self.foes[position].threat)
     }
 
     /// Adds to the entry, which starts at 0 if it is new, and returns its threat.
@@ -102,6 +126,7 @@ impl Threats {
     pub(crate) fn credit(&mut self, foe: Enemy, amount: f64) -> f64 {
         self.raise(&foe, amount).unwrap_or_else(|| {
             self.foes.push(Enemy { threat: amount, ..foe });
+            self.top = None;
             amount
         })
     }
@@ -109,14 +134,14 @@ impl Threats {
     #[inline]
     pub(crate) fn retain(&mut self, stays: impl FnMut(&Enemy) -> bool) {
         self.foes.retain(stays);
-        self.indexed = 0;
+        (self.indexed, self.top) = (0, None);
     }
 
     /// A copy that takes over the memory of `old`.
     #[inline(always)]
     pub(super) fn clone_reusing(&self, old: &mut Self) -> Self {
         let positions = std::mem::take(&mut old.positions);
-        Self { foes: clone_reusing(&self.foes, &mut old.foes), positions, indexed: 0 }
+        Self { foes: clone_reusing(&self.foes, &mut old.foes), positions, indexed: 0, top: None }
     }
 }
 
@@ -138,6 +163,11 @@ mod tests {
             let (id, body) = (FighterId { slot, generation: *life }, (*life * 60 + slot).into());
             let is_held = table.holds(body);
             assert_eq!(table.enter(Enemy { id, body, threat: 1.0 }), !is_held);
+            for _ in 0..3 {
+                let foe = table.foes[dice.roll(table.foes.len() as u32) as usize - 1];
+                table.raise(&foe, f64::from(dice.roll(9)) - 2.0);
+                assert_eq!(table.find_highest().copied(), table.highest().copied());
+            }
             longest = longest.max(table.foes.len());
             if dice.chance(0.02) {
                 table.retain(|_| dice.chance(0.6));

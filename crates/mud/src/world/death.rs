@@ -27,6 +27,7 @@ impl<S: Sink> World<S> {
     /// M81.
     #[cold]
     pub(super) fn die(&mut self, id: FighterId) {
+        self.state.departures += 1;
         let fighter = &mut self.state[id];
         (fighter.life, fighter.body, fighter.wind_up) = (Life::Dead, 0, None);
         fighter.lingering.clear();

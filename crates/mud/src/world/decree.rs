@@ -11,7 +11,7 @@ use crate::{Event, Sink, Vital};
 impl<S: Sink> World<S> {
     /// Adds to a vital, up to its base maximum. HP stops at 0 (M12).
     pub fn adjust_vital(&mut self, id: FighterId, vital: Vital, amount: f64) {
-        self.adjust(id, vital, amount);
+        self.adjust(self[id].id, vital, amount);
         self.die_if_due(id);
     }
 

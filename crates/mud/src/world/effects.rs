@@ -41,7 +41,7 @@ impl<S: Sink> World<S> {
         event: impl FnOnce(bool) -> Event,
     ) {
         if let Some(route) = effect.route
-            && !self.hit_roll(user, target, route)
+            && !self.roll_to_hit(user, target, route)
         {
             self.use_skill(target, route.avoidance);
             return self.emit(event(false));
@@ -65,6 +65,7 @@ impl<S: Sink> World<S> {
     }
 
     /// Gives an effect's healing and its boons.
+    #[inline(always)]
     pub(super) fn benefit(&mut self, user: FighterId, target: FighterId, effect: &Effect) {
         if effect.heal > 0.0 {
             self.adjust(target, Vital::Hp, effect.heal);
@@ -112,7 +113,7 @@ impl<S: Sink> World<S> {
 
     /// Begins the first of its kind's abilities that it can use and has occasion for (M127).
     pub(super) fn use_first_ability(&mut self, id: FighterId) {
-        let known = self.book[self[id].kind].abilities.iter().copied();
+        let known = self.book[self.at(id).kind].abilities.iter().copied();
         let mut ready = known.filter(|&ability| self.can_use(id, ability).is_ok());
         if let Some((ability, target)) = ready.find_map(|it| Some((it, self.occasion_for(id, it)?)))
         {

@@ -60,10 +60,16 @@ pub fn hit_chance(
         + term(ledger, || "defender out of stamina".into(), spent);
     if settings.is_later() {
         ledger.note(|| "= sum, before the curve from 5 to 95".into(), chance);
-        chance = 50.0 + 45.0 * (2.0 / (1.0 + libm::exp(-0.03 * (chance - 50.0))) - 1.0);
+        chance = sigmoid(chance);
     }
     ledger.note(|| "= hit chance, percent".into(), chance);
     chance
+}
+
+/// M116. Out of line, the call does not slow the earlier revision.
+#[cold]
+fn sigmoid(sum: f64) -> f64 {
+    50.0 + 45.0 * (2.0 / (1.0 + libm::exp(-0.03 * (sum - 50.0))) - 1.0)
 }
 
 /// The damage of a strike before it is received (M50, M51, M117).
@@ -97,7 +103,7 @@ pub(super) fn damage_sum(
     let health = if settings.flat_damage { 100.0 } else { defender.maximum(Vital::Hp) };
     let (most, rolled) = (settings.base_damage, settings.base_damage * settings.damage_variance);
     let least = 100.0 * most - rolled;
-    let base = least / 1e4 * health + force.real(rolled / 1e4 * health);
+    let base = least * 1e-4 * health + force.real(rolled * 1e-4 * health);
     let spent = if defender.vital(Vital::Mp) < 0.0 { 4.0 } else { 0.0 };
     let figure =
         if settings.weapon_damage { attacker.base_figure(book, attack, flourish) } else { 0.0 };

@@ -114,6 +114,7 @@ impl State {
 
     pub(super) fn leave_room(&mut self, id: FighterId) {
         let (room, is_player) = (self[id].room, self[id].is_player);
+        self.departures += 1;
         let room = self.room_mut(room);
         room.players -= u32::from(is_player);
         id.strike_from(&mut room.occupants);

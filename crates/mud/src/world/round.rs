@@ -29,6 +29,7 @@ impl<S: Sink> World<S> {
         if !fighter.enemies.enter(foe) {
             return false;
         }
+        fighter.cleaned_at = None;
         if is_remembered {
             fighter.seen.enter(foe);
             if !fighter.is_player && !fighter.memory.contains(&name) {
@@ -63,6 +64,10 @@ impl<S: Sink> World<S> {
     /// Drops enemies that are dead or elsewhere (M37).
     #[inline(always)]
     pub(super) fn clean_up(&mut self, id: FighterId) {
+        let now = Some(self.departures);
+        if std::mem::replace(&mut self.state.at_mut(id).cleaned_at, now) == now {
+            return;
+        }
         let fighter = self.at(id);
         if !fighter.enemies.iter().all(|foe| self.is_valid(foe, fighter.room)) {
             self.drop_lost_enemies(id);
@@ -110,7 +115,9 @@ impl<S: Sink> World<S> {
             return self.stop_all_attacks(id);
         }
         self.clean_up(id);
-        let Some(target) = self.at(id).enemies.highest().map(|foe| foe.id) else { return };
+        let Some(target) = self.state.at_mut(id).enemies.find_highest().map(|foe| foe.id) else {
+            return;
+        };
         if self.at(id).flee_below > 0.0 && self.tries_to_flee(id) {
             self.plan_next_round(id);
             return self.die_if_due(id);
@@ -169,7 +176,7 @@ impl<S: Sink> World<S> {
             self.emit(Event::Exhausted { fighter: attacker });
             return false;
         }
-        if self.hit_roll(attacker, defender, HitFigures::melee(attack.skill)) {
+        if self.roll_to_hit(attacker, defender, HitFigures::melee(attack.skill)) {
             self.land(attacker, defender, attack);
         } else {
             self.use_skill(defender, SkillId::DODGE);
@@ -179,17 +186,32 @@ impl<S: Sink> World<S> {
     }
 
     /// M48.
-    #[inline(always)]
     pub fn hit_roll(
         &mut self,
         attacker: FighterId,
         defender: FighterId,
         route: HitFigures,
     ) -> bool {
+        self.roll_to_hit(self[attacker].id, self[defender].id, route)
+    }
+
+    /// The same, for ids that have just been checked.
+    #[inline(always)]
+    pub(super) fn roll_to_hit(
+        &mut self,
+        attacker: FighterId,
+        defender: FighterId,
+        route: HitFigures,
+    ) -> bool {
         let (state, ledger) = (&mut self.state, &mut notes(&mut self.sink));
-        let chance =
-            formulas::hit_chance(&state.book, &state[attacker], &state[defender], route, ledger);
-        let roll = state[attacker].luck.aim.percent();
+        let chance = formulas::hit_chance(
+            &state.book,
+            state.at(attacker),
+            state.at(defender),
+            route,
+            ledger,
+        );
+        let roll = state.at_mut(attacker).luck.aim.percent();
         ledger.note(|| "roll, hits if below that".into(), roll);
         self.use_skill(defender, route.avoidance);
         roll < chance
@@ -250,6 +272,7 @@ impl<S: Sink> World<S> {
         amount: f64,
         kind: Word,
     ) -> f64 {
+        let (source, victim) = (self[source].id, self[victim].id);
         let taken = if amount >= 0.0 { self.hurt(source, victim, amount, kind) } else { 0.0 };
         self.die_if_due(victim);
         taken
@@ -264,12 +287,17 @@ impl<S: Sink> World<S> {
         kind: Word,
     ) -> f64 {
         let (state, ledger) = (&self.state, &mut notes(&mut self.sink));
-        let before = state[victim].vital(Vital::Hp);
+        let before = state.at(victim).vital(Vital::Hp);
         if before <= 0.0 {
             return 0.0;
         }
-        let taken =
-            formulas::taken(&state.book, (&state[source], &state[victim]), amount, kind, ledger);
+        let taken = formulas::taken(
+            &state.book,
+            (state.at(source), state.at(victim)),
+            amount,
+            kind,
+            ledger,
+        );
         let fighter = self.state.at_mut(victim);
         fighter.adjust(Vital::Hp, -taken);
         fighter.last_damaged_by = Some(source);
@@ -284,7 +312,7 @@ impl<S: Sink> World<S> {
 
     #[inline(always)]
     pub(super) fn adjust(&mut self, id: FighterId, vital: Vital, amount: f64) {
-        self.state[id].adjust(vital, amount);
+        self.state.at_mut(id).adjust(vital, amount);
         self.emit(Event::VitalChanged { fighter: id, vital });
     }
 
