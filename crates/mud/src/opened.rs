@@ -133,7 +133,15 @@ impl Contents for Opened {
     }
 
     fn advice(&self) -> Vec<Problem> {
-        self.catalog.units.iter().flat_map(|unit| self.catalog.advice(unit)).collect()
+        let unchecked = Problem::new("a world's rooms are not checked here").at("rooms");
+        let unchecked =
+            self.catalog.is_world.then(|| unchecked.help("`warmath arena FILE --check` does that"));
+        self.catalog
+            .units
+            .iter()
+            .flat_map(|unit| self.catalog.advice(unit))
+            .chain(unchecked)
+            .collect()
     }
 
     fn revision(&self) -> Option<String> {

@@ -150,7 +150,11 @@ impl Warmath {
         for loaded in &sources {
             warnings.extend(loaded.warnings.iter().cloned());
             if matches!(ask, Ask::Check {} | Ask::Zone(_)) {
-                let advice = loaded.model()?.contents().advice().into_iter();
+                let mut advice = loaded.model()?.contents().advice();
+                advice.retain(|it| {
+                    matches!(ask, Ask::Check {}) || it.path.0.starts_with(&["units".into()])
+                });
+                let advice = advice.into_iter();
                 warnings.extend(advice.map(|doubt| loaded.spots.place(doubt.into())));
             }
             if loaded.has_sides()

@@ -27,3 +27,44 @@ fn a_level_range_is_shown_as_it_can_be_typed() {
         assert!(shown(&format!("--set units.imp.level={typed}")).contains("3..7"), "{typed}");
     }
 }
+
+#[test]
+fn a_mudlibs_root_is_counted_and_what_it_skips_is_named() {
+    let folder = Folder::with(&[
+        ("lib/adm/etc/months.lpml", "['Jan']"),
+        ("lib/d/mobs/imp.lpml", IMP),
+        ("lib/obj/weapon/1h/axe.lpml", "{name: 'axe', type: 'slashing', dc: 4.0}"),
+    ]);
+    let ran = folder.run("check lib");
+    assert!(ran.stdout.contains("2 definitions (units 1, items 1)"), "{}", ran.stdout);
+    assert!(ran.stderr.contains("months.lpml"), "{}", ran.stderr);
+    assert!(folder.refusal("check lib/adm").contains("no mob or item is defined in"));
+}
+
+#[test]
+fn every_result_names_the_revision_that_it_played() {
+    let folder = Folder::with(&[("lib/d/mobs/imp.lpml", IMP)]);
+    let assert_played = |options: &str, revision: &str| {
+        for command in ["sim imp novice -n 1", "fight imp novice", "hit imp novice", "zone -n 1"] {
+            let told = folder.ok(&format!("{command} --include lib {options}"));
+            assert!(told.contains(&format!("Oxidus revision {revision}")), "{told}");
+        }
+    };
+    assert_played("", "11df6031");
+    folder.write("lib/adm/etc/default.lpml", "{COMBAT: {BASE_DAMAGE: 6}}");
+    assert_played("", "1d68ba26");
+    assert_played("--set settings.revision=11df6031", "11df6031");
+}
+
+#[test]
+fn apply_writes_into_the_files_of_weapons_and_armour() {
+    let folder = Folder::with(&[
+        ("lib/obj/weapon/axe.lpml", "{dc: 4.0} // sharp"),
+        ("lib/obj/armour/cap.lpml", "{slot: 'head', defence: {slashing: 2, fire: 1}}"),
+    ]);
+    folder.ok(
+        "apply lib --in-place --set items.axe.weapon.dc=6.5 --set items.cap.armor.defense.fire=3",
+    );
+    assert_eq!(folder.read("lib/obj/weapon/axe.lpml"), "{dc: 6.5} // sharp");
+    assert!(folder.read("lib/obj/armour/cap.lpml").contains("fire: 3"));
+}

@@ -37,7 +37,8 @@ export function vitalsStage({ replay, log, cast }) {
       const fallen = arrived.filter((it) => (it.fell ?? Infinity) <= now);
       const gone = new Set(fallen.slice(0, -FALLEN_SHOWN));
       const shown = arrived.filter((it) => !gone.has(it));
-      const key = `${fallen.length} ${shown.map((it) => frameIndex(it.vitals, now))}`;
+      const fled = shown.filter((it) => it.flights.filter((time) => time <= now).length % 2 === 1);
+      const key = `${fallen.length} ${fled.length} ${shown.map((it) => frameIndex(it.vitals, now))}`;
       if (key === drawn) return;
       drawn = key;
       const cards = shown.map((fighter) => {
@@ -51,7 +52,7 @@ export function vitalsStage({ replay, log, cast }) {
             {},
             fighter.name,
             h("small", {}, `${cast.sides[fighter.side]?.name} · level ${fighter.level}`),
-            hasFallen && h("span.tag", {}, "fallen"),
+            (hasFallen || fled.includes(fighter)) && h("span.tag", {}, hasFallen ? "fallen" : "fled"),
           ),
           [gauge("HP", hp, fighter.max_hp), gauge("SP", sp, fighter.max_sp), gauge("MP", mp, fighter.max_mp)],
         );
