@@ -22,5 +22,5 @@ test("an arena's world opens as it is, and gives the command line's zone table",
   await page.getByRole("button", { name: /^Run the zone/ }).click();
   const verdict = await page.getByLabel("zone result").innerText();
   expect(await bench.run("zone", "fight.toml", "--error=10", "--levels=1..3")).toContain(verdict);
-  await expect(page.getByRole("table", { name: "Zone" })).toContainText("cellar spider");
+  await expect(page.getByRole("table", { name: "Zone" })).toContainText("cellar rat");
 });
