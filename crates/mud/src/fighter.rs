@@ -76,47 +76,21 @@ impl Gender {
 
 /// A player or a mob. Its [`World`](crate::World) changes it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-// What every round reads comes first and stays together, since a crowd does not fit in the cache.
-#[repr(C, align(64))]
 pub struct Fighter {
     pub id: FighterId,
     pub kind: KindId,
-    pub room: RoomId,
-    /// The host's own label, such as a team.
-    pub tag: u32,
-    pub life: Life,
-    pub is_player: bool,
-    /// It uses its kind's abilities unprompted.
-    pub has_habits: bool,
-    /// Unique to one life of one fighter, so that enemies lose track of it at death. 0 when not alive.
-    pub(crate) body: u64,
-    pub level: f64,
-    pub level_mod: f64,
-    pub attack_speed: f64,
-    /// It flees once its health is under this percentage.
-    #[serde(default)]
-    pub flee_below: f64,
-    /// In the order of [`Vital::ALL`].
-    pub vitals: [Pool; 3],
-    /// Round timers set before this one are cancelled.
-    pub(crate) first_round_timer: u64,
-    /// The round timer set most recently, while it waits (M41).
-    pub(crate) round_timer: Option<u64>,
-    /// Its enemies were all valid when the world had seen this many departures.
-    #[serde(skip)]
-    pub(crate) cleaned_at: Option<u64>,
-    pub last_damaged_by: Option<FighterId>,
-    pub boons: Boons,
-    pub skills: SkillLevels,
-    pub gear: Gear,
-    /// The *current* table (M34).
-    pub enemies: Threats,
-    pub(crate) luck: RandomStreams,
-
     pub name: Word,
+    pub is_player: bool,
     pub gender: Gender,
     pub race: Option<Word>,
+    pub life: Life,
+    pub room: RoomId,
+    pub level: f64,
+    pub level_mod: f64,
     pub xp: i64,
+    /// In the order of [`Vital::ALL`].
+    pub vitals: [Pool; 3],
+    pub attack_speed: f64,
     /// The top of the natural roll, if above 0 (M33).
     pub damage: f64,
     pub spell_ac: f64,
@@ -124,17 +98,41 @@ pub struct Fighter {
     pub is_no_combat: bool,
     pub natural_name: Word,
     pub natural: Attack,
+    pub skills: SkillLevels,
+    pub boons: Boons,
     pub goods: Goods,
+    pub gear: Gear,
+    /// The *current* table (M34).
+    pub enemies: Threats,
     pub seen: Threats,
     /// The names of all whom a mob has engaged (M97).
     pub memory: Vec<Word>,
+    pub last_damaged_by: Option<FighterId>,
     /// With the killer's name, which outlasts the killer.
     pub killed_by: Option<(FighterId, Word)>,
+    /// The host's own label, such as a team.
+    pub tag: u32,
+    /// It uses its kind's abilities unprompted.
+    pub has_habits: bool,
     /// Fighters with the same number are allies. 0 is no party.
     #[serde(default)]
     pub party: u32,
+    /// It flees once its health is under this percentage.
+    #[serde(default)]
+    pub flee_below: f64,
     #[serde(default)]
     pub lingering: Vec<Lingering>,
+
+    /// Unique to one life of one fighter, so that enemies lose track of it at death. 0 when not alive.
+    pub(crate) body: u64,
+    /// Its enemies were all valid when the world had seen this many departures.
+    #[serde(skip)]
+    pub(crate) cleaned_at: Option<u64>,
+    pub(crate) luck: RandomStreams,
+    /// The round timer set most recently, while it waits (M41).
+    pub(crate) round_timer: Option<u64>,
+    /// Round timers set before this one are cancelled.
+    pub(crate) first_round_timer: u64,
     pub(crate) heart: Heart,
     pub(crate) wind_up: Option<WindUp>,
     /// When each ability is ready again.

@@ -1,9 +1,15 @@
 //! What is due when. Timers due at one instant fire in the order in which they were set (M6).
 
+mod calendar;
+
+use calendar::Calendar;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use warmath_core::Real;
 
 use crate::{FighterId, RoomId};
+
+/// With more timers than this, the later ones wait in a calendar.
+const CROWD: usize = 48;
 
 /// A timer is never removed: its owner remembers the one that it waits for, and ignores the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,14 +24,22 @@ pub enum TimerKind {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
 pub struct Timers {
-    /// A binary heap. `BinaryHeap` is slower at replacing its first, which every round does.
-    #[serde(serialize_with = "in_order", deserialize_with = "as_heap")]
+    /// A binary heap of the soonest, which is empty only if the calendar is too. `BinaryHeap` is slower at
+    /// replacing its first, which every round does.
     waiting: Vec<Timer>,
+    later: Calendar,
     set: u64,
     /// The first timer is firing. Most set a new one, which takes its place at half the cost.
-    #[serde(skip)]
     is_first_spent: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Timers")]
+struct Stored {
+    waiting: Vec<Timer>,
+    set: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,13 +56,18 @@ fn sorted(mut timers: Vec<Timer>) -> Vec<Timer> {
     timers
 }
 
-fn in_order<S: Serializer>(heap: &[Timer], serializer: S) -> Result<S::Ok, S::Error> {
-    sorted(heap.into()).serialize(serializer)
+impl From<Timers> for Stored {
+    fn from(Timers { mut waiting, later, set, .. }: Timers) -> Self {
+        waiting.extend(later.timers());
+        Self { waiting: sorted(waiting), set }
+    }
 }
 
 /// A sorted list is a heap.
-fn as_heap<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Timer>, D::Error> {
-    Vec::deserialize(deserializer).map(sorted)
+impl From<Stored> for Timers {
+    fn from(Stored { waiting, set }: Stored) -> Self {
+        Self { waiting: sorted(waiting), set, ..Self::default() }
+    }
 }
 
 fn as_seconds<S: Serializer>(bits: &u64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -61,10 +80,26 @@ fn as_bits<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> 
 
 impl Timer {
     #[inline(always)]
+    fn time(&self) -> f64 {
+        f64::from_bits(self.due)
+    }
+
+    #[inline(always)]
     fn is_before(&self, other: &Self) -> bool {
         let key = |timer: &Self| u128::from(timer.due) << 64 | u128::from(timer.order);
         key(self) < key(other)
     }
+}
+
+#[inline(always)]
+fn insert(heap: &mut Vec<Timer>, timer: Timer) {
+    let mut hole = heap.len();
+    heap.push(timer);
+    while hole > 0 && timer.is_before(&heap[(hole - 1) / 2]) {
+        heap[hole] = heap[(hole - 1) / 2];
+        hole = (hole - 1) / 2;
+    }
+    heap[hole] = timer;
 }
 
 impl Timers {
@@ -78,23 +113,15 @@ impl Timers {
     pub fn set_for(&mut self, due: f64, alarm: TimerKind) -> u64 {
         self.set += 1;
         let timer = Timer { due: due.to_bits(), order: self.set, alarm };
+        if self.later.keep(timer) {
+            return self.set;
+        }
         if std::mem::take(&mut self.is_first_spent) {
             self.replace_first(timer);
         } else {
-            self.insert(timer);
+            insert(&mut self.waiting, timer);
         }
         self.set
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, timer: Timer) {
-        let mut hole = self.waiting.len();
-        self.waiting.push(timer);
-        while hole > 0 && timer.is_before(&self.waiting[(hole - 1) / 2]) {
-            self.waiting[hole] = self.waiting[(hole - 1) / 2];
-            hole = (hole - 1) / 2;
-        }
-        self.waiting[hole] = timer;
     }
 
     #[inline(always)]
@@ -114,6 +141,7 @@ impl Timers {
 
     pub fn clear(&mut self) {
         self.waiting.clear();
+        self.later.close();
         self.set = 0;
     }
 
@@ -124,7 +152,7 @@ impl Timers {
 
     #[inline(always)]
     pub fn next_due(&self) -> Option<f64> {
-        self.waiting.first().map(|timer| f64::from_bits(timer.due))
+        self.waiting.first().map(Timer::time)
     }
 
     /// The time, number and alarm of the first timer. [`Timers::settle`] must follow.
@@ -132,7 +160,7 @@ impl Timers {
     pub fn take(&mut self) -> Option<(f64, u64, TimerKind)> {
         let timer = self.waiting.first()?;
         self.is_first_spent = true;
-        Some((f64::from_bits(timer.due), timer.order, timer.alarm))
+        Some((timer.time(), timer.order, timer.alarm))
     }
 
     /// Removes the timer that has fired, unless a new one has replaced it.
@@ -144,6 +172,27 @@ impl Timers {
         {
             self.replace_first(last);
         }
+        if self.waiting.is_empty() || self.waiting.len() > CROWD + 2 * self.later.capacity {
+            self.restock();
+        }
+    }
+
+    /// Brings in the next day's timers, or lays the calendar out afresh if it no longer suits their number.
+    #[inline(never)]
+    fn restock(&mut self) {
+        let Self { waiting, later, .. } = self;
+        let is_suited = (later.capacity / 3..later.capacity * 3).contains(&later.count);
+        if waiting.is_empty() && is_suited && later.turn(|timer| insert(waiting, timer)) {
+            return;
+        }
+        let all: Vec<_> = waiting.drain(..).chain(later.timers()).collect();
+        match all.iter().map(|timer| timer.due).min() {
+            Some(first) if all.len() > CROWD => later.open(all.len(), f64::from_bits(first)),
+            _ => later.close(),
+        }
+        all.into_iter()
+            .filter(|&timer| !later.keep(timer))
+            .for_each(|timer| insert(waiting, timer));
     }
 }
 
@@ -169,5 +218,30 @@ mod tests {
         }
         assert_eq!(fired.len() as u64, timers.set);
         assert!(fired.len() > 200 && fired.is_sorted());
+    }
+
+    #[test]
+    fn a_crowd_that_swells_pauses_and_dwindles_keeps_that_order_and_saves_whole() {
+        let mut dice = Stream::new(BattleId { seed: 1, index: 0 }, 0, 0);
+        let (mut timers, mut fired, mut largest) = (Timers::default(), Vec::new(), 0);
+        let alarm = TimerKind::Decay(RoomId::default());
+        (0..100).for_each(|_| _ = timers.set(0.0, 2.0, alarm));
+        while let Some((now, order, _)) = timers.take() {
+            fired.push((now, order));
+            let more = if now < 20.0 { 2 } else { u32::from(dice.chance(0.9)) };
+            for _ in 0..more {
+                let delay =
+                    [0.0, 20.0, 5000.0, 9.0 * dice.uniform()][dice.roll(12).min(4) as usize - 1];
+                timers.set(now, delay, alarm);
+            }
+            timers.settle();
+            largest = largest.max(timers.later.capacity);
+            if dice.chance(0.0005) {
+                timers = Stored::from(timers).into();
+            }
+        }
+        assert_eq!(fired.len() as u64, timers.set);
+        assert!(fired.is_sorted());
+        assert!(largest > 1000, "{largest}");
     }
 }
