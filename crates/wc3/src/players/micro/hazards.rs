@@ -120,6 +120,12 @@ impl Micro<'_> {
         self.splash = radii.fold(self.splash, Real::greater);
     }
 
+    /// 1 if the unit steps to the left when either way would do, and else -1. A fixed hand would favour one side of
+    /// a mirror.
+    fn hand(&self, id: UnitId) -> f32 {
+        if self.state.unit(id).rank.is_multiple_of(2) { 1.0 } else { -1.0 }
+    }
+
     /// Out from under a shell, if that spares the unit more life than it could take meanwhile.
     pub(super) fn dodge(&self, id: UnitId) -> Option<Point> {
         let (here, stats) = (self.sightings[id].place, self.state.stats(id));
@@ -131,7 +137,8 @@ impl Micro<'_> {
             let is_worth_it = spared > 0.0
                 && spared as f32 * self.mean_blow(&missile.blow, id)
                     > stats.damage_per_second() as f32 * seconds_lost;
-            let way = if offset.length() > 1.0 { offset } else { (here - missile.from).left() };
+            let aside = (here - missile.from).left() * self.hand(id);
+            let way = if offset.length() > 1.0 { offset } else { aside };
             is_worth_it.then(|| way.direction() * walk)
         };
         self.shells.iter().filter(|_| !stats.flies).find_map(way_out)
@@ -183,6 +190,7 @@ impl Micro<'_> {
         let friend = state.pick_near(id, (here, room), Targets::FRIEND, Pick::Nearest, is_level)?;
         let offset = here - self.sightings[friend].place;
         let across = (self.sightings[target].place - here).direction().left();
-        Some(across * (room - offset.length() + CLEARANCE).copysign(offset.dot(across)))
+        let side = if offset.dot(across).abs() > 1.0 { offset.dot(across) } else { self.hand(id) };
+        Some(across * (room - offset.length() + CLEARANCE).copysign(side))
     }
 }
