@@ -131,8 +131,10 @@ impl Search<'_, '_> {
                 search.try_aim(id, state.position(id));
             }
         });
-        // One who needs nothing now still shows what a cast may be worth later.
-        if let Some(id) = spare.filter(|_| self.aims_left == untried) {
+        // One who needs nothing now still shows what a cast may be worth later. A hero's spell that harms may heal too.
+        let is_hero = state.stats(viewpoint.caster).is(Targets::HERO);
+        if let Some(id) = spare.filter(|_| is_hero || self.aims_left == untried) {
+            self.appraiser.skips_unhurt = false;
             self.try_aim(id, state.position(id));
         }
     }
