@@ -7,7 +7,7 @@ use warmath_core::Budget;
 
 use warmath_import::wc3::is_map;
 
-use crate::files::{Disk, extension};
+use crate::files::{Disk, Files, extension};
 
 /// What fights. Every part is optional, and later parts override earlier ones.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -78,12 +78,12 @@ impl Subject {
 
     /// Whether a word on a command line means a file, rather than an army or a unit.
     pub fn is_file_name(word: &str) -> bool {
-        const EXTENSIONS: [&str; 12] = [
-            "toml", "json", "csv", "tsv", "xlsx", "xls", "ods", "lpml", "mob", "obj", "zon", "are",
-        ];
+        const EXTENSIONS: [&str; 7] = ["toml", "json", "csv", "tsv", "xlsx", "xls", "ods"];
+        const MUD_FILES: [&str; 5] = ["lpml", "mob", "obj", "zon", "are"];
         let path = Path::new(word);
-        EXTENSIONS.contains(&&*extension(path))
+        EXTENSIONS.iter().chain(&MUD_FILES).any(|it| *it == extension(path))
             || is_map(&Disk, path)
             || word.contains(std::path::is_separator) && path.exists()
+            || path.is_dir() && Disk.under(path, &MUD_FILES).is_ok_and(|files| !files.is_empty())
     }
 }

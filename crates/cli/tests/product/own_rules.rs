@@ -31,7 +31,7 @@ fn a_result_names_the_stock_units_that_a_file_changes() {
     let stock_names = ROSTER.replace("Marine", "Footman").replace("Zealot", "Grunt");
     let folder = Folder::with(&[("a.csv", "name,hp\nArcher,300\n"), ("b.csv", &stock_names)]);
     let checked = folder.json("check a.csv");
-    assert!(checked["data"].as_str().unwrap().ends_with("(changes the stock Archer)"));
+    assert!(checked[0]["valid"]["data"].as_str().unwrap().ends_with("(changes the stock Archer)"));
     assert_eq!(folder.json("units a.csv archer")[0]["id"], "earc");
     assert!(folder.run("check b.csv").stderr.contains("could be a unit of your own"));
 }

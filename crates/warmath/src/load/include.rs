@@ -131,7 +131,7 @@ impl<'a> Includer<'a> {
                 if found.is_empty() {
                     let message = format!(
                         "`{name}` is a folder with no map and no .{} files",
-                        extensions.join(" or .")
+                        extensions.join(", .")
                     );
                     let help = "name a file in it";
                     return Err(Problem::new(message).help(help).into());

@@ -54,7 +54,8 @@ impl<W: Observer> Engine<'_, W> {
     }
 
     pub fn missile_done(&mut self) {
-        self.world.course.missiles -= 1;
+        // A forged save may have more in the air than it counts.
+        self.world.course.missiles = self.world.course.missiles.saturating_sub(1);
         if self.world.course.missiles == 0 {
             self.judge();
         }

@@ -60,7 +60,8 @@ proptest! {
         document in random::scenario(),
         steps in prop::collection::vec((random::command(), 0.0..2.0), 20),
     ) {
-        let mut battle = prepare(profile, &document).battle(FIRST);
+        let scenario = prepare(profile, &document);
+        let mut battle = scenario.battle(FIRST);
         let (mut twin, mut watched) = (battle.clone(), battle.clone());
         watched.record_events(true);
         for ((unit, command), seconds) in steps {
@@ -73,6 +74,7 @@ proptest! {
                 other.advance(seconds);
             }
             twin = Battle::restore(&twin.save()).unwrap();
+            twin.supply_from(&scenario);
             prop_assert_eq!(twin.hash(), battle.hash());
             prop_assert_eq!(watched.hash(), battle.hash());
         }
