@@ -70,6 +70,7 @@ fn a_fighter_has_the_price_and_the_builder_of_the_tower_that_is_sold() {
                 set(b"ugol", Whole(gold)),
                 set(b"umvs", Whole(0)),
                 text(b"uupt", next),
+                text(b"ubui", ""),
             ],
         )
     };
