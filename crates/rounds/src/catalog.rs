@@ -27,7 +27,7 @@ pub type Item = Fields<true>;
 impl<const IS_ITEM: bool> Definition for Fields<IS_ITEM> {
     const KIND: &'static str = if IS_ITEM { "item" } else { "unit" };
 
-    /// Only a [`Catalog`] knows the stats.
+    /// Only a `Catalog` knows the stats.
     fn check(&self, _: &Path, _: &mut Checker) {}
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use warmath_core::{Path, Problem, Real};
 use warmath_formula::{Bank, Formula, Meaning, Run, Term, Typical};
 
-/// A formula that can name the first `INPUTS` of [`NAMES`].
+/// A formula that can name the first `INPUTS` of `NAMES`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct OwnFormula<const INPUTS: usize> {
