@@ -1,5 +1,5 @@
 // Builds the static site in `dist/site`. With `--package`, it builds the JavaScript package in `dist/package` too.
-// `--quick` saves the minute that it takes to compress the engine well.
+// `--quick` is for tests: it builds several times faster, and its engine is larger and slower.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -20,9 +20,10 @@ const text = (path) => fs.readFileSync(path, "utf8");
 /** The modules are always built together, so that they share what they depend on. */
 function compile() {
   const packages = ["--package=warmath-site", "--package=warmath-ffi", "--package=warmath-unbrotli"];
-  run("cargo", ["build", "--locked", "--profile=wasm", `--target=${TARGET}`, ...packages]);
+  const profile = values.quick ? "wasm-quick" : "wasm";
+  run("cargo", ["build", "--locked", `--profile=${profile}`, `--target=${TARGET}`, ...packages]);
   const workspace = JSON.parse(run("cargo", ["metadata", "--no-deps", "--format-version=1"]));
-  const module = (name) => join(workspace.target_directory, TARGET, "wasm", `warmath_${name}.wasm`);
+  const module = (name) => join(workspace.target_directory, TARGET, profile, `warmath_${name}.wasm`);
   return { version: workspace.packages[0].version, module };
 }
 

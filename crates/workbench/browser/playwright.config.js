@@ -16,7 +16,7 @@ const browser = process.env.FIREFOX
 
 export default defineConfig({
   outputDir: "../../../target/browser-tests",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // Every test runs on both hosts, but for those about one of them.
