@@ -59,7 +59,8 @@ test("a dropped sheet opens, outlasts a reload, downloads, and goes nowhere", as
   await arrive(bench, page);
   const sheet = "id,name,base,hp\na,Brüte,footman,50\nb,Thug,grunt,600\n";
   await drop(page, onDisk(bench, "my units.csv", sheet));
-  await expect(page.locator("#headline")).toContainText("Brüte");
+  await expect(page.getByText("Brüte").filter({ visible: true }).first()).toBeVisible();
+  await expect(page.locator("#headline")).toContainText("Side 2 won");
   const verdict = await bench.verdict();
   await page.reload();
   expect(await bench.verdict()).toBe(verdict);
@@ -115,7 +116,8 @@ test("what is too big for the engine's memory is refused, and the page goes on",
   bench.page = page;
   await arrive(bench, page);
   await drop(page, onDisk(bench, "huge.toml", "#".repeat(70 << 20)));
-  await expect(page.getByRole("status")).toContainText("needs more memory");
+  await expect(page.getByRole("dialog")).toContainText("needs more memory");
+  await page.keyboard.press("Escape");
   await drop(page, onDisk(bench, "fight.toml", DUEL));
   await expect(page.locator("header .file")).toHaveText("fight.toml");
   expect(bench.run("sim", "fight.toml")).toContain(await bench.verdict());
