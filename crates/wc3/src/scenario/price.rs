@@ -70,7 +70,8 @@ impl Opened {
         };
         let is_passed_over = bought.id != unit.id
             && (self.stock.units.all_named(&unit.name))
-                .any(|it| is_fighter(&it.definition) && likeness(it) > likeness(unit));
+                .filter(|it| it.id != bought.id && self.bought_for(it).id == bought.id)
+                .any(|it| likeness(it) > likeness(unit));
         unit.definition.priced_as.is_some()
             || self.unchanged.get(&bought.id).is_none()
             || bought.definition.tier.is_some() && !is_passed_over
