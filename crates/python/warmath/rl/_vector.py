@@ -102,7 +102,8 @@ class VectorBattles(VectorEnv[Floats, NDArray[np.integer], NDArray[Any]]):
     def _replaced(self, step: Step, which: Flags, seed: int | None = None) -> Step:
         """Resets those battles, and writes their starts over them in `step`."""
         starts = self.batch.reset_some(which, seed)
-        for array, start in zip(step[:-1], starts[:-1], strict=True):
+        arrays: tuple[NDArray[Any], ...] = step[:-1]
+        for array, start in zip(arrays, starts[:-1], strict=True):
             array[which] = start
         return step
 
