@@ -1,3 +1,3 @@
 fn main() {
-    warmath_fingerprint::emit(&["src"], &["libm", "pathfinding"]);
+    warmath_fingerprint::emit(&["src"], &["libm"]);
 }

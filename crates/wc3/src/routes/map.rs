@@ -1,8 +1,9 @@
 //! The shortest path round obstacles, which goes from corner to corner.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
-use pathfinding::directed::astar::astar;
 use warmath_core::Real;
 
 use super::Grid;
@@ -59,40 +60,61 @@ impl Map {
         })
     }
 
-    /// The corners that a path could go to from `from`, if they are `wanted`.
-    fn corners_from(&self, from: Point, is_wanted: impl Fn(Point) -> bool) -> Vec<usize> {
-        let is_next = |corner: &Corner| {
-            corner.is_grazed_from(from) && is_wanted(corner.at) && self.is_clear(from, corner.at)
+    fn next_corners<'a>(&self, corner: &'a Corner) -> &'a [usize] {
+        let is_next = |other: &Corner| {
+            other.is_grazed_from(corner.at)
+                && corner.is_grazed_from(other.at)
+                && self.is_clear(corner.at, other.at)
         };
-        (0..self.corners.len()).filter(|&corner| is_next(&self.corners[corner])).collect()
+        let all = 0..self.corners.len();
+        corner.next.get_or_init(|| all.filter(|&other| is_next(&self.corners[other])).collect())
     }
 
     /// The first corner of the shortest path, if there is a path.
+    ///
+    /// This is A*, but it looks along a line from `from` only once that line's path is the most promising.
     pub fn first_corner(&self, from: Point, to: Point) -> Option<Point> {
-        let (start, end) = (self.corners.len(), self.corners.len() + 1);
-        let point = |node: usize| {
-            self.corners.get(node).map_or(if node == start { from } else { to }, |it| it.at)
+        let is_far = |point: &Point| (*point - from).length() > BERTH / 2.0;
+        if self.is_clear(from, to) {
+            return Some(to).filter(is_far);
+        }
+        let leg = |a: Point, b: Point| (a - b).length() as u32 + 1;
+        let extend = |here: Point, length: u32, first: Option<usize>, corner: usize| {
+            let at = self.corners[corner].at;
+            let (length, first) = (length + leg(here, at), first.or(is_far(&at).then_some(corner)));
+            let is_unchecked = here == from;
+            Reverse(Path { estimate: length + leg(at, to), length, corner, first, is_unchecked })
         };
-        let cost = |a: usize, b: usize| (point(a) - point(b)).length() as u32;
-        let firsts = self.corners_from(from, |_| true);
-        let successors = |&node: &usize| {
-            let (next, may_end) = match self.corners.get(node) {
-                Some(corner) => {
-                    let next =
-                        || self.corners_from(corner.at, |other| corner.is_grazed_from(other));
-                    (corner.next.get_or_init(next), corner.is_grazed_from(to))
-                }
-                None => (&firsts, true),
-            };
-            let end = (may_end && self.is_clear(point(node), to)).then_some(end);
-            next.iter().copied().chain(end).map(move |next| (next, cost(node, next) + 1))
-        };
-        let (path, _) = astar(&start, successors, |&node| cost(node, end), |&node| node == end)?;
-        path[1..]
-            .iter()
-            .map(|&node| point(node))
-            .find(|&corner| (corner - from).length() > BERTH / 2.0)
+        let grazed = (0..self.corners.len()).filter(|&it| self.corners[it].is_grazed_from(from));
+        let mut paths: BinaryHeap<_> = grazed.map(|corner| extend(from, 0, None, corner)).collect();
+        let mut is_reached = vec![false; self.corners.len()];
+        while let Some(Reverse(path)) = paths.pop() {
+            let corner = &self.corners[path.corner];
+            if is_reached[path.corner] || path.is_unchecked && !self.is_clear(from, corner.at) {
+                continue;
+            }
+            is_reached[path.corner] = true;
+            if corner.is_grazed_from(to) && self.is_clear(corner.at, to) {
+                return path.first.map(|it| self.corners[it].at).or(Some(to).filter(is_far));
+            }
+            let onward = self.next_corners(corner).iter().filter(|&&next| !is_reached[next]);
+            paths.extend(onward.map(|&next| extend(corner.at, path.length, path.first, next)));
+        }
+        None
     }
+}
+
+/// A way from the start to a corner.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Path {
+    /// Its length with the straight line on to the goal.
+    estimate: u32,
+    length: u32,
+    corner: usize,
+    /// Its first corner that is worth walking to.
+    first: Option<usize>,
+    /// It is a single line, which may be blocked.
+    is_unchecked: bool,
 }
 
 #[cfg(test)]
