@@ -168,7 +168,7 @@ impl State<'_> {
         filter: Filter,
     ) -> Vec<(UnitId, f32)> {
         let mut found = Vec::new();
-        self.world.bodies.near(centre, radius, Set::PRESENT, self.now(), |other| {
+        self.world.bodies.near(centre, radius, self.living(id, filter), self.now(), |other| {
             let distance = if to_edge {
                 self.unit(other).distance_from(centre, self.now())
             } else {

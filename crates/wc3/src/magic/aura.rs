@@ -4,7 +4,7 @@ use crate::definition::Targets;
 use crate::engine::{Engine, Observer};
 use crate::id::UnitId;
 use crate::spellbook::{Aura, Buff, Status};
-use crate::state::{ActiveBuff, Plan, Set};
+use crate::state::{ActiveBuff, Plan};
 use crate::time::{SECOND, Time};
 
 /// An aura is granted at checks this far apart, and lost at the second of the slower checks after leaving (W87).
@@ -30,7 +30,7 @@ impl<W: Observer> Engine<'_, W> {
         // Most were given it at the last check, until the same time.
         let is_fresh = |active: &ActiveBuff| active.buff == aura.buff && active.until >= until;
         let renews = self.setup.book.buffs[aura.buff].stacks;
-        self.world.bodies().near(here, radius, Set::PRESENT, now, |id| {
+        self.world.bodies().near(here, radius, self.living(owner, filter), now, |id| {
             if filter.allows(self.description(owner, id))
                 && (renews || !self.world.records[id].buffs.iter().any(is_fresh))
                 && self.unit(id).distance_from(here, now) <= radius

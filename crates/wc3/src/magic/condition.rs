@@ -1,6 +1,6 @@
 //! Finding units and corpses, and answering the spellbook's questions about them.
 
-use crate::definition::{DefenseType, Targets};
+use crate::definition::{DefenseType, Filter, Targets};
 use crate::geometry::Point;
 use crate::id::{AbilityId, UnitId};
 use crate::spellbook::{Condition, Dispel, Ends, Pick, Status};
@@ -31,6 +31,20 @@ impl State<'_> {
         }
     }
 
+    /// The smallest set that holds every living unit that `filter` may allow to `id`.
+    #[inline]
+    pub fn living(&self, id: UnitId, filter: Filter) -> Set {
+        let (side, bars) = (self.unit(id).side(), |words| filter.barred.contains(words));
+        if bars(Targets::OURS | Targets::NEUTRAL) && side != self.setup.neutral() {
+            Set::foes_of(side)
+        } else if bars(Targets::ENEMY | Targets::NEUTRAL) && self.setup.sides.len() == 2 && side < 2
+        {
+            Set::foes_of(1 - side)
+        } else {
+            Set::PRESENT
+        }
+    }
+
     /// Calls `visit` on each of `targets` whose edge is within `radius`, with the distance of its centre.
     #[inline]
     pub fn for_near(
@@ -57,19 +71,10 @@ impl State<'_> {
         targets: Targets,
         mut is_so: impl FnMut(UnitId, f32) -> bool,
     ) -> bool {
-        let (filter, side) = (targets.filter(), self.unit(id).side());
-        let (is_in_a_duel, bars) =
-            (self.setup.sides.len() == 2 && side < 2, |words| filter.barred.contains(words));
-        let living = if bars(Targets::OURS | Targets::NEUTRAL) && side != self.setup.neutral() {
-            Set::foes_of(side)
-        } else if bars(Targets::ENEMY | Targets::NEUTRAL) && is_in_a_duel {
-            Set::foes_of(1 - side)
-        } else {
-            Set::PRESENT
-        };
+        let filter = targets.filter();
         let sets = [
             (Set::FALLEN, targets.contains(Targets::DEAD)),
-            (living, !filter.barred.contains(Targets::ALIVE)),
+            (self.living(id, filter), !filter.barred.contains(Targets::ALIVE)),
         ];
         sets.into_iter().filter(|&(_, is_sought)| is_sought).any(|(set, _)| {
             self.world.bodies().any_near(centre, radius, set, self.now(), |other| {
