@@ -270,9 +270,9 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
         let plain = |word: &str| word.trim().to_lowercase().replace(['-', ' '], "_");
         self.place(match self.value {
             Value::String(word) => {
-                let word =
-                    words.iter().copied().find(|known| plain(known) == plain(word)).unwrap_or(word);
-                visitor.visit_enum(word.into_deserializer())
+                let is_exact = words.contains(&word.as_str());
+                let alike = words.iter().find(|known| !is_exact && plain(known) == plain(word));
+                visitor.visit_enum(alike.copied().unwrap_or(word).into_deserializer())
             }
             Value::Object(table) if table.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(Children(self.entries().peekable())))

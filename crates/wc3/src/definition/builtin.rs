@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-use warmath_core::Problem;
 use warmath_core::roster::{Entry, Origin, Roster};
 use warmath_core::table::merge;
+use warmath_core::{Path, Problem, Problems, read};
 
 use super::{Settings, Stock};
 
@@ -55,17 +55,15 @@ impl Stock {
     /// The four races' units, heroes and upgrades, and the common items. It is read once.
     pub fn builtin(patch: Patch) -> Self {
         static STOCKS: [OnceLock<Stock>; 2] = [const { OnceLock::new() }; 2];
-        let read = || read(patch).expect("the built-in roster is well formed");
+        let read = || stock(patch).expect("the built-in roster is well formed");
         STOCKS[patch as usize].get_or_init(read).clone()
     }
 }
 
-type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
-
-fn read(patch: Patch) -> Fallible<Stock> {
+fn stock(patch: Patch) -> Result<Stock, Problems> {
     let mut document = json!({ "settings": Settings::default() });
     for roster in patch.rosters() {
-        merge(&mut document, toml::from_str(roster)?);
+        merge(&mut document, toml::from_str(roster).map_err(Problem::new)?);
     }
     Ok(Stock {
         description: format!("built-in roster, patch {patch}"),
@@ -74,20 +72,23 @@ fn read(patch: Patch) -> Fallible<Stock> {
         abilities: section(document["abilities"].take())?,
         upgrades: section(document["upgrades"].take())?,
         items: section(document["items"].take())?,
-        settings: serde_json::from_value(document["settings"].take())?,
+        settings: read(&document["settings"], &Path::default())?,
         facts: Default::default(),
     })
 }
 
-fn section<T: DeserializeOwned>(section: Value) -> Fallible<Roster<T>> {
-    let Value::Object(tables) = section else { return Err("a section is missing".into()) };
+fn section<T: DeserializeOwned>(section: Value) -> Result<Roster<T>, Problems> {
+    let Value::Object(tables) = section else {
+        return Err(Problem::new("a section is missing").into());
+    };
     let entry = |(id, mut fields): (String, Map<String, Value>)| {
         // A later patch leaves a null where it removes a table.
         fields.retain(|_, value| !value.is_null());
-        let name = serde_json::from_value(fields.swap_remove("name").unwrap_or_default())?;
+        let path = Path::default();
+        let name = read(&fields.swap_remove("name").unwrap_or_default(), &path)?;
         let origin =
-            fields.swap_remove("origin").map_or(Ok(Origin::Stock), serde_json::from_value)?;
-        Ok(Entry { id, name, origin, definition: serde_json::from_value(fields.into())? })
+            fields.swap_remove("origin").map_or(Ok(Origin::Stock), |it| read(&it, &path))?;
+        Ok(Entry { id, name, origin, definition: read(&fields.into(), &path)? })
     };
     let kept = tables.into_iter().filter_map(|(id, table)| match table {
         Value::Object(fields) => Some((id, fields)),
@@ -98,8 +99,8 @@ fn section<T: DeserializeOwned>(section: Value) -> Fallible<Roster<T>> {
 
 #[cfg(test)]
 mod tests {
+    use warmath_core::Checker;
     use warmath_core::roster::Definition;
-    use warmath_core::{Checker, Path};
 
     use super::*;
 
