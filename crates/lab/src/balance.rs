@@ -159,7 +159,9 @@ fn fair_price(priced: &Priced, ware: usize, price: f64, moves_borderline: bool) 
         Some(flag) => flag != PriceFlag::Unjudged,
         // Its price may also have moved with that of the unit that it is upgraded from.
         None => {
-            (moves_borderline || price != unit.price) && (unit.worth.mean > price || may_be_weak)
+            let [low, high] = unit.worth.interval;
+            (moves_borderline || price != unit.price)
+                && (low > price || high < price && may_be_weak)
         }
     };
     (is_suspect && gap > priced.tolerance).then_some(unit.worth.mean)
