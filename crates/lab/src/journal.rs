@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -144,6 +145,10 @@ impl<'a> Resuming<'a> {
 }
 
 impl Runner for Resuming<'_> {
+    fn threads(&self) -> NonZeroUsize {
+        self.runner.threads()
+    }
+
     fn run(&self, jobs: &[Job], watch: &Watch) -> Vec<Tally> {
         let mut journal = self.journal.borrow_mut();
         let (mut tallies, mut missing) = (Vec::new(), Vec::new());

@@ -52,6 +52,11 @@ pub trait Runner {
     /// Once `watch` is stopped or says to pause, a tally may hold only the first battles of its job, or none.
     /// A runner that fails stops `watch` itself.
     fn run(&self, jobs: &[Job], watch: &Watch) -> Vec<Tally>;
+
+    /// How many of this machine's threads a study may use to prepare its scenarios.
+    fn threads(&self) -> NonZeroUsize {
+        NonZeroUsize::MIN
+    }
 }
 
 /// This machine's cores.
@@ -84,6 +89,40 @@ impl Runner for Threads {
             batch.work();
         });
         batch.tallies.into_inner().expect("no worker panicked")
+    }
+
+    fn threads(&self) -> NonZeroUsize {
+        self.0
+    }
+}
+
+impl Threads {
+    /// `work` on each of `items`, in their order. With one thread, it starts none.
+    pub(crate) fn map<T: Sync, U: Send>(
+        self,
+        items: &[T],
+        work: impl Fn(&T) -> U + Sync,
+    ) -> Vec<U> {
+        /// Fewer than this are not worth a thread.
+        const LEAST_SHARE: usize = 8;
+        let mut shares = items.chunks(items.len().div_ceil(self.0.get()).max(LEAST_SHARE));
+        let (own, work) = (shares.next().unwrap_or_default(), &work);
+        let do_all = move |share: &[T]| Vec::from_iter(share.iter().map(work));
+        thread::scope(|scope| {
+            let start =
+                |share| (share, thread::Builder::new().spawn_scoped(scope, move || do_all(share)));
+            let others: Vec<_> = shares.map(start).collect();
+            let mut results = do_all(own);
+            for (share, thread) in others {
+                results.extend(
+                    thread.map_or_else(
+                        |_| do_all(share),
+                        |it| it.join().expect("no worker panicked"),
+                    ),
+                );
+            }
+            results
+        })
     }
 }
 

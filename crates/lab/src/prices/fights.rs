@@ -5,7 +5,7 @@ use warmath_core::dice::Stream;
 use warmath_core::{BattleId, Model, Problems, Unsimulated};
 
 use crate::sampling::Trial;
-use crate::{Estimate, Job, Lab};
+use crate::{Estimate, Job, Lab, Threads};
 
 /// So many scenarios are held at once.
 const BATCH: usize = 256;
@@ -75,14 +75,18 @@ impl<'a> Fights<'a> {
     ) -> Result<Vec<Score>, Problems> {
         let (mut scores, pace) = (Vec::new(), (done - self.done).max(0.0) / fights.len() as f64);
         while fights.len() > 0 && !self.is_stopped() {
-            let mut batch = Vec::new();
-            for (mut sides, index) in fights.by_ref().take(BATCH) {
+            let place = |(mut sides, index): ([Force; 2], u64)| {
                 (sides[0].name, sides[1].name) = ("Army".into(), "Enemy".into());
                 // The ground may favour a side.
                 let first = index as usize % 2;
                 sides.rotate_left(first);
-                batch.push((Trial::from(model.fight(&sides)?), index, first));
-            }
+                (sides, index, first)
+            };
+            let placed: Vec<_> = fights.by_ref().take(BATCH).map(place).collect();
+            let batch = Threads(self.lab.runner.threads()).map(&placed, |(sides, index, first)| {
+                Ok((Trial::from(model.fight(sides)?), *index, *first))
+            });
+            let batch = batch.into_iter().collect::<Result<Vec<_>, Problems>>()?;
             let jobs = batch.iter().map(|(trial, index, _)| Job {
                 scenario: &*trial.scenario,
                 seed: self.seed,
