@@ -99,9 +99,11 @@ pub fn sound<T>(value: T, is_sound: impl FnOnce(&T) -> bool) -> Result<T, Proble
 
 fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Problem> {
     let (mut reader, mut unread) = (serde_json::Deserializer::from_slice(json), None);
-    let value = serde_ignored::deserialize(&mut reader, |path| {
+    // A closure's type would differ for each `T`, and all that two saves share would be compiled twice.
+    let note: &mut dyn FnMut(serde_ignored::Path) = &mut |path| {
         unread.get_or_insert_with(|| path.to_string());
-    });
+    };
+    let value = serde_ignored::deserialize(&mut reader, note);
     match unread {
         Some(path) => Err(Problem::new(format!("it does not know the field `{path}`"))),
         None => value.map_err(Problem::new),
