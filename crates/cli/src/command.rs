@@ -15,7 +15,7 @@ use crate::session::{Session, json};
 use crate::study::Study;
 use crate::{BAD_INPUT, SUCCESS, terminal};
 
-/// Who wins, how surely, why, and what to change: Warcraft III, Oxidus MUD and War Law combat.
+/// Who wins, how surely, why, and what to change: combat in Warcraft III, MUDs, War Law and games of your own.
 #[derive(Debug, Parser)]
 #[command(name = "warmath", bin_name = "warmath", version, allow_negative_numbers = true)]
 #[command(after_help = "Try: warmath sim \"12 footmen\" \"8 grunts\"")]
@@ -113,7 +113,7 @@ pub enum Command {
     },
     /// Write a commented scenario to start from.
     New {
-        /// wc3, openrealm, mud or warlaw.
+        /// wc3, openrealm, mud, diku, rom or warlaw; or realtime or rounds for a game of your own.
         rules: String,
         /// A file that does not exist yet [default: print it].
         file: Option<PathBuf>,

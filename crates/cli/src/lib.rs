@@ -1,6 +1,7 @@
 //! The `warmath` command, as a library that other programs can ship.
 
 mod command;
+mod lock;
 mod options;
 mod outputs;
 mod resume;

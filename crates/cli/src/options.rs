@@ -30,6 +30,13 @@ impl Fighters {
         (subject, words)
     }
 
+    /// The subject of a study of units. Its other words and the `filters` are added to `only`.
+    pub fn choosing(self, filters: Filters, only: &mut Vec<String>) -> Subject {
+        let (subject, names) = self.split();
+        only.extend(names.into_iter().chain(filters.terms()));
+        subject
+    }
+
     pub fn into_subject(self) -> Result<Subject, Error> {
         let (subject, armies) = self.split();
         if let Some(file) = armies.iter().find(|word| Subject::is_file_name(word)) {

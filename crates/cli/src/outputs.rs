@@ -35,6 +35,19 @@ impl Destination<'_> {
         ["html", "csv", "xlsx", "junit", "out"][self.format as usize]
     }
 
+    /// Whether it is this file, by whatever path.
+    pub fn is(&self, file: &Path) -> bool {
+        Disk.real(self.file).is_ok_and(|own| Disk.real(file).is_ok_and(|other| own == other))
+    }
+
+    pub fn refused_as_input(&self) -> Problem {
+        let (option, name) = (self.option(), self.file.display());
+        Problem::new(format!(
+            "`--{option}` would replace `{name}`, which this command reads or writes"
+        ))
+        .help("write to another file")
+    }
+
     /// Refuses a file that must not or cannot be written.
     pub fn check(&self) -> Result<(), Problem> {
         let (option, name) = (self.option(), self.file.display());

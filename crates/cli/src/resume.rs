@@ -1,6 +1,6 @@
 //! The files of `--resume` and `--merge`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use warmath::core::Problem;
 use warmath::lab::{Journal, Resuming, Runner};
 use warmath::{Answer, Error, Request, Warmath, printable, write_atomically};
 
+use crate::lock::Lock;
 use crate::terminal;
 
 const BETWEEN_SAVES: Duration = Duration::from_secs(20);
@@ -20,8 +21,6 @@ pub fn answer(
     resume: Option<&Path>,
     merge: &[PathBuf],
 ) -> Result<Answer, Error> {
-    // A file named by mistake is refused before a lock is left beside it.
-    resume.filter(|file| file.exists()).map(|file| open(warmath, file)).transpose()?;
     let mut journal = Journal::default();
     for file in merge {
         journal.merge(open(warmath, file)?);
@@ -42,11 +41,7 @@ fn open(warmath: &Warmath, file: &Path) -> Result<Journal, Problem> {
 
 /// Leaves both the file and the journal with the tallies of both, since another run may share the file.
 fn pool(warmath: &Warmath, file: &Path, journal: &mut Journal) -> Result<(), Problem> {
-    // The file itself is replaced at each save, and a lock would go with it. All links to it share one.
-    let real = fs::canonicalize(file).unwrap_or_else(|_| file.into());
-    let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let lock = File::create(real.with_file_name(format!(".{name}.lock")));
-    let _lock = lock.and_then(|it| it.lock().map(|()| it)).map_err(|error| about(file, error))?;
+    let _lock = Lock::on(file).map_err(|error| about(file, error))?;
     if file.exists() {
         let stored = open(warmath, file)?;
         if stored.has_format_1() {

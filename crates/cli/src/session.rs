@@ -37,6 +37,12 @@ impl<'a> Session<'a> {
         output: &Output,
     ) -> Result<u8, Error> {
         output.check(&play)?;
+        // `write` would refuse these too, but only once the study had been played.
+        for destination in output.destinations() {
+            if subject.file.iter().chain(&subject.include).any(|file| destination.is(file)) {
+                return Err(destination.refused_as_input().into());
+            }
+        }
         self.deliver(&self.answer(subject, ask, play)?, output)
     }
 
@@ -102,14 +108,11 @@ impl<'a> Session<'a> {
         let Some(destination) = output.destinations().find(|it| it.format == format) else {
             return Ok(());
         };
-        let (option, name) = (destination.option(), destination.file.display());
         if self.inputs.has_used(destination.file) {
-            let message =
-                format!("`--{option}` would replace `{name}`, which this command reads or writes");
-            return Err(Problem::new(message).help("write to another file").into());
+            return Err(destination.refused_as_input().into());
         }
         destination.write(contents()?)?;
-        terminal::remark(&printable(&format!("Wrote {name}")));
+        terminal::remark(&printable(&format!("Wrote {}", destination.file.display())));
         Ok(())
     }
 }

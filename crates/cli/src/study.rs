@@ -19,7 +19,7 @@ use crate::outputs::Format;
 use crate::session::Session;
 use crate::{EXPECTATION_FAILED, SUCCESS};
 
-const WARES: &str = "The units, as names or filters, after a file if one defines them [default: all that a player buys for an army]";
+const UNITS_TO_PRICE: &str = "The units, as names or filters, after a file if one defines them [default: all that a player buys for an army]";
 
 #[derive(Debug, Subcommand)]
 pub enum Study {
@@ -34,7 +34,7 @@ pub enum Study {
         shared: Shared,
     },
     /// Find what each unit is worth in mixed armies, and the best armies for a budget.
-    #[command(mut_arg("words", |words| words.value_name("UNIT").help(WARES)))]
+    #[command(mut_arg("words", |words| words.value_name("UNIT").help(UNITS_TO_PRICE)))]
     Prices {
         #[command(flatten)]
         prices: Prices,
@@ -44,7 +44,7 @@ pub enum Study {
         shared: Shared,
     },
     /// Find the smallest changes after which no unit is too cheap, too dear or a must-pick.
-    #[command(mut_arg("words", |words| words.value_name("UNIT").help(WARES)))]
+    #[command(mut_arg("words", |words| words.value_name("UNIT").help(UNITS_TO_PRICE)))]
     Balance {
         /// Write the changes as a TOML file, for --include and `apply`.
         #[arg(long, value_name = "FILE")]
@@ -148,18 +148,15 @@ impl Study {
         };
         match self {
             Self::Matrix { mut matrix, filters, shared } => {
-                let (subject, names) = shared.fighters.split();
-                matrix.only.extend(names.into_iter().chain(filters.terms()));
+                let subject = shared.fighters.choosing(filters, &mut matrix.only);
                 session.ask(subject, Ask::Matrix(matrix), shared.play, &shared.output)
             }
             Self::Prices { mut prices, filters, shared } => {
-                let (subject, names) = shared.fighters.split();
-                prices.terms.only.extend(names.into_iter().chain(filters.terms()));
+                let subject = shared.fighters.choosing(filters, &mut prices.terms.only);
                 session.ask(subject, Ask::Prices(prices), shared.play, &shared.output)
             }
             Self::Balance { out, mut balance, filters, shared } => {
-                let (subject, names) = shared.fighters.split();
-                balance.terms.only.extend(names.into_iter().chain(filters.terms()));
+                let subject = shared.fighters.choosing(filters, &mut balance.terms.only);
                 let output = Output { changes: out, ..shared.output };
                 session.ask(subject, Ask::Balance(balance), shared.play, &output)
             }
@@ -167,8 +164,7 @@ impl Study {
             Self::Solve { solve, shared } => ask(Ask::Solve(solve), shared),
             Self::Weights { weights, shared } => ask(Ask::Weights(weights), shared),
             Self::Waves { mut waves, filters, shared } => {
-                let (subject, names) = shared.fighters.split();
-                waves.only.extend(names.into_iter().chain(filters.terms()));
+                let subject = shared.fighters.choosing(filters, &mut waves.only);
                 session.ask(subject, Ask::Waves(waves), shared.play, &shared.output)
             }
             Self::Diff { change, against, unpaired, shared } => {

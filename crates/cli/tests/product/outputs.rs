@@ -128,6 +128,10 @@ fn not_even_force_replaces_an_input_or_another_output() {
     let folder = Folder::with(&[("sheets/a.csv", sheet), ("a.toml", "include = 'sheets/a.csv'")]);
     let refusal = folder.refusal("units a.toml --csv ./sheets/../sheets/a.csv --force");
     assert!(refusal.contains("which this command reads"), "{refusal}");
+    // Nothing is printed, so this one was refused before its battles.
+    let refusal =
+        folder.refusal("sim footman grunt --include sheets/a.csv --csv sheets/a.csv --force");
+    assert!(refusal.contains("which this command reads"), "{refusal}");
     assert_eq!(folder.read("sheets/a.csv"), sheet);
     for options in ["--resume r --html r", "--html r --csv ./r", "--xlsx R --resume sheets/../r"] {
         assert!(

@@ -48,6 +48,7 @@ fn runs_that_share_a_file_keep_each_others_tallies() {
         assert!(run.wait().unwrap().success());
     }
     assert_eq!(battles_in(&folder, "shared.study"), 80_000);
+    assert!(!folder.path(".shared.study.lock").exists());
 }
 
 /// A scenario as some other build would play it.
