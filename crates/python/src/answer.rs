@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use warmath::core::Problem;
 use warmath::lab::{Runner, Threads, Watch};
-use warmath::{Answer, Request, Subject};
+use warmath::{Answer, Request, Subject, printable};
 use warmath_report::Page;
 
 use crate::cluster::Cluster;
@@ -62,9 +62,9 @@ impl Task {
         self.watch.stop();
     }
 
-    /// The share that is done, and the battles played.
-    fn progress(&self) -> (f64, u64) {
-        (self.watch.progress(), self.watch.played())
+    /// The share that is done, the battles played, and a line on what has been found so far.
+    fn progress(&self) -> (f64, u64, String) {
+        (self.watch.progress(), self.watch.played(), printable(&self.watch.so_far()))
     }
 }
 

@@ -251,10 +251,12 @@ def test_a_doubtful_scenario_warns_at_the_callers_line():
     assert caught[0].filename == __file__
 
 
-def test_other_threads_run_and_ctrl_c_keeps_the_result_so_far(capsys):
+def interrupted(capsys, words, study):
+    """Presses Ctrl-C once the study's progress shows these words, and returns its result."""
+
     def interrupt_once_progress_shows():
         deadline, shown = time.monotonic() + 60, ""
-        while "battles" not in shown and time.monotonic() < deadline:
+        while words not in shown and time.monotonic() < deadline:
             time.sleep(0.05)
             shown += capsys.readouterr().err
         bars.append(shown)
@@ -265,9 +267,23 @@ def test_other_threads_run_and_ctrl_c_keeps_the_result_so_far(capsys):
     bars = []
     threading.Thread(target=interrupt_once_progress_shows).start()
     with pytest.raises(KeyboardInterrupt) as raised:
+        study()
+    assert words in bars[0]
+    return raised.value.result
+
+
+def test_progress_shows_the_first_figures_of_prices(capsys):
+    def study():
+        warmath.prices("footman", "grunt", "ghoul", mixed=True, battles=10**5, progress=True)
+
+    assert interrupted(capsys, "x its price", study).interrupted
+
+
+def test_other_threads_run_and_ctrl_c_keeps_the_result_so_far(capsys):
+    def study():
         warmath.sim(*DUEL, battles=10**12, progress=True)
-    so_far = raised.value.result
-    assert "battles" in bars[0]
+
+    so_far = interrupted(capsys, "battles", study)
     assert so_far.interrupted
     assert so_far.digest == warmath.sim(*DUEL, battles=so_far.battles).digest
 

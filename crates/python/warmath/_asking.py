@@ -86,5 +86,5 @@ def _follow(task: _native.Task, future: Future[Any], progress: bool | None) -> N
     layout = "{bar:30} {percentage:3.0f}%  {elapsed}  {desc}"
     with tqdm(total=1, bar_format=layout, leave=False, disable=not progress) as bar:
         while not wait([future], 0.1).done:
-            bar.n, played = task.progress()
-            bar.set_description_str(f"{played:,} battles")
+            bar.n, played, so_far = task.progress()
+            bar.set_description_str(f"{played:,} battles  {so_far}".rstrip())
