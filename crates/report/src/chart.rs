@@ -14,6 +14,10 @@ pub struct Chart {
     pub style: Style,
     /// Equal steps of the measured figure are equal ratios. It is above 0, in lines or a heat map.
     pub is_logarithmic: bool,
+    /// What the colours of bars mean, in the palette's order.
+    pub key: Vec<String>,
+    /// The scale of bars reaches at least this far, so that two charts can share one.
+    pub reach: f64,
     pub plot: Plot,
 }
 
@@ -51,12 +55,18 @@ pub struct Series {
 
 impl Chart {
     pub(crate) fn new(title: impl Into<String>, style: Style, plot: Plot) -> Self {
-        let (x_label, y_label, is_logarithmic) = Default::default();
-        Self { title: title.into(), x_label, y_label, style, is_logarithmic, plot }
+        let (x_label, y_label, is_logarithmic, key, reach) = Default::default();
+        Self { title: title.into(), x_label, y_label, style, is_logarithmic, key, reach, plot }
     }
 
     pub(crate) fn logarithmic(self) -> Self {
         Self { is_logarithmic: true, ..self }
+    }
+
+    /// Names the bars' colours, unless all of them are grey.
+    pub(crate) fn keyed(self, key: &[&str]) -> Self {
+        let has_colour = matches!(&self.plot, Plot::Bars { bars, .. } if bars.iter().any(|it| it.colour.is_some()));
+        Self { key: key.iter().filter(|_| has_colour).map(|&it| it.into()).collect(), ..self }
     }
 
     pub(crate) fn axes(self, x: impl Into<String>, y: impl Into<String>) -> Self {

@@ -36,9 +36,11 @@ impl Page {
     }
 
     fn body(&self, command: &str, files: &[(String, String)]) -> Markup {
+        let (leading, others) = self.blocks.split_at(self.leading.min(self.blocks.len()));
         html! {
             h1 { (printable(&self.title)) }
             p.verdict { (printable(&self.verdict)) }
+            (blocks_to_html(leading))
             div.charts {
                 @for chart in self.charts() {
                     figure.wide[chart.is_wide()] {
@@ -52,7 +54,7 @@ impl Page {
                     }
                 }
             }
-            @for block in &self.blocks { (block.to_html()) }
+            (blocks_to_html(others))
             section {
                 h2 { "Not simulated" }
                 @if self.unsimulated.is_empty() { "Nothing that these units have is left out." }
@@ -76,13 +78,22 @@ impl Page {
     }
 }
 
+fn blocks_to_html(blocks: &[Block]) -> Markup {
+    html! {
+        @for (at, block) in blocks.iter().enumerate() {
+            (block.to_html(matches!(blocks[..at].last(), Some(Block::Preview(_)))))
+        }
+    }
+}
+
 impl Block {
-    fn to_html(&self) -> Markup {
+    /// Long details start folded, unless they are the whole of a main table that a terminal abridges.
+    fn to_html(&self, is_main: bool) -> Markup {
         html! {
             @match self {
                 Self::Table(table) => section { h2 { (table.title) } (table.to_html()) },
                 Self::Details(table) => {
-                    details open[table.rows.len() <= 100] { summary { (table.title) } (table.to_html()) }
+                    details open[is_main || table.rows.len() <= 20] { summary { (table.title) } (table.to_html()) }
                 },
                 Self::Note(note) | Self::Usage(note) => p { (printable(note)) },
                 Self::Listing(lines) => section { pre { @for line in lines { (printable(line)) "\n" } } },
@@ -101,7 +112,10 @@ impl Table {
         html! {
             table {
                 thead { tr { @for &(column, is_numeric) in &columns {
-                    th.number[is_numeric] { (printable(&self.header[column])) }
+                    // A terminal has no titles, so some tables repeat theirs as the first heading.
+                    th.number[is_numeric] {
+                        @if column > 0 || self.header[0] != self.title { (printable(&self.header[column])) }
+                    }
                 } } }
                 tbody { @for row in self.rows.iter().take(MOST_ROWS) {
                     tr { @for &(column, is_numeric) in &columns {

@@ -11,10 +11,12 @@ mod pages;
 mod spreadsheet;
 mod svg;
 mod text;
+mod wording;
 
 pub use chart::{Bar, Chart, Plot, Series};
 pub use command::command_line;
 pub use junit::junit;
-pub use page::{Block, Cell, Page, Style, Table};
+pub use page::{Block, Cell, Page, Table};
 pub use pages::unsimulated_lines;
 pub use spreadsheet::xlsx;
+pub use wording::Style;

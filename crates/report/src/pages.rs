@@ -2,6 +2,7 @@
 
 mod apply;
 mod balance;
+mod best_armies;
 mod diff;
 mod fight;
 mod hit;
@@ -24,7 +25,7 @@ use warmath::core::{Clock, Unsimulated};
 use warmath::{Answer, Finding};
 
 use crate::Page;
-use crate::page::{counted, listed};
+use crate::wording::{counted, listed};
 
 impl Page {
     pub fn of(answer: &Answer) -> Self {

@@ -33,6 +33,7 @@ const INK: RGBColor = RGBColor(1, 2, 3);
 const LETTER_WIDTH: u32 = 8;
 const LONGEST_LABEL: usize = 44;
 const ROW_HEIGHT: u32 = 24;
+const KEY_HEIGHT: u32 = 20;
 
 fn colour(index: usize) -> RGBColor {
     PALETTE[index % PALETTE.len()]
@@ -53,6 +54,16 @@ fn label(text: &str) -> String {
 fn room_for<'a>(labels: impl IntoIterator<Item = &'a String>) -> u32 {
     let longest = labels.into_iter().map(|text| label(text).chars().count()).max();
     longest.unwrap_or_default() as u32 * LETTER_WIDTH + 14
+}
+
+/// Names the palette's colours along the top, from `left` on. An empty name is left out.
+fn draw_key<'a>(area: &Area, mut left: i32, names: impl IntoIterator<Item = &'a String>) -> Drawn {
+    for (index, name) in names.into_iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+        area.draw(&Rectangle::new([(left, 4), (left + 11, 15)], colour(index).filled()))?;
+        area.draw_text(&label(name), &font(HPos::Left), (left + 16, 10))?;
+        left += room_for([name]) as i32 + 16;
+    }
+    Ok(())
 }
 
 /// A range that holds all the values and is never empty.
@@ -94,7 +105,9 @@ impl Chart {
 
     fn to_svg_of_width(&self, width: u32) -> String {
         let size = match &self.plot {
-            Plot::Bars { bars, .. } => (width, bars.len() as u32 * ROW_HEIGHT + 60),
+            Plot::Bars { bars, .. } => {
+                (width, bars.len() as u32 * ROW_HEIGHT + 60 + self.key_height())
+            }
             Plot::Heat { rows, columns, .. } => Heat::new(self, rows, columns).size,
             _ => (width, 300),
         };
@@ -107,6 +120,10 @@ impl Chart {
         }
         let RGBColor(red, green, blue) = INK;
         svg.replace(&format!("\"#{red:02X}{green:02X}{blue:02X}\""), "\"currentColor\"")
+    }
+
+    fn key_height(&self) -> u32 {
+        if self.key.is_empty() { 0 } else { KEY_HEIGHT }
     }
 
     fn draw(&self, area: &Area) -> Drawn {
@@ -122,7 +139,12 @@ impl Chart {
     }
 
     fn tick(&self, value: f64) -> String {
-        self.style.write((value * 1e9).round() / 1e9).replace(".0%", "%")
+        let tick = self.style.write((value * 1e9).round() / 1e9).replace(".0%", "%");
+        if tick.contains('.') {
+            tick.trim_end_matches('0').trim_end_matches('.').into()
+        } else {
+            tick
+        }
     }
 
     /// Where a measured figure stands on its scale.
@@ -137,12 +159,15 @@ impl Chart {
     }
 
     fn draw_bars(&self, area: &Area, bars: &[Bar], mark: Option<f64>) -> Drawn {
-        let ends = bars.iter().flat_map(|bar| bar.value.interval).chain([0.0]).chain(mark);
+        let ends =
+            bars.iter().flat_map(|bar| bar.value.interval).chain([0.0, self.reach]).chain(mark);
         let (range, count) = (span(ends), bars.len().max(1) as f64);
+        let margin = room_for(bars.iter().map(|bar| &bar.label));
+        draw_key(area, margin as i32, &self.key)?;
         let mut axes = ChartBuilder::on(area)
-            .margin_left(room_for(bars.iter().map(|bar| &bar.label)))
+            .margin_left(margin)
             .margin_right(70)
-            .margin_top(6)
+            .margin_top(6 + self.key_height())
             .x_label_area_size(if self.x_label.is_empty() { 28 } else { 46 })
             .build_cartesian_2d(range.clone(), 0.0..count)?;
         let tick = |value: &f64| self.tick(*value);
@@ -168,11 +193,12 @@ impl Chart {
             let ((left, middle), (right, _)) =
                 (axes.backend_coord(&(range.start, y)), axes.backend_coord(&(high.max(0.0), y)));
             area.draw_text(&label(&bar.label), &font(HPos::Right), (left - 8, middle))?;
-            area.draw_text(
-                &self.style.write(bar.value.mean),
-                &font(HPos::Left),
-                (right + 6, middle),
-            )?;
+            let figure = self.style.write_mean(&bar.value);
+            // The mark must not strike the figure through.
+            let covered = right..right + room_for([&figure]) as i32;
+            let in_the_way =
+                mark.map(|x| axes.backend_coord(&(x, y)).0).filter(|x| covered.contains(x));
+            area.draw_text(&figure, &font(HPos::Left), (in_the_way.unwrap_or(right) + 6, middle))?;
         }
         axes.draw_series(mark.map(|x| PathElement::new([(x, 0.0), (x, count)], INK.mix(0.5))))
             .map(drop)
@@ -186,12 +212,7 @@ impl Chart {
         x: Range<f64>,
         y: Range<f64>,
     ) -> Result<Axes<'a, 'b>, DrawingAreaErrorKind<std::io::Error>> {
-        let mut left = 64;
-        for (index, series) in series.iter().enumerate().filter(|(_, it)| !it.name.is_empty()) {
-            area.draw(&Rectangle::new([(left, 4), (left + 11, 15)], colour(index).filled()))?;
-            area.draw_text(&label(&series.name), &font(HPos::Left), (left + 16, 10))?;
-            left += room_for([&series.name]) as i32 + 16;
-        }
+        draw_key(area, 64, series.iter().map(|it| &it.name))?;
         let ticks =
             if x.end - x.start >= 1.0 { (x.end - x.start).min(8.0) as usize + 1 } else { 6 };
         let mut axes = ChartBuilder::on(area)
@@ -218,7 +239,7 @@ impl Chart {
         let x = span(points().map(|(x, _)| *x));
         let ends = points().flat_map(|(_, it)| it.interval).map(|it| self.scaled(it));
         let y = match self.is_logarithmic {
-            true => span(ends.flat_map(|it| [it.floor(), it])),
+            true => span(ends.flat_map(|it| [it.floor(), (2.0 * it).ceil() / 2.0])),
             false => span(ends.chain([0.0]).chain(mark)),
         };
         let mut axes = self.frame(area, series, x.clone(), y)?;

@@ -19,7 +19,7 @@ export function problemsOf(error) {
 }
 
 /** The server is away, or serves another folder than the page's. */
-export class Unreachable extends Problems {}
+class Unreachable extends Problems {}
 
 /** In milliseconds. */
 const BETWEEN_TRIES = 1000;

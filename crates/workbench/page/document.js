@@ -14,7 +14,7 @@ export function valueAt(root, path) {
 }
 
 /** A copy with another value at `path`, or with null none. @param {Json | undefined} root @param {string[]} path @param {Json} value @returns {Json} */
-export function withValue(root, [key, ...rest], value) {
+function withValue(root, [key, ...rest], value) {
   if (key === undefined) return value;
   const inner = withValue(valueAt(root, [key]), rest, value);
   const kept = inner === null ? [] : [inner];

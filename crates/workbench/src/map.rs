@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use warmath::core::defence::Ground;
 use warmath::core::roster::Origin;
-use warmath::core::{Change, Model, Problem, Sheet};
+use warmath::core::{Model, Problem, Sheet};
 use warmath::files::{Entry, Files, Stream};
 use warmath::{Apply, Ask, Error, Finding, Request, Subject, extension};
-use warmath_report::{Cell, unsimulated_lines};
+use warmath_report::unsimulated_lines;
 
 use crate::draft::Draft;
+use crate::offers::shift;
 use crate::{Store, Workbench};
 
 #[derive(Serialize, JsonSchema)]
@@ -80,16 +80,12 @@ pub fn overview(bench: &Workbench, draft: Draft) -> Result<Overview, Error> {
     let plain = bench.warmath.load(&map_of(bench, &draft)?)?;
     let mut changes = plain.model()?.changes_to(model);
     changes.retain(|it| is_of_the_map(model, it.path.split('.').next().unwrap_or_default()));
-    let line = |Change { label, before, after, .. }: &Change| match before {
-        Value::Null => format!("{label}: {}", Cell::value(after)),
-        _ => format!("{label}: {} → {}", Cell::value(before), Cell::value(after)),
-    };
     Ok(Overview {
         data: loaded.data.clone(),
         holds: holds.map(|(what, count)| Count { what: what.into(), count }).collect(),
         unsimulated: unsimulated_lines(&gaps),
         is_tower_defence,
-        changes: changes.iter().map(line).collect(),
+        changes: changes.iter().map(|it| shift(&it.label, &it.before, &it.after)).collect(),
     })
 }
 

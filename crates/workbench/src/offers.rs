@@ -31,8 +31,12 @@ pub struct Assignment {
     value: Value,
 }
 
-fn shift(label: &str, before: &Value, after: &Value) -> String {
-    format!("{label}: {} → {}", Cell::value(before), Cell::value(after))
+/// As in "Footman gold: 135 → 150".
+pub fn shift(label: &str, before: &Value, after: &Value) -> String {
+    match before {
+        Value::Null => format!("{label}: {}", Cell::value(after)),
+        _ => format!("{label}: {} → {}", Cell::value(before), Cell::value(after)),
+    }
 }
 
 impl Offer {

@@ -106,13 +106,11 @@ impl Report {
 
 fn table(table: &Table, is_folded: bool) -> Section {
     const MOST_ROWS: usize = 2000;
-    let is_numeric =
-        |column: usize| !table.rows.iter().any(|row| matches!(row[column], Cell::Text(_)));
     let rows = table.rows.iter().take(MOST_ROWS);
     Section::Table(TableBlock {
         title: table.title.clone(),
         header: table.header.clone(),
-        numeric: (0..table.header.len()).map(is_numeric).collect(),
+        numeric: (0..table.header.len()).map(|column| table.is_numeric(column)).collect(),
         rows: rows.map(|row| row.iter().map(Cell::to_string).collect()).collect(),
         rows_left_out: table.rows.len().saturating_sub(MOST_ROWS),
         is_folded,

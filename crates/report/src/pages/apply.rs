@@ -1,6 +1,6 @@
 use warmath::Applied;
 
-use crate::page::{counted, listed};
+use crate::wording::{counted, listed};
 use crate::{Cell, Page, Table};
 
 pub(super) fn page(Applied { source, written, fields, .. }: &Applied) -> Page {

@@ -1,10 +1,10 @@
 use warmath::lab::balance::{Balanced, Obstacle};
 use warmath::lab::prices::Priced;
 
-use super::{left_out, prices};
+use super::{best_armies, left_out, prices};
 use crate::Style::Percent;
-use crate::page::{counted, listed};
-use crate::{Cell, Page, Table};
+use crate::wording::{counted, in_a_sentence};
+use crate::{Cell, Chart, Page, Table};
 
 pub(super) fn page(balanced: &Balanced) -> Page {
     let Balanced { before, after, changes, aims, unfixed, .. } = balanced;
@@ -37,6 +37,7 @@ pub(super) fn page(balanced: &Balanced) -> Page {
         ]
     });
     page.table(Table::new("Aims", ["Aim", "Wanted", "Before", "After", "Verdict"], rows));
+    page.leading = page.blocks.len();
     let latest = after.as_ref().unwrap_or(before);
     let rows = unfixed.iter().map(|unit| {
         [
@@ -49,6 +50,7 @@ pub(super) fn page(balanced: &Balanced) -> Page {
         Table::new("Not fixed", ["Not fixed", "Worth for its price", "Because"], rows),
         20,
     );
+    charts(before, after.as_ref(), &mut page);
     page.note(prices::terms(before));
     if let (Some(best), Some(_)) = (before.best_armies.first(), after) {
         page.note(format!(
@@ -57,18 +59,31 @@ pub(super) fn page(balanced: &Balanced) -> Page {
         ));
     }
     if after.is_some() || changes.is_empty() {
-        prices::best_armies(latest, &mut page);
+        best_armies::tables(latest, &mut page);
     }
     left_out::tables(&before.left_out, &mut page);
     let rows = changes
         .iter()
         .map(|it| [Cell::text(&it.path), Cell::value(&it.before), Cell::value(&it.after)]);
     page.details(Table::new("Changes by path", ["Path", "From", "To"], rows));
-    page.chart(prices::chart("Worth for its price, before", before));
-    if let Some(after) = after {
-        page.chart(prices::chart("Worth for its price, after", after));
-    }
     page
+}
+
+/// Before and after, with the same units in the same order and on the same scale.
+fn charts(before: &Priced, after: Option<&Priced>, page: &mut Page) {
+    let shown = prices::extremes(before);
+    let again = after.iter().flat_map(|after| {
+        shown.iter().filter_map(|unit| after.units.iter().find(|it| it.id == unit.id))
+    });
+    let again: Vec<_> = again.collect();
+    let reach =
+        shown.iter().chain(&again).map(|it| prices::value(it).interval[1]).fold(0.0, f64::max);
+    for (when, units) in [("before", shown), ("after", again)] {
+        if !units.is_empty() {
+            let chart = prices::chart(&format!("Worth for its price, {when}"), before, units);
+            page.chart(Chart { reach, ..chart });
+        }
+    }
 }
 
 fn because(obstacle: Obstacle) -> &'static str {
@@ -85,7 +100,9 @@ fn because(obstacle: Obstacle) -> &'static str {
 fn verdict(Balanced { before, after, changes, aims, unfixed, .. }: &Balanced) -> String {
     let latest = after.as_ref().unwrap_or(before);
     let missed = aims.iter().filter(|it| !it.is_met).map(|it| &it.fight);
-    let left = listed(unfixed.iter().map(|it| &it.name).chain(missed), 4);
+    let left: Vec<_> = unfixed.iter().map(|it| &it.name).chain(missed).collect();
+    let is_locked = unfixed.iter().filter(|it| matches!(it.reason, Obstacle::Locked));
+    let (are_all_locked, left) = (is_locked.count() == left.len(), in_a_sentence(&left));
     let searched = if latest.search.is_some() { " and none is a must-pick" } else { "" };
     let doubt = match latest.error > latest.tolerance {
         true => format!(", though worths are only known to within {:.0}%", latest.error * 100.0),
@@ -102,6 +119,9 @@ fn verdict(Balanced { before, after, changes, aims, unfixed, .. }: &Balanced) ->
         ),
         (false, Some(_), true) => {
             format!("After {made}, new battles flag no unit{searched}{doubt}.")
+        }
+        (false, Some(_), false) if are_all_locked => {
+            format!("After {made}, new battles flag only units that are locked: {left}.")
         }
         (false, Some(_), false) => {
             format!("After {made}, new battles still find these out of line: {left}.")

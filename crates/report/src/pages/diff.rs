@@ -1,7 +1,7 @@
 use warmath::lab::diff::{Difference, Shift, TriedChange};
 
 use crate::Style::{Change, Points};
-use crate::page::{counted, listed};
+use crate::wording::{counted, listed};
 use crate::{Bar, Cell, Chart, Page, Plot, Style, Table};
 
 pub(super) fn page(difference: &Difference) -> Page {

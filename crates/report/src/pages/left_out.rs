@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use warmath::lab::choice::{LeftOut, Reason};
 
-use crate::page::listed;
+use crate::wording::listed;
 use crate::{Cell, Page, Table};
 
 pub(super) fn tables(units: &[LeftOut], page: &mut Page) {

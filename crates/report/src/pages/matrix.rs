@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use warmath::lab::matrix::{Equal, Flag, Ranking};
 
 use crate::Style::{Percent, Points};
-use crate::page::{counted, listed};
+use crate::wording::{counted, listed};
 use crate::{Bar, Cell, Chart, Page, Plot, Table};
 
 pub(super) fn page(ranking: &Ranking) -> Page {

@@ -1,10 +1,10 @@
 use warmath::core::ExtraKind;
 use warmath::lab::Estimate;
-use warmath::lab::prices::{ArmySearch, BestArmy, PriceFlag, Priced, PricedExtra, PricedUnit};
+use warmath::lab::prices::{PriceFlag, Priced, PricedExtra, PricedUnit};
 
-use super::left_out;
+use super::{best_armies, left_out};
 use crate::Style::{Percent, Rounded};
-use crate::page::listed;
+use crate::wording::{in_a_sentence, listed};
 use crate::{Bar, Cell, Chart, Page, Plot, Table};
 
 /// Past this many units, a terminal and a chart show only those that are furthest from their price.
@@ -17,8 +17,9 @@ pub(super) fn page(priced: &Priced) -> Page {
         table("Prices", extremes(priced)),
         table("Prices", priced.units.iter().collect()),
     );
+    page.chart(chart("Worth for its price", priced, extremes(priced)));
     notes(priced, &mut page);
-    best_armies(priced, &mut page);
+    best_armies::tables(priced, &mut page);
     extras(&priced.extras, &mut page);
     left_out::tables(&priced.left_out, &mut page);
     let rows = priced.units.iter().map(|unit| {
@@ -34,12 +35,11 @@ pub(super) fn page(priced: &Priced) -> Page {
     });
     let header = ["id", "Unit", "Price", "Worth", "Verdict", "Does well against", "Countered by"];
     page.details(Table::new("Units and their counters", header, rows));
-    page.chart(chart("Worth for its price", priced));
     page
 }
 
 /// Those furthest above and below their price.
-fn extremes(priced: &Priced) -> Vec<&PricedUnit> {
+pub(super) fn extremes(priced: &Priced) -> Vec<&PricedUnit> {
     let is_shown = |at: usize| at.min(priced.units.len() - 1 - at) < MOST_SHOWN / 2;
     priced.units.iter().enumerate().filter(|(at, _)| is_shown(*at)).map(|it| it.1).collect()
 }
@@ -106,8 +106,8 @@ fn units_table(title: &str, priced: &Priced, units: Vec<&PricedUnit>) -> Table {
     )
 }
 
-pub(super) fn chart(title: &str, priced: &Priced) -> Chart {
-    let bars = extremes(priced).into_iter().map(|unit| {
+pub(super) fn chart(title: &str, priced: &Priced, units: Vec<&PricedUnit>) -> Chart {
+    let bars = units.into_iter().map(|unit| {
         let colour =
             [PriceFlag::Strong, PriceFlag::Weak].iter().position(|&it| Some(it) == unit.flag);
         Bar::new(&unit.name, value(unit), colour)
@@ -119,27 +119,30 @@ pub(super) fn chart(title: &str, priced: &Priced) -> Chart {
         Percent,
         Plot::Bars { bars: bars.collect(), mark: Some(1.0) },
     )
+    .keyed(&[PriceFlag::Strong, PriceFlag::Weak].map(|it| flag_words(Some(it))))
 }
 
-/// As in "too cheap: Tauren; too dear: Shaman", and empty if nothing is out of line.
-pub(super) fn findings(priced: &Priced) -> String {
+/// As in "Tauren is too cheap.", and empty if nothing is out of line.
+fn findings(priced: &Priced) -> String {
     let flagged =
         |flag| priced.units.iter().filter(move |it| it.flag == Some(flag)).map(|it| &it.name);
     let must_picks = priced.search.iter().flat_map(|it| &it.must_picks).map(|it| &it.name);
-    let findings = [
-        ("too cheap", listed(flagged(PriceFlag::Strong), 3)),
-        ("too dear", listed(flagged(PriceFlag::Weak).rev(), 3)),
-        ("no army can do without", listed(must_picks, 3)),
-        ("weak, but not all simulated", listed(flagged(PriceFlag::Unjudged).rev(), 2)),
+    let findings: [(Vec<_>, _); 4] = [
+        (flagged(PriceFlag::Strong).collect(), "too cheap"),
+        (flagged(PriceFlag::Weak).rev().collect(), "too dear"),
+        (must_picks.collect(), "needed in the best armies"),
+        (flagged(PriceFlag::Unjudged).rev().collect(), "weak, but not all simulated"),
     ];
-    let findings = findings.iter().filter(|(_, names)| !names.is_empty());
-    findings.map(|(words, names)| format!("{words}: {names}")).collect::<Vec<_>>().join("; ")
+    let sentences = findings.iter().filter(|(names, _)| !names.is_empty()).map(|(names, words)| {
+        format!("{} {} {words}.", in_a_sentence(names), if names.len() == 1 { "is" } else { "are" })
+    });
+    sentences.collect::<Vec<_>>().join(" ")
 }
 
 fn verdict(priced: &Priced) -> String {
     let (findings, units) = (findings(priced), priced.units.len());
     match findings.is_empty() {
-        false => format!("Of {units} units, {findings}."),
+        false => format!("Of {units} units, {findings}"),
         true if priced.error > priced.tolerance => {
             format!(
                 "No price is surely wrong, but worths are only known to within {:.0}%.",
@@ -155,15 +158,15 @@ fn verdict(priced: &Priced) -> String {
 
 pub(super) fn terms(priced: &Priced) -> String {
     let currency =
-        if priced.lumber.is_some_and(|rate| rate > 0.0) { " gold and lumber" } else { "" };
+        if priced.lumber.is_some_and(|rate| rate > 0.0) { " in gold and lumber" } else { "" };
     let tactics =
-        Some(&priced.tactics).filter(|it| !it.is_empty()).map(|it| format!(", playing {it}"));
+        Some(&priced.tactics).filter(|it| !it.is_empty()).map(|it| format!(", and plays {it}"));
     let rates = [("lumber", priced.lumber.filter(|&it| it != 1.0)), ("food", priced.food)];
     let rates = rates.into_iter().filter_map(|(what, rate)| {
         Some(format!(" One {what} counts as {} gold.", Rounded.write(rate?)))
     });
     format!(
-        "Armies cost about {}{currency}{}.{}",
+        "Each army costs about {}{currency}{}.{}",
         priced.budget.round(),
         tactics.unwrap_or_default(),
         rates.collect::<String>()
@@ -180,7 +183,10 @@ fn notes(priced: &Priced, page: &mut Page) {
         format!("tier {} gives {:.2}", listed(tier.tiers.iter().map(u32::to_string), 9), tier.value)
     });
     if priced.tiers.len() > 1 {
-        page.note(format!("Where the first tier gives 1 for its price, {}.", listed(tiers, 9)));
+        page.note(format!(
+            "For each 1 of strength that the first tier gives for its price, {}.",
+            listed(tiers, 9)
+        ));
     }
     let moves = |unit: &PricedUnit| {
         let other = unit.other_worth?;
@@ -196,95 +202,18 @@ fn notes(priced: &Priced, page: &mut Page) {
         Some(other) if moves.is_empty() => {
             page.note(format!("With {other}, no worth surely moves by a tenth of its price."))
         }
-        Some(other) => page
-            .note(format!("With {other}, these worths move most, against their price: {moves}.")),
+        Some(other) => page.note(format!(
+            "With {other}, these worths move most, as a share of their price: {moves}."
+        )),
         None => {}
     }
     let inheriting =
         listed(priced.units.iter().filter(|it| it.inherits_price).map(|it| &it.name), 5);
     if !inheriting.is_empty() {
         page.note(format!(
-            "These merely keep the price of the unit that they were made from: {inheriting}. If a player buys another object to field them, give each a `priced_as`."
+            "These still have the price of the unit that they were made from: {inheriting}. If a player buys another object to field them, give each a `priced_as`."
         ));
     }
-}
-
-pub(super) fn best_armies(priced: &Priced, page: &mut Page) {
-    let Some(search) = &priced.search else { return };
-    let rows = priced.best_armies.iter().map(|it| {
-        let share = Cell::given((it.share * 100.0).round());
-        [Cell::text(&it.name), Cell::text(&it.faction), Cell::given(it.price), share, as_typed(it)]
-    });
-    page.table(Table::new(
-        "Best armies",
-        ["Best armies", "Faction", "Price", "% played", "As typed"],
-        rows,
-    ));
-    if let Some(reply) = search.factions.first() {
-        let BestArmy { name: army, win_rate, .. } = &reply.best;
-        let doubt = if search.is_settled {
-            ""
-        } else {
-            " Replies were still gaining when the search ended, so there is more to find."
-        };
-        page.note(format!(
-            "The best reply found to that mix is {army}, which scores {}.{doubt}",
-            Percent.write_estimate(win_rate)
-        ));
-    }
-    for pick in &search.must_picks {
-        page.note(format!(
-            "{} is a must-pick: with a tenth more gold, the best army without it ({}) scores {}.",
-            pick.name,
-            pick.without.name,
-            Percent.write_estimate(&pick.without.win_rate)
-        ));
-    }
-    if !search.never_worth_buying.is_empty() {
-        page.note(format!("Never worth buying: {}.", listed(&search.never_worth_buying, 10)));
-    }
-    factions(search, page);
-}
-
-fn as_typed(army: &BestArmy) -> Cell {
-    (army.army != army.name).then(|| Cell::text(&army.army)).into()
-}
-
-fn factions(search: &ArmySearch, page: &mut Page) {
-    if search.factions.len() < 2 {
-        return;
-    }
-    let rows = search.factions.iter().map(|it| {
-        [
-            Cell::text(&it.best.faction),
-            Cell::text(&it.best.name),
-            Cell::rate(it.best.win_rate),
-            as_typed(&it.best),
-        ]
-    });
-    page.long_table(
-        Table::new("Factions", ["Faction", "At its best", "Against the mix", "As typed"], rows),
-        10,
-    );
-    let crossed = || search.factions.iter().filter(|it| !it.against.is_empty());
-    let names: Vec<_> = crossed().map(|it| it.best.faction.clone()).collect();
-    let rows = crossed().map(|it| {
-        let rates = it.against.iter().map(|rate| rate.map(Cell::rate).into());
-        [Cell::text(&it.best.faction)].into_iter().chain(rates).collect::<Vec<_>>()
-    });
-    page.details(Table::new(
-        "Faction against faction",
-        [vec!["Faction".into()], names.clone()].concat(),
-        rows,
-    ));
-    let cells = crossed().map(|it| it.against.iter().map(|rate| rate.map(|it| it.mean)).collect());
-    let plot = Plot::Heat {
-        rows: names.clone(),
-        columns: names,
-        cells: cells.collect(),
-        centre: Some(0.5),
-    };
-    page.chart(Chart::new("Each row's best army against each column's", Percent, plot));
 }
 
 fn extras(extras: &[PricedExtra], page: &mut Page) {
@@ -307,6 +236,6 @@ fn extras(extras: &[PricedExtra], page: &mut Page) {
         ));
     }
     if !extras.is_empty() {
-        page.note("These are worth the gold in soldiers that makes up for them in one battle: an upgrade to an army with its users in it, and an item or a hero to one of half the budget.");
+        page.note("Each of these is worth the gold in soldiers that makes up for it in one battle. An upgrade is tried in an army that has its users, and an item or a hero in an army of half the budget.");
     }
 }

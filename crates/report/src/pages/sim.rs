@@ -5,7 +5,7 @@ use warmath::lab::sim::{MetricOdds, Odds, SideOdds, Stratum};
 
 use super::clock_unit;
 use crate::Style::{Percent, Rounded};
-use crate::page::counted;
+use crate::wording::counted;
 use crate::{Bar, Cell, Chart, Page, Plot, Series, Style, Table};
 
 pub(super) fn page(odds: &Odds) -> Page {

@@ -1,7 +1,7 @@
 use warmath::core::Parameter;
 use warmath::lab::solve::{Probe, Solution, Status};
 
-use crate::page::counted;
+use crate::wording::counted;
 use crate::{Cell, Chart, Page, Plot, Series, Style, Table};
 
 pub(super) fn page(solution: &Solution) -> Page {

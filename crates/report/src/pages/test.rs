@@ -1,7 +1,7 @@
 use warmath::Tested;
 use warmath::lab::expect::{Judgement, Verdict};
 
-use crate::page::{counted, listed};
+use crate::wording::{counted, listed};
 use crate::{Bar, Cell, Chart, Page, Plot, Style, Table};
 
 pub(super) fn page(tested: &Tested) -> Page {

@@ -4,7 +4,7 @@ use warmath::core::roster::titles;
 use warmath::core::table::flatten;
 use warmath::{Checked, Definitions};
 
-use crate::page::counted;
+use crate::wording::counted;
 use crate::{Cell, Page, Style, Table};
 
 /// Up to this many units are shown in full, side by side.

@@ -1,13 +1,14 @@
+mod grid;
+
 use std::collections::BTreeMap;
 
 use warmath::lab::Estimate;
-use warmath::lab::waves::{
-    Defence, Defended, HeldWave, LEAST_SUPPORT, Stand, Tower, TowerFlag, Unused,
-};
+use warmath::lab::waves::{Defence, Defended, HeldWave, LEAST_SUPPORT, Tower, TowerFlag, Unused};
 
-use crate::Style::{Given, Percent, Rounded};
-use crate::page::{counted, listed};
-use crate::{Bar, Cell, Chart, Page, Plot, Series, Table};
+use self::grid::Grid;
+use crate::Style::{Given, Rounded};
+use crate::wording::{counted, listed};
+use crate::{Cell, Chart, Page, Plot, Series, Table};
 
 pub(super) fn page(study: &Defended) -> Page {
     let mut page = Page::new("Towers against waves", verdict(study));
@@ -69,12 +70,15 @@ fn verdict(study: &Defended) -> String {
             sentences.push(format!("Wave {number} takes {} gold to hold.", Rounded.write(*gold)));
         }
         (Some(first), Some(dearest)) => {
-            let [from, to] = [first, dearest]
-                .map(|it| format!("{} gold for wave {}", Rounded.write(it.1), it.0));
-            sentences.push(match first.1 < dearest.1 {
-                true => format!("Holding takes from {from} up to {to}."),
-                false => format!("Holding takes {from}, and no more for any later one."),
-            });
+            let later = match first.1 < dearest.1 {
+                true => format!("rising to {} for wave {}", Rounded.write(dearest.1), dearest.0),
+                false => "and no later wave takes more".into(),
+            };
+            sentences.push(format!(
+                "Wave {} takes {} gold to hold, {later}.",
+                first.0,
+                Rounded.write(first.1)
+            ));
         }
         _ => {}
     }
@@ -142,13 +146,15 @@ fn breaking_life(wave: &HeldWave) -> Option<Cell> {
 fn notes_on_waves(study: &Defended, page: &mut Page) {
     let usual = match study.towers.len() > 10 {
         true => {
-            "Gold to hold is the most that the best tenth of the towers need, each kind alone, since no player has them all."
+            "Gold to hold is enough for any one kind among the best tenth of the towers, since no player has every kind."
         }
         false => "Gold to hold is what the best single kind of tower needs.",
     };
     let limit = match study.waves.iter().all(|it| it.gold.is_some()) {
         true => "",
-        false => " Creeps leak past that defence above the life given.",
+        false => {
+            " Creeps with more life than the figure under \"Leaks above life\" get past that defence."
+        }
     };
     let first = &study.waves[0];
     let pace = match study.waves.iter().all(|it| it.every == first.every) {
@@ -159,9 +165,9 @@ fn notes_on_waves(study: &Defended, page: &mut Page) {
     let assumed = assumed.map(|it| {
         format!(" Nothing says how many creeps come, so {} are assumed.", it.creeps[0].count)
     });
-    page.note(format!("{usual}{limit}"));
+    page.note(format!("{usual}{limit} The cheapest defence may also have one supporting tower."));
     page.note(format!(
-        "Creeps walk {}{pace}, past up to {} in the spots that reach the most of the lane. Gold depends on all of that.{}",
+        "Creeps walk a lane {} long{pace}. Up to {} stand in the spots that reach the most of it. Another layout would need other sums of gold.{}",
         study.length,
         counted(study.room, "tower"),
         assumed.unwrap_or_default()
@@ -181,7 +187,7 @@ fn with_gold_given(study: &Defended, page: &mut Page) {
         ])
     });
     let header =
-        ["Wave", "Gold given", "The strongest that it buys", "Leaks", "Life", "Leaks above life"];
+        ["Wave", "Gold given", "Strongest defence for it", "Leaks", "Life", "Leaks above life"];
     page.table(Table::new("Waves with the gold given", header, rows));
     let rows = study.changes.iter().map(|it| {
         [
@@ -243,7 +249,7 @@ fn towers(study: &Defended) -> Table {
 }
 
 fn notes_on_towers(study: &Defended, page: &mut Page) {
-    page.note("A tower's cost includes what it was upgraded from. Efficiency is its damage per gold over the middle tower's, on the waves that it takes several to hold; where one is always enough, it is at least that. One tower's slow or aura adds the given share to the damage of six others.");
+    page.note("A tower's cost includes what it was upgraded from. Its efficiency is its damage per gold divided by the median tower's, against the waves that take several of it. Where one is always enough, the true figure may be higher. \"Adds to others\" is how much more damage six other towers deal with one of it among them.");
     if study.towers.iter().any(|it| matches!(it.flag, Some(TowerFlag::Weak | TowerFlag::Idle))) {
         page.note("A tower that does its work through a map's triggers reads as weak, or as doing nothing.");
     }
@@ -296,7 +302,7 @@ fn curve(study: &Defended, page: &mut Page) {
         series.retain(|it| it.points.len() > 1);
         if !series.is_empty() {
             let chart = Chart::new(title, Rounded, Plot::Lines { series, mark: None });
-            page.chart(chart.axes("wave", y).logarithmic());
+            page.chart(chart.axes("wave", format!("{y} (log scale)")).logarithmic());
         }
     };
     let golds = vec![
@@ -307,122 +313,11 @@ fn curve(study: &Defended, page: &mut Page) {
     draw("The gold that holds each wave", "gold", golds);
     if study.waves.iter().any(|it| it.gold.is_some()) {
         let lives = vec![
-            series("life", |it| Some(Estimate::exactly(it.life))),
-            series("leaks above", |it| it.limit.as_ref()?.life.filter(|it| it.interval[0] > 0.0)),
+            series("its life", |it| Some(Estimate::exactly(it.life))),
+            series("leaks above this", |it| {
+                it.limit.as_ref()?.life.filter(|it| it.interval[0] > 0.0)
+            }),
         ];
         draw("The life at which each wave begins to leak", "life", lives);
     }
-}
-
-/// Each tower's stands, by wave.
-struct Grid<'a> {
-    study: &'a Defended,
-    rows: Vec<(&'a Tower, Vec<&'a Stand>)>,
-}
-
-impl<'a> Grid<'a> {
-    fn new(study: &'a Defended) -> Self {
-        let mut stands = BTreeMap::<_, Vec<_>>::new();
-        study.cells.iter().for_each(|it| stands.entry(&it.tower).or_default().push(it));
-        let rows = study.towers.iter().map(|it| (it, stands.remove(&it.id).unwrap_or_default()));
-        Self { study, rows: rows.collect() }
-    }
-
-    fn tables(&self, page: &mut Page) {
-        let waves = &self.study.waves;
-        let fits_a_terminal = waves.len() <= 12 && self.rows.len() <= 20;
-        let mut add = |title: &str, figure: fn(&Stand) -> Option<f64>| {
-            let header = [title.to_owned()]
-                .into_iter()
-                .chain(waves.iter().map(|it| format!("Wave {}", it.number)));
-            let rows = self.rows.iter().map(|(tower, stands)| {
-                let cells =
-                    stands.iter().map(|it| figure(it).map(|it| Cell::given(brief(it))).into());
-                [Cell::text(&tower.name)].into_iter().chain(cells)
-            });
-            let table = Table::new(title, header, rows);
-            if fits_a_terminal { page.table(table) } else { page.details(table) }
-        };
-        add("Damage per gold", |it| Some(it.damage_per_gold.mean));
-        add("Gold to hold", |it| Some(it.gold?.mean));
-        add("Leaks for the same gold", |it| Some(it.leaks?.mean));
-        if fits_a_terminal {
-            page.note("Leaks are past as many as the gold given buys, or else the wave's gold to hold. A blank is a tower that cannot hold the wave, or that the gold does not buy.");
-        }
-        let rows =
-            self.rows.iter().flat_map(|(tower, stands)| stands.iter().map(move |it| (tower, it)));
-        let rows = rows.map(|(tower, stand)| {
-            [
-                Cell::text(&tower.name),
-                Cell::given(waves[stand.wave].number),
-                Cell::mean(stand.damage_per_gold),
-                stand.count.map(Cell::given).into(),
-                stand.gold.map(Cell::mean).into(),
-                Cell::Estimate(stand.support, Percent),
-                Cell::given(stand.bought),
-                stand.leaks.map(Cell::mean).into(),
-            ]
-        });
-        let header = [
-            "Tower",
-            "Wave",
-            "Damage per gold",
-            "Towers to hold",
-            "Gold to hold",
-            "Adds to others",
-            "Bought",
-            "Leaks",
-        ];
-        page.details(Table::new("Each tower against each wave", header, rows));
-    }
-
-    fn charts(&self, page: &mut Page) {
-        /// Past this, a chart shows only the best and the worst.
-        const MOST_SHOWN: usize = 40;
-        let mut shown: Vec<_> = self.rows.iter().filter(|it| it.0.efficiency.is_some()).collect();
-        let cut = shown.len() > MOST_SHOWN;
-        if cut {
-            shown.drain(MOST_SHOWN * 3 / 4..shown.len() - MOST_SHOWN / 4);
-        }
-        let which = if cut { " (the most and least efficient)" } else { "" };
-        let bars = shown.iter().filter_map(|(tower, _)| {
-            let colour =
-                [TowerFlag::Strong, TowerFlag::Weak].iter().position(|it| tower.flag == Some(*it));
-            Some(Bar::new(&tower.name, tower.efficiency?, colour))
-        });
-        if shown.is_empty() {
-            return;
-        }
-        let plot = Plot::Bars { bars: bars.collect(), mark: Some(1.0) };
-        page.chart(Chart::new(format!("Efficiency{which}"), Rounded, plot));
-        let heat = |title: &str, figure: fn(&Stand) -> Option<f64>| {
-            let plot = Plot::Heat {
-                rows: shown.iter().map(|it| it.0.name.clone()).collect(),
-                columns: self.study.waves.iter().map(|it| it.number.to_string()).collect(),
-                cells: shown
-                    .iter()
-                    .map(|it| it.1.iter().map(|it| figure(it).map(brief)).collect())
-                    .collect(),
-                centre: None,
-            };
-            Chart::new(format!("{title}{which}"), Given, plot).axes("wave", "")
-        };
-        page.chart(
-            heat("Damage per gold", |it| Some(it.damage_per_gold.mean).filter(|&it| it > 0.0))
-                .logarithmic(),
-        );
-        page.chart(heat("Leaks for the same gold", |it| Some(it.leaks?.mean)));
-    }
-}
-
-/// To three digits or to a whole number, which is all that a grid has room for.
-fn brief(figure: f64) -> f64 {
-    let scale = if figure >= 100.0 {
-        1.0
-    } else if figure >= 10.0 {
-        10.0
-    } else {
-        100.0
-    };
-    (figure * scale).round() / scale
 }

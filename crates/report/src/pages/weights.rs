@@ -2,7 +2,7 @@ use warmath::lab::Estimate;
 use warmath::lab::weights::{Weight, Worth};
 
 use crate::Style::{Change, Given, Percent, Points};
-use crate::page::{counted, listed};
+use crate::wording::{counted, listed};
 use crate::{Bar, Cell, Chart, Page, Plot, Table};
 
 fn per_step(weight: &Weight, per_point: Estimate) -> Estimate {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use warmath::lab::zone::{Encounter, SAFE, ZoneMob, ZoneTable};
 
-use crate::page::{counted, listed};
+use crate::wording::{counted, listed};
 use crate::{Cell, Chart, Page, Plot, Style, Table};
 
 pub(super) fn page(zone: &ZoneTable) -> Page {
