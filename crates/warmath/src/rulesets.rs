@@ -10,11 +10,13 @@ use std::sync::{Arc, Mutex};
 use warmath_core::live::Restore;
 use warmath_core::{Problem, Ruleset};
 use warmath_import::diku::{ROM_FILES, TBA_FILES};
+use warmath_import::lpml::FileProblem;
 use warmath_import::wc3::container;
 use warmath_rounds::Preset;
 
 use crate::document::Spots;
 use crate::files::{Disk, Memory, Watched};
+use crate::source::Source;
 use crate::{Error, Files, PlacedProblem};
 
 /// The first is the default.
@@ -80,6 +82,14 @@ pub(crate) struct Notes {
     pub warnings: Vec<PlacedProblem>,
     /// Where their definitions stand, under the paths that a scenario would give them.
     pub spots: Spots,
+}
+
+/// Underlines a problem in the file called `name`, which a ruleset has read itself.
+fn placed(name: &str, FileProblem { problem, text, span, .. }: FileProblem) -> PlacedProblem {
+    if text.is_empty() {
+        return Problem { message: format!("{name}: {}", problem.message), ..problem }.into();
+    }
+    Source::new(name, text).underline(problem, span)
 }
 
 type Open = dyn Fn(&Stock, &mut Notes) -> Result<Arc<dyn Ruleset>, Error> + Send + Sync;

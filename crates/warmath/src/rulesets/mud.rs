@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use warmath_core::{Problem, Ruleset};
-use warmath_import::lpml::{self, FileProblem, Import};
+use warmath_import::lpml::{self, Import};
 use warmath_mud::Mud;
 
-use super::Notes;
+use super::{Notes, placed};
 use crate::document::Spot;
 use crate::source::Source;
-use crate::{Error, PlacedProblem, Stock};
+use crate::{Error, Stock};
 
 pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error> {
     let named = stock.includes.iter().map(|file| Ok(stock.files.entry(file)?.real));
@@ -45,14 +45,4 @@ pub fn open(stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error>
         notes.spots.insert(unit, spot(0..0));
     }
     Ok(Box::new(Mud::with(library)?))
-}
-
-pub(super) fn placed(
-    name: &str,
-    FileProblem { problem, text, span, .. }: FileProblem,
-) -> PlacedProblem {
-    if text.is_empty() {
-        return Problem { message: format!("{name}: {}", problem.message), ..problem }.into();
-    }
-    Source::new(name, text).underline(problem, span)
 }

@@ -4,8 +4,7 @@ use warmath_core::Ruleset;
 use warmath_import::diku::{Import, read_world};
 use warmath_rounds::{Preset, Rounds};
 
-use super::Notes;
-use super::mud::placed;
+use super::{Notes, placed};
 use crate::{Error, PlacedProblem, Stock};
 
 pub fn open(preset: Preset, stock: &Stock, notes: &mut Notes) -> Result<Box<dyn Ruleset>, Error> {
