@@ -37,7 +37,17 @@ pub(crate) fn token(text: &str, from: usize) -> Result<(Token<'_>, Range<usize>)
             }
         },
         Some(first) if is_of_name(first) => {
-            let word = rest.split(|letter| !is_of_name(letter)).next().unwrap_or(rest);
+            let end = |from: usize| {
+                rest[from..].find(|letter| !is_of_name(letter)).map_or(rest.len(), |it| from + it)
+            };
+            let mut word = &rest[..end(0)];
+            // The sign of an exponent, as in `1e-3`.
+            if first.is_ascii_digit()
+                && word.ends_with(['e', 'E'])
+                && rest[word.len()..].starts_with(['+', '-'])
+            {
+                word = &rest[..end(word.len() + 1)];
+            }
             let number = word.parse().ok().filter(|number: &f64| number.abs() <= crate::LARGEST);
             match (dice(word), number) {
                 (Some(dice), _) => (dice, word.len()),

@@ -14,6 +14,8 @@ pub enum Meaning {
     /// Its value is one of some [`Words`].
     Word(Term),
     Table(Arc<Table>),
+    /// Free text, which has a name but no value in a formula.
+    Text,
 }
 
 /// Says what a name means. A word comes in single quotes.

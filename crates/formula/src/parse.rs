@@ -193,6 +193,13 @@ impl<'a> Parser<'a> {
             Meaning::Number(term) => return Ok(Part { term, place, depth: 1, is_word: false }),
             Meaning::Word(term) => return Ok(Part { term, place, depth: 1, is_word: true }),
             Meaning::Table(table) => table,
+            Meaning::Text => {
+                let problem =
+                    Problem::new(format!("`{name}` is free text, which no formula can read"));
+                let help =
+                    "declare it as `{ words = [\"cut\", \"fire\"] }`, or as a roll such as \"1d6\"";
+                return Err(problem.help(help).within(place));
+            }
         };
         let keys = if self.next == Token::Mark("[") { self.list("]")? } else { Vec::new() };
         if keys.len() != table.depth() {

@@ -59,6 +59,12 @@ impl Table {
             }
             Value::Object(cells) => {
                 table.is_by_word = cells.keys().any(|key| number(key).is_none());
+                let is_by_number = |key: &String| key == "default" || number(key).is_some();
+                if table.is_by_word && cells.len() > 1 && cells.keys().all(is_by_number) {
+                    return refuse(
+                        "a table by number has no `default`, since a number takes the last row that it has reached, or else the first",
+                    );
+                }
                 for (key, cell) in cells {
                     let (path, unknown) =
                         (path.join(key), |it| Problem { is_unknown_key: true, ..it });

@@ -58,6 +58,7 @@ fn each_operation_has_its_value() {
         ("-7 // 2 + mod(-7, 2)", -4.0),
         ("2 * (level - 13) // 3", -4.0),
         ("25% * 8", 2.0),
+        ("25e-2 * 4E+1-1", 9.0),
         ("1 or 1 and 0", 1.0),
         ("not level > 9 and true", 1.0),
         ("(level >= 7) + (level <= 6) + (level != 7) + (level < 8)", 2.0),

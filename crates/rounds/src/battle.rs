@@ -38,6 +38,8 @@ struct Team {
     /// Those still fighting, in the army's order.
     standing: Vec<usize>,
     target: Option<usize>,
+    /// What its fighters' formulas see of the fight.
+    moment: Moment,
 }
 
 pub(crate) struct Battle<'a, L> {
@@ -55,7 +57,8 @@ pub(crate) struct Battle<'a, L> {
     /// The last in which anyone lost hit points.
     hurtful_round: u32,
     pub attacks: u64,
-    moment: Moment,
+    /// The round and the fighters standing at the last review.
+    reviewed: (u32, usize),
     /// The steps of the attack in hand.
     pub known: Vec<f64>,
     outcome: Outcome,
@@ -76,7 +79,7 @@ impl<'a, L: Listener> Battle<'a, L> {
             round: 0,
             hurtful_round: 0,
             attacks: 0,
-            moment: Moment::default(),
+            reviewed: (0, 0),
             known: vec![0.0; encounter.rules.attack.steps.len()],
             outcome: Outcome::blank(&encounter.lineup.cast),
             listener,
@@ -115,25 +118,29 @@ impl<'a, L: Listener> Battle<'a, L> {
             if let Some(&(_, _, opener)) = self.order.first().filter(|first| first.0 > 0.0) {
                 self.row_mut(opener)[OPENED] = 1.0;
                 L::hear(self, Event::Opens(opener));
+                self.settle(opener, None)?;
                 self.take_turn(opener)?;
+                self.review()?;
             }
         }
         let every = rules.regeneration.as_ref().map_or(0.0, |it| it.0);
         let mut since_tick = every * Stream::new(id, u64::MAX, 0).uniform();
         while self.teams_standing > 1 && self.round < limit && self.attacks < MOST_ATTACKS {
             self.round += 1;
-            self.moment[0] = self.round.into();
+            self.review()?;
             if self.round == 1 || rules.rerolls {
                 self.rank(&rules.initiative)?;
             }
             for place in 0..self.order.len() {
                 self.take_turn(self.order[place].2)?;
             }
+            self.review()?;
             since_tick += 1.0;
             let ticks = every > 0.0 && since_tick >= every;
             since_tick -= if ticks { every } else { 0.0 };
             if self.teams_standing > 1 && (ticks || !rules.after_round.is_empty()) {
                 (0..self.fighters.len()).try_for_each(|who| self.end_round(who, ticks))?;
+                self.review()?;
             }
             L::hear(self, Event::Pause);
         }
@@ -147,7 +154,7 @@ impl<'a, L: Listener> Battle<'a, L> {
 
     fn muster(&mut self, id: BattleId) -> Result<(), Fault> {
         let lineup = &self.encounter.lineup;
-        (self.round, self.hurtful_round, self.attacks, self.moment) = Default::default();
+        (self.round, self.hurtful_round, self.attacks) = Default::default();
         self.fighters.clear();
         self.rows.clear();
         self.outcome.groups.fill(Losses::default());
@@ -178,7 +185,31 @@ impl<'a, L: Listener> Battle<'a, L> {
         }
         self.teams_standing = self.teams.iter().filter(|team| !team.standing.is_empty()).count();
         self.fighters_standing = self.fighters.len();
-        (0..self.fighters.len()).try_for_each(|who| self.settle(who, None))
+        self.count();
+        (0..self.fighters.len()).try_for_each(|who| self.settle(who, None))?;
+        self.review()
+    }
+
+    /// Lets formulas see a new round, and who has left. Between reviews everyone sees the same counts, so a step that
+    /// goes through all the fighters favours no side.
+    #[inline]
+    fn review(&mut self) -> Result<(), Fault> {
+        while self.reviewed != (self.round, self.fighters_standing) {
+            self.count();
+            if self.rules.follows_the_fight && self.teams_standing > 1 {
+                (0..self.fighters.len()).try_for_each(|who| self.settle(who, None))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&mut self) {
+        self.reviewed = (self.round, self.fighters_standing);
+        for team in &mut self.teams {
+            let allies = team.standing.len() as u32;
+            team.moment =
+                [self.round, 0, allies, self.fighters_standing as u32 - allies].map(f64::from);
+        }
     }
 
     /// Orders those still fighting by `formula`, the highest first.
@@ -186,7 +217,6 @@ impl<'a, L: Listener> Battle<'a, L> {
         self.order.clear();
         for who in 0..self.fighters.len() {
             if self.fighters[who].fate == Fate::Fighting {
-                self.look_round(who);
                 // Adding 0 makes -0 and 0 a tie.
                 let rank = self.value(who, formula)? + 0.0;
                 self.order.push((rank, self.fighters[who].luck.uniform(), who));
@@ -216,14 +246,18 @@ impl<'a, L: Listener> Battle<'a, L> {
         let side = self.fighters[who].side;
         let count = self.fighters_standing - self.teams[side].standing.len();
         let drawn = (count > 0).then(|| self.fighters[who].luck.roll(count as u32) as usize - 1)?;
-        // Starting from the next side, so that none of several is always first.
         let others = self.teams[side + 1..].iter().chain(&self.teams[..side]);
         let mut enemies = others.flat_map(|team| &team.standing).copied();
+        // The dice choose among sides and among equals, so that the order of the file does not.
         match tactics {
             Tactics::Focus | Tactics::Spread => enemies.nth(drawn),
-            Tactics::Front => enemies.next(),
+            Tactics::Front => Some(self.teams[self.fighters[enemies.nth(drawn)?].side].standing[0]),
             Tactics::Weakest => {
-                enemies.min_by(|&a, &b| self.row(a)[HP].total_cmp(&self.row(b)[HP]))
+                let hp = |enemy: usize| self.rows[enemy * self.rules.layout.width + HP];
+                let least = enemies.clone().map(hp).min_by(f64::total_cmp)?;
+                let mut weakest = enemies.filter(|&enemy| hp(enemy) == least);
+                let drawn = self.fighters[who].luck.roll(weakest.clone().count() as u32);
+                weakest.nth(drawn as usize - 1)
             }
         }
     }
@@ -237,7 +271,8 @@ impl<'a, L: Listener> Battle<'a, L> {
         }
         let before = L::conditions(self, who);
         let row = &mut self.rows[who * width..][..width];
-        if rules.is_defeated(row, &self.moment, &mut self.fighters[who].luck)? {
+        let Fighter { side, luck, .. } = &mut self.fighters[who];
+        if rules.is_defeated(row, &self.teams[*side].moment, luck)? {
             self.remove(who, Fate::Fell(self.round));
             attacker.inspect(|&it| self.outcome.groups[self.fighters[it].group].kills += 1);
         } else {
@@ -281,23 +316,11 @@ impl<'a, L: Listener> Battle<'a, L> {
         Ok(())
     }
 
-    /// Counts `allies` and `enemies` from where this fighter stands.
-    #[inline]
-    fn look_round(&mut self, who: usize) {
-        let allies = self.teams[self.fighters[who].side].standing.len() as u32;
-        (self.moment[2], self.moment[3]) =
-            (allies.into(), (self.fighters_standing as u32 - allies).into());
-    }
-
     #[inline]
     fn value(&mut self, who: usize, formula: &Formula) -> Result<f64, Fault> {
-        let width = self.rules.layout.width;
-        value_for(
-            formula,
-            &self.rows[who * width..][..width],
-            &self.moment,
-            &mut self.fighters[who].luck,
-        )
+        let (width, Fighter { side, luck, .. }) =
+            (self.rules.layout.width, &mut self.fighters[who]);
+        value_for(formula, &self.rows[who * width..][..width], &self.teams[*side].moment, luck)
     }
 
     #[inline]

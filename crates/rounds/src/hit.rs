@@ -10,7 +10,7 @@ use warmath_formula::{Bank, Luck, Meaning, Run, Term, Typical, UNKNOWN, every_wa
 
 use crate::Encounter;
 use crate::rules::layout::{HP, SIDE, STATS};
-use crate::rules::{Fault, Moment, Rules, checked};
+use crate::rules::{Fault, Moment, Rules, checked, hp_after};
 use crate::story::shown;
 
 /// The ways that are tried for one attack, and again for all that it takes to kill.
@@ -126,10 +126,16 @@ impl<'a> Situation<'a> {
                 if let Value::Bool(flag) = value { f64::from(*flag) } else { read(value, &path)? };
             *situation.place(name).map_err(|problem| problem.at(path))? = value;
         }
-        for row in &mut situation.rows {
-            rules.is_defeated(row, &situation.moment, &mut Typical).map_err(|fault| *fault)?;
+        let moments = [situation.moment, situation.defenders_moment()];
+        for (row, moment) in situation.rows.iter_mut().zip(moments) {
+            rules.is_defeated(row, &moment, &mut Typical).map_err(|fault| *fault)?;
         }
         Ok(situation)
+    }
+
+    fn defenders_moment(&self) -> Moment {
+        let [round, _, allies, enemies] = self.moment;
+        [round, 0.0, enemies, allies]
     }
 
     fn place(&mut self, name: &str) -> Result<&mut f64, Problem> {
@@ -205,18 +211,23 @@ impl<'a> Situation<'a> {
         if ways.saturating_mul(start as usize) > MOST_WAYS {
             return None;
         }
+        // Rounding joins the sums of fractions that differ only in their order.
+        let key = |hp: f64| (hp * 1e6).round().to_bits();
         // Each number of hit points that can be reached, and where an attack leads from it: nowhere, if it is out.
         let (mut states, mut places, mut moves) =
-            (vec![start], BTreeMap::from([(start.to_bits(), 0)]), Vec::new());
+            (vec![start], BTreeMap::from([(key(start), 0)]), Vec::new());
         while let Some(&hp) = states.get(moves.len()) {
             now.rows[1][HP] = hp;
             let mut from_here = Vec::new();
-            if !self.rules.is_defeated(&mut now.rows[1], &self.moment, &mut Typical).ok()? {
+            if !self
+                .rules
+                .is_defeated(&mut now.rows[1], &self.defenders_moment(), &mut Typical)
+                .ok()?
+            {
                 let Survey { landed, missed, .. } = now.every_way(&mut budget).ok()??;
                 for (damage, chance) in landed.into_iter().chain([(0, missed)]) {
-                    // Rounding joins the sums of fractions that differ only in their order.
-                    let left = ((hp - f64::from_bits(damage)) * 1e6).round() / 1e6;
-                    let place = *places.entry(left.to_bits()).or_insert(states.len());
+                    let left = hp_after(hp, -f64::from_bits(damage));
+                    let place = *places.entry(key(left)).or_insert(states.len());
                     states.extend((place == states.len()).then_some(left));
                     from_here.push((place, chance));
                 }

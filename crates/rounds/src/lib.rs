@@ -34,11 +34,9 @@ impl Preset {
     /// Its rules, its starter and what results call it.
     fn texts(self) -> [&'static str; 3] {
         match self {
-            Self::Blank => [
-                "stats.hp = 10\nattack.hit = true",
-                include_str!("../rules/d20.toml"),
-                "the scenario's own rules",
-            ],
+            Self::Blank => {
+                ["attack.hit = true", include_str!("../rules/d20.toml"), "the scenario's own rules"]
+            }
             Self::Diku => [
                 include_str!("../rules/diku.toml"),
                 include_str!("../rules/diku-starter.toml"),

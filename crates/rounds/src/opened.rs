@@ -137,6 +137,12 @@ impl Opened {
             (Checker::default(), Lineup::default(), self.rules.warnings.clone());
         checker.within(&Path::default(), "sides", self.sides.len(), 2..=MOST_SIDES);
         self.check_counts(&mut checker);
+        if !self.rules.has_hp {
+            let help = "declare `hp` under `[stats]`, or give `max_hp` a formula under `[values]`";
+            checker.report(
+                Problem::new("the rules give fighters no hit points").help(help).at("stats"),
+            );
+        }
         checker.verdict()?;
         for (side, Side { name, army, tactics }) in self.sides.iter().enumerate() {
             let (path, tactics) = (

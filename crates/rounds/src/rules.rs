@@ -43,8 +43,11 @@ pub(crate) struct Rules {
     pub attacks: Formula,
     pub flees: Option<Formula>,
     pub defeat: Formula,
+    /// Whether `defeat` or a `while` can change when nothing happens to the fighter itself.
+    pub follows_the_fight: bool,
     pub attack: Attack,
     pub after_round: Vec<Assignment>,
+    /// Each comes after those that its `while` names.
     pub conditions: Vec<Condition>,
     /// The rounds between ticks, and the amount.
     pub regeneration: Option<(f64, Formula)>,
@@ -53,6 +56,8 @@ pub(crate) struct Rules {
     pub player: Option<Formula>,
     pub invulnerable: Option<Formula>,
     pub unsimulated: Vec<(String, Formula)>,
+    /// Blank rules do not, until a file declares them.
+    pub has_hp: bool,
     pub warnings: Vec<Problem>,
 }
 
@@ -105,6 +110,14 @@ pub(crate) fn value_for(
         Some(value) => Ok(value),
         None => checked(Run::new([row, &[], moment], luck), |run| run.value(formula)),
     }
+}
+
+/// Without the crumb that sums of fractions leave, so that ten blows of 0.1 take a whole hit point.
+#[inline]
+pub(crate) fn hp_after(hp: f64, change: f64) -> f64 {
+    let sum = hp + change;
+    let whole = (sum + 0.5f64.copysign(sum)) as i64 as f64;
+    if (sum - whole).abs() < 1e-9 { whole } else { sum }
 }
 
 impl Rules {

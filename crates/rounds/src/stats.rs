@@ -137,6 +137,16 @@ impl Stats {
         if declared.words.len() + declared.flags.len() > Self::WIDEST {
             return Err(too_wide().into());
         }
+        let is_ranged = declared.min.is_some() || declared.max.is_some();
+        let kinds = [is_ranged, !declared.words.is_empty(), !declared.flags.is_empty()];
+        if kinds.into_iter().filter(|it| *it).count() > 1
+            || is_ranged && !(declared.default.is_number() || declared.default.is_null())
+        {
+            let help = "give it `words`, or `flags`, or a number as `default` with `min` and `max`";
+            return Err(Problem::new(format!("`{name}` is declared as two kinds of value"))
+                .help(help)
+                .into());
+        }
         let mut numbered =
             |list: &[String]| list.iter().map(|it| (it.clone(), words.add(it))).collect();
         let (kind, row) = match &declared.default {
@@ -295,7 +305,8 @@ impl Stat {
             (format!("{}.{name}", self.name), Meaning::Number(read(part)))
         };
         let (whole, parts) = match &self.kind {
-            Kind::Label(_) => return Vec::new(),
+            Kind::Label(_) if self.name.contains([' ', '-']) => return Vec::new(),
+            Kind::Label(_) => (Meaning::Text, Vec::new()),
             Kind::Number { .. } | Kind::Switch => (Meaning::Number(read(0)), Vec::new()),
             Kind::Word(_) => (Meaning::Word(read(0)), Vec::new()),
             Kind::Roll => (

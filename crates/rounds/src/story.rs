@@ -85,7 +85,9 @@ impl Listener for Story {
             Event::Heals { who, amount, cause } => {
                 let (kind, verb) =
                     if amount > 0.0 { ("heal", "regains") } else { ("wound", "loses") };
-                let cause = cause.map(|it| format!(" for being {it}")).unwrap_or_default();
+                let cause = cause
+                    .map(|it| format!(" for being {}", it.replace('_', " ")))
+                    .unwrap_or_default();
                 (who, kind, format!("{verb} {}{cause} ({})", shown(amount.abs()), left(who)))
             }
             Event::Leaves(who) if battle.fighters[who].fate == Fate::Fled => {
@@ -106,7 +108,7 @@ impl Listener for Story {
                         &format!(
                             "is {}{}",
                             if now >> bit & 1 == 1 { "" } else { "no longer " },
-                            condition.name
+                            condition.name.replace('_', " ")
                         ),
                     );
                 }

@@ -74,9 +74,69 @@ fn each_part_of_the_rules_decides_a_fight() {
         ("attack.hit = false", Ending::Draw(Draw::CannotHurt), 1000.0),
         ("regeneration.amount = 5", Ending::Draw(Draw::TimeLimit), 1000.0),
         ("attack.damage = '1 + 0 / (round - 7)'", Ending::Draw(Draw::Fault), 7.0),
+        ("attack.damage = 0.1", first, 100.0),
+        ("attack.damage = '1 / 3'", first, 30.0),
+        ("attack.hit = false\nround.defeat = 'side == 1 and round == 4'", second, 4.0),
+        (
+            "attack.hit = 'side == 2'\nconditions.late = { while = 'side == 2 and round > 2', damage = 5 }",
+            first,
+            4.0,
+        ),
+        (
+            "conditions.down = { while = 'hurt', skips_turn = true }\nconditions.hurt.while = 'hp < 6'\nunits.b.power = 2",
+            second,
+            5.0,
+        ),
+        (
+            "conditions.dazed = { inflicted = 'side == 2 and round == 1', rounds = 1 }\nconditions.down = { while = 'dazed', skips_turn = true }\nattack.hit = 'side == 1'",
+            first,
+            11.0,
+        ),
+        (
+            "attack.hit = false\nafter_attack.target.hp = 'target.hp - 1'\nregeneration.amount = 5",
+            Ending::Draw(Draw::TimeLimit),
+            1000.0,
+        ),
     ] {
         let outcome = &outcomes(&plain(changes).unwrap(), 1)[0];
         assert_eq!((outcome.ending, outcome.duration), (ending, rounds), "{changes}");
+    }
+}
+
+#[test]
+fn each_fighter_counts_from_its_own_side() {
+    let outcome = |changes: &str| {
+        let sides = "\nsides = [{ army = '2 a' }, { army = '3 b' }]";
+        outcomes(&plain(&format!("{changes}{sides}")).unwrap(), 1).remove(0)
+    };
+    // Whoever is left alone gives up, though nobody has hit it.
+    let broken = outcome("round.defeat = 'hp <= 0 or allies < 2'");
+    assert_eq!((broken.ending, broken.duration), (Ending::Victory(1), 4.0));
+    let frenzy = "conditions.cornered.while = 'allies < enemies'\nattack.damage = '10 * cornered'";
+    assert_eq!(outcome(frenzy).groups[0].survivors, 2);
+    let counted = outcome("figures.friends = 'allies'");
+    assert_eq!(counted.metrics, [Some(0.0), Some(3.0 * f64::from(counted.groups[1].survivors))]);
+    let withering = plain("attack.hit = false\nafter_round.hp = 'hp - enemies'").unwrap();
+    assert_eq!(outcomes(&withering, 1)[0].ending, Ending::Draw(Draw::AllFell));
+}
+
+#[test]
+fn the_order_of_the_file_chooses_no_target() {
+    for [listed, swapped] in [
+        [
+            "'a', tactics = 'weakest' }, { army = 'b, c'",
+            "'a', tactics = 'weakest' }, { army = 'c, b'",
+        ],
+        ["'a' }, { army = 'b' }, { army = 'c'", "'a' }, { army = 'c' }, { army = 'b'"],
+    ] {
+        let [listed, swapped] = [listed, swapped].map(|sides| {
+            let changes = format!(
+                "round.tactics = 'front'\nunits.a = {{ hp = 25, power = 2 }}\nunits.c.power = 3\nsides = [{{ army = {sides} }}]"
+            );
+            let outcomes = outcomes(&plain(&changes).unwrap(), 1000);
+            outcomes.iter().map(|it| it.groups[0].health).sum::<f64>() / 1000.0
+        });
+        assert!((listed - swapped).abs() < 0.03, "{listed}, {swapped}");
     }
 }
 
@@ -109,6 +169,9 @@ fn a_mistake_names_its_place() {
         ("stats.power = { default = 1, max = 3 }\nunits.a.power = 4", "`power` cannot be 4"),
         ("conditions.odd = {}", "when it holds"),
         ("unit = {}", "did you mean `units`?"),
+        ("stats.harm = 'cut'\nattack.hit = \"harm == 'cut'\"", "`harm` is free text"),
+        ("stats.weapon = { default = '1d6', max = 3 }", "two kinds of value"),
+        ("tables.bonus = { 8 = 1, default = 0 }", "a table by number has no `default`"),
     ] {
         let refusal = plain(changes).err().unwrap_or_else(|| panic!("{changes}")).to_string();
         assert!(refusal.contains(expected), "{refusal}");
@@ -118,6 +181,9 @@ fn a_mistake_names_its_place() {
             .message
             .contains("no formula uses `hits`")
     );
+    assert!(plain("stats.armor = 1").unwrap().warnings()[0].message.contains("uses `armor`"));
+    let lifeless = open(Preset::Blank, &PLAIN.replace("hp =", "health ="), "").err().unwrap();
+    assert!(lifeless.to_string().contains("no hit points"));
     let slip = open(Preset::Diku, "settings.tick_secnds = 0", "").err().unwrap();
     assert!(slip.to_string().contains("did you mean `tick_seconds`?"));
 }
@@ -147,6 +213,8 @@ fn a_hit_is_exact() {
     let kill =
         hit(&plain("attack.hit = 'chance(25%)'").unwrap(), [0, 1], json!({})).hits_to_kill.unwrap();
     assert!((kill.mean - 40.0).abs() < 1e-6 && kill.min == 10.0);
+    let thirds = hit(&plain("attack.damage = '1 / 3'").unwrap(), [0, 1], json!({}));
+    assert_eq!(thirds.hits_to_kill.unwrap().max, 30.0);
 }
 
 #[test]

@@ -4,9 +4,9 @@ use warmath_core::Real;
 use warmath_core::dice::{Dice, Stream};
 use warmath_formula::{Bank, LARGEST, Run, UNKNOWN};
 
-use super::{Battle, Fate};
-use crate::rules::layout::HP;
-use crate::rules::{Assignment, Fault, checked};
+use super::{Battle, Fate, Fighter};
+use crate::rules::layout::{HP, SWING};
+use crate::rules::{Assignment, Fault, checked, hp_after};
 use crate::story::{Event, Listener};
 
 const MOST_ATTACKS_IN_A_TURN: f64 = 1000.0;
@@ -26,7 +26,6 @@ impl<L: Listener> Battle<'_, L> {
         if !self.can_act(who) {
             return Ok(());
         }
-        self.look_round(who);
         let (mut has_conditions, mut skips) = (false, false);
         for condition in &rules.conditions {
             if self.row(who)[condition.slot] != 0.0 {
@@ -43,9 +42,15 @@ impl<L: Listener> Battle<'_, L> {
             self.act(who)?;
         }
         if has_conditions {
-            self.count_down(who);
+            self.count_down(who)?;
         }
-        Ok(())
+        self.keep_up()
+    }
+
+    /// Simultaneous turns all see the round as it began.
+    #[inline]
+    fn keep_up(&mut self) -> Result<(), Fault> {
+        if self.rules.simultaneous { Ok(()) } else { self.review() }
     }
 
     #[inline]
@@ -65,8 +70,11 @@ impl<L: Listener> Battle<'_, L> {
             0..attacks as u32 + u32::from(extra > 0.0 && self.fighters[who].luck.chance(extra))
         {
             let Some(target) = self.target(who).filter(|_| self.can_act(who)) else { break };
-            self.moment[1] = (swing + 1).into();
+            let side = self.fighters[who].side;
+            self.teams[side].moment[SWING] = (swing + 1).into();
             self.attack(who, target)?;
+            self.teams[side].moment[SWING] = 0.0;
+            self.keep_up()?;
         }
         Ok(())
     }
@@ -81,7 +89,7 @@ impl<L: Listener> Battle<'_, L> {
         if let Some(damage) = damage {
             let hp = &mut self.row_mut(target)[HP];
             let taken = damage.lesser(hp.greater(0.0));
-            *hp -= damage;
+            *hp = hp_after(*hp, -damage);
             self.outcome.groups[self.fighters[who].group].damage_dealt += taken;
             self.hurtful_round = if damage > 0.0 { self.round } else { self.hurtful_round };
         }
@@ -90,8 +98,12 @@ impl<L: Listener> Battle<'_, L> {
         for Assignment { bank, slot, formula } in &attack.after {
             let (value, is_target) =
                 (self.in_attack(who, target, |run| run.value(formula))?, *bank == Bank::Other);
-            let place = &mut self.row_mut(if is_target { target } else { who })[*slot];
-            is_changed[usize::from(is_target)] |= std::mem::replace(place, value) != value;
+            let before = self.assign(if is_target { target } else { who }, *slot, value);
+            is_changed[usize::from(is_target)] |= before != value;
+            if is_target && *slot == HP {
+                self.outcome.groups[self.fighters[who].group].damage_dealt +=
+                    (before - value.greater(0.0)).greater(0.0);
+            }
         }
         if is_changed[1] {
             self.settle(target, Some(who))?;
@@ -134,28 +146,27 @@ impl<L: Listener> Battle<'_, L> {
         target: usize,
         work: impl FnOnce(&mut Run<Stream>) -> T,
     ) -> Result<T, Fault> {
-        let width = self.rules.layout.width;
+        let (width, Fighter { side, dice, .. }) =
+            (self.rules.layout.width, &mut self.fighters[who]);
         let banks = [
             &self.rows[who * width..][..width],
             &self.rows[target * width..][..width],
-            &self.moment,
+            &self.teams[*side].moment,
         ];
-        checked(
-            Run::new(banks, &mut self.fighters[who].dice)
-                .with_steps(&self.rules.attack.steps, &mut self.known),
-            work,
-        )
+        checked(Run::new(banks, dice).with_steps(&self.rules.attack.steps, &mut self.known), work)
     }
 
     /// Takes a turn off each condition that was inflicted.
-    fn count_down(&mut self, who: usize) {
-        let (rules, before) = (self.rules, L::conditions(self, who));
+    fn count_down(&mut self, who: usize) -> Result<(), Fault> {
+        let (rules, before, mut has_ended) = (self.rules, L::conditions(self, who), false);
         for condition in rules.conditions.iter().filter(|it| it.inflicted.is_some()) {
             let state = &mut self.row_mut(who)[condition.slot..][..2];
             let left = (state[1] - 1.0).greater(0.0);
+            has_ended |= state[0] != 0.0 && left == 0.0;
             state.copy_from_slice(&[f64::from(left > 0.0), left]);
         }
         L::hear(self, Event::Changes(who, before));
+        if has_ended { self.settle(who, None) } else { Ok(()) }
     }
 
     pub(super) fn end_round(&mut self, who: usize, ticks: bool) -> Result<(), Fault> {
@@ -163,12 +174,22 @@ impl<L: Listener> Battle<'_, L> {
         if self.fighters[who].fate != Fate::Fighting {
             return Ok(());
         }
-        self.look_round(who);
         for Assignment { slot, formula, .. } in &rules.after_round {
-            self.row_mut(who)[*slot] = self.value(who, formula)?;
+            let value = self.value(who, formula)?;
+            self.assign(who, *slot, value);
         }
         let amount = rules.regeneration.as_ref().filter(|_| ticks).map(|it| self.value(who, &it.1));
         self.heal(who, amount.transpose()?.unwrap_or_default(), None)
+    }
+
+    /// Returns the value that it replaces.
+    #[inline]
+    fn assign(&mut self, who: usize, slot: usize, value: f64) -> f64 {
+        let before = std::mem::replace(&mut self.row_mut(who)[slot], value);
+        if slot == HP {
+            self.note_change(who, value - before, None);
+        }
+        before
     }
 
     /// Up to `max_hp`. An amount below 0 hurts.
@@ -176,11 +197,16 @@ impl<L: Listener> Battle<'_, L> {
         let max_hp = self.rules.max_hp;
         let row = self.row_mut(who);
         let amount = amount.lesser((row[max_hp] - row[HP]).greater(0.0));
-        row[HP] += amount;
+        row[HP] = hp_after(row[HP], amount);
+        self.note_change(who, amount, cause);
+        self.settle(who, None)
+    }
+
+    /// Of hit points, other than by an attack's `damage`.
+    fn note_change(&mut self, who: usize, amount: f64, cause: Option<&str>) {
         if amount != 0.0 {
             self.hurtful_round = if amount < 0.0 { self.round } else { self.hurtful_round };
             L::hear(self, Event::Heals { who, amount, cause });
         }
-        self.settle(who, None)
     }
 }

@@ -14,7 +14,7 @@ use super::file::{self, File, Text};
 use super::layout::{self, HP, Layout, MOMENT, STATS, define, number};
 use super::{Assignment, Attack, Condition, Rules, checked};
 use crate::catalog::{ENTRY_KEYS, ITEM_KEYS};
-use crate::stats::Stats;
+use crate::stats::{Kind, Stats};
 
 /// The steps of an attack that the engine asks for.
 const ASKED: [&str; 3] = ["hit", "damage", "routs"];
@@ -64,6 +64,19 @@ fn suggest_own(mut problems: Problems, own: &Names) -> Problems {
     problems
 }
 
+/// Those that name each other in a circle keep the file's order.
+fn in_order_of_need(mut waiting: Vec<Condition>) -> Vec<Condition> {
+    let mut ordered = Vec::new();
+    while !waiting.is_empty() {
+        let is_ready = |condition: &Condition| {
+            let mut named = condition.holds.iter().flat_map(Formula::names);
+            !named.any(|name| waiting.iter().any(|it| it.slot != condition.slot && it.name == name))
+        };
+        ordered.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));
+    }
+    ordered
+}
+
 /// The entries of the table under `key`, but for those that were removed.
 fn entries<'a>(
     table: &'a Map<String, Value>,
@@ -102,7 +115,8 @@ impl Compiler {
         define(&mut names, "", layout.equipment(&item_stats, Bank::Own), &mut self.checker);
         self.checker.verdict()?;
         let wears = self.optional(&file.equipment.wears, "equipment.wears", &with_item);
-        file.values.entry("max_hp").or_insert("hp".into());
+        let has_hp = names.meaning("hp").is_ok() || file.values.contains_key("max_hp");
+        file.values.entry("max_hp").or_insert(if has_hp { "hp" } else { "0" }.into());
         file.values.entry("start_hp").or_insert("max_hp".into());
         let values = self.steps(&file.values, "values", &mut names)?;
         layout.values = layout.width..layout.width + values.len();
@@ -152,6 +166,14 @@ impl Compiler {
         };
 
         let round = &file.round;
+        let defeat = self.formula(&round.defeat, "round.defeat", &own);
+        let conditions: Vec<_> = (conditions.iter())
+            .filter_map(|((name, table, path), slot)| {
+                self.condition(name, table, path, *slot, [&own, &in_attack])
+            })
+            .collect();
+        let watched = conditions.iter().filter_map(|it| it.holds.as_ref()).chain([&defeat]);
+        let follows_the_fight = watched.flat_map(Formula::names).any(|it| MOMENT.contains(&it));
         let rules = Rules {
             max_hp: layout.values.start + required(&values, "values", "max_hp")?,
             start_hp: layout.values.start + required(&values, "values", "start_hp")?,
@@ -164,13 +186,10 @@ impl Compiler {
             tactics: round.tactics,
             attacks: self.formula(&round.attacks, "round.attacks", &own),
             flees: self.optional(&round.flees, "round.flees", &own),
-            defeat: self.formula(&round.defeat, "round.defeat", &own),
+            defeat,
+            follows_the_fight,
             after_round: self.assignments(&file.after_round, "after_round", &own, &layout),
-            conditions: (conditions.iter())
-                .filter_map(|((name, table, path), slot)| {
-                    self.condition(name, table, path, *slot, [&own, &in_attack])
-                })
-                .collect(),
+            conditions: in_order_of_need(conditions),
             regeneration: file
                 .regeneration
                 .as_ref()
@@ -188,7 +207,8 @@ impl Compiler {
                     (name.clone(), self.formula(text, Path::from("unsimulated").join(name), &own))
                 })
                 .collect(),
-            warnings: self.warnings(&file, is_armed, preset),
+            has_hp,
+            warnings: self.warnings(&file, [&stats, &item_stats], is_armed, preset),
             attack: Attack {
                 hit: required(&steps, "attack", "hit")?,
                 damage: required(&steps, "attack", "damage")?,
@@ -347,7 +367,7 @@ impl Compiler {
             );
         }
         Some(Condition {
-            name: name.replace('_', " "),
+            name: name.into(),
             slot,
             holds: self.optional(&written.r#while, path.join("while"), own),
             inflicted: self.optional(&written.inflicted, path.join("inflicted"), in_attack),
@@ -377,11 +397,24 @@ impl Compiler {
         Some((every, amount))
     }
 
-    fn warnings(&self, file: &File, is_armed: bool, preset: &Value) -> Vec<Problem> {
+    fn warnings(
+        &self,
+        file: &File,
+        [stats, item_stats]: [&Stats; 2],
+        is_armed: bool,
+        preset: &Value,
+    ) -> Vec<Problem> {
+        // Armies and filters read these, if no formula does.
+        let is_read = |stats: &Stats, name: &str| {
+            ["hp", "level"].contains(&name)
+                || stats.list.iter().any(|it| it.name == name && matches!(it.kind, Kind::Label(_)))
+        };
+        let stats = (entries(&file.stats, "stats").filter(|it| !is_read(stats, it.0)))
+            .chain(entries(&file.item_stats, "item_stats").filter(|it| !is_read(item_stats, it.0)));
         let steps = entries(&file.attack, "attack").filter(|(name, ..)| !ASKED.contains(name));
         let named =
             steps.chain(entries(&file.settings, "settings")).chain(entries(&file.tables, "tables"));
-        let idle = named.filter(|(name, _, path)| {
+        let idle = named.chain(stats).filter(|(name, _, path)| {
             !self.mentioned.contains(*name) && preset[&path.0[0]].get(name).is_none()
         });
         let warn = |(name, _, path): (&str, _, Path)| {

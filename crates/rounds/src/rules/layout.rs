@@ -17,6 +17,7 @@ const COUNTED: [&str; STATS] = ["hp", "opened", "side"];
 
 /// The shared bank.
 pub(crate) const MOMENT: [&str; 4] = ["round", "swing", "allies", "enemies"];
+pub(crate) const SWING: usize = 1;
 
 #[derive(Debug, Default)]
 pub(crate) struct Layout {
