@@ -1,6 +1,9 @@
 //! A real-time game of the user's own: no stock units, and its own types and lengths.
 
 mod dialect;
+#[cfg(test)]
+mod tests;
+mod unsaid;
 
 use std::sync::Arc;
 
@@ -132,14 +135,16 @@ impl Contents for Translated {
             .into_iter()
             .filter(|it| !it.path.starts_with("settings.damage_bonus"));
         let types = Parameter::list("types", &self.dialect.types, |_| ());
-        inner.map(|it| self.dialect.parameter(it)).chain(types).collect()
+        inner.map(|it| self.dialect.parameter(it, &Value::Null)).chain(types).collect()
     }
 
     fn units(&self, names: &[String]) -> Result<Vec<Sheet>, Problems> {
-        let translated = |sheet: Sheet| Sheet {
-            fields: self.dialect.table(sheet.fields),
-            derived: self.dialect.table(sheet.derived),
-            ..sheet
+        let translated = |mut sheet: Sheet| {
+            sheet
+                .derived
+                .retain(|key, _| key != "effective_life" || self.dialect.uses_armor_factor());
+            let [fields, derived] = [sheet.fields, sheet.derived].map(|it| self.dialect.table(it));
+            Sheet { fields, derived, ..sheet }
         };
         Ok(self.inner.units(names)?.into_iter().map(translated).collect())
     }
@@ -154,6 +159,10 @@ impl Contents for Translated {
 
     fn users(&self, section: &str, id: &str) -> Vec<Force> {
         self.inner.users(section, id)
+    }
+
+    fn extras(&self) -> Vec<warmath_core::Extra> {
+        self.inner.extras()
     }
 
     fn is_ground_even(&self) -> bool {
@@ -200,11 +209,8 @@ impl Section for TranslatedSection {
     }
 
     fn parameters(&self, section: &str, id: &str) -> Vec<Parameter> {
-        self.inner()
-            .parameters(section, id)
-            .into_iter()
-            .map(|it| self.dialect.parameter(it))
-            .collect()
+        let (fields, parameters) = (self.inner().fields(id), self.inner().parameters(section, id));
+        parameters.into_iter().map(|it| self.dialect.parameter(it, &fields)).collect()
     }
 
     fn tables(&self) -> Map<String, Value> {

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use warmath_core::{Checker, Parameter, Path, Problem, Problems, ValueKind, read};
 use warmath_formula::Words;
 
+use super::unsaid::{check_gaps, check_scale, infer_classes};
 use crate::definition::OWN_TYPES;
 
 /// The keys whose numbers are lengths, or lengths a second.
@@ -39,8 +40,17 @@ const LENGTHS: [&str; 24] = [
 /// The keys that name a type, each with the names that the engine gives what has none.
 const TYPES: [(&str, &[&str]); 2] = [("attack", &["normal", "spells"]), ("defense", &["normal"])];
 
-/// What lies under these keys is in the engine's own terms.
-const UNTRANSLATED: [&str; 3] = ["does", "settings", "upgrades"];
+/// What lies under these keys is in the engine's own terms, or is levels by name.
+const UNTRANSLATED: [&str; 5] = ["does", "settings", "upgrades", "skills", "requires"];
+
+/// The key that says what the value under `key` is: an upgrade's amounts are of whatever it `improves`.
+fn sense<'a>(key: &'a str, improves: Option<&'a str>) -> &'a str {
+    improves.filter(|it| ["base", "step"].contains(&key) && LENGTHS.contains(it)).unwrap_or(key)
+}
+
+fn improved(table: &Map<String, Value>) -> Option<String> {
+    table.get("improves")?.as_str().map(String::from)
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Dialect {
@@ -67,6 +77,11 @@ impl Dialect {
             .shift_remove("length_unit")
             .map(|it| read(&it, &"length_unit".into()))
             .transpose()?;
+        let is_first = self.length_unit.is_none();
+        if let Some(units) = document.get("units").filter(|_| is_first) {
+            check_gaps(units, &mut checker);
+            checker.keep(if unit.is_none() { check_scale(units) } else { Ok(()) });
+        }
         let in_force = *self.length_unit.get_or_insert(unit.unwrap_or(1.0));
         checker.within(&Path::default(), "length_unit", in_force, 1e-3..=1e5);
         if unit.is_some_and(|unit| unit != in_force) {
@@ -99,6 +114,9 @@ impl Dialect {
         }
         let mut document = Value::from(document);
         self.translate("", &mut document, &Path::default(), &mut checker);
+        if let Some(Value::Object(units)) = document.get_mut("units").filter(|_| is_first) {
+            units.values_mut().for_each(infer_classes);
+        }
         checker.verdict().map(|()| document)
     }
 
@@ -129,9 +147,19 @@ impl Dialect {
         match (&mut *value, kind) {
             (Value::Object(table), _) => {
                 // The keys of a section are names, and not fields.
-                let is_translated = |key: &str| path.0.len() == 1 || !UNTRANSLATED.contains(&key);
+                let is_translated = |key: &str| match path.0.len() {
+                    0 => key != "settings",
+                    1 => true,
+                    _ => !UNTRANSLATED.contains(&key),
+                };
+                let improves = improved(table);
                 for (key, value) in table.iter_mut().filter(|(key, _)| is_translated(key)) {
-                    self.translate(key, value, &path.join(key), checker);
+                    self.translate(
+                        sense(key, improves.as_deref()),
+                        value,
+                        &path.join(key),
+                        checker,
+                    );
                 }
             }
             (Value::Array(list), _) => list
@@ -177,17 +205,33 @@ impl Dialect {
         }
     }
 
-    pub fn table(&self, table: Map<String, Value>) -> Map<String, Value> {
-        table.into_iter().map(|(key, value)| (key.clone(), self.shown(&key, value))).collect()
+    /// Whether an attack's damage falls with the target's `armor_factor`.
+    pub fn uses_armor_factor(&self) -> bool {
+        let formula = self.settings.get("damage_formula").and_then(Value::as_str);
+        formula.is_none_or(|it| it.contains("armor_factor"))
     }
 
-    pub fn parameter(&self, mut parameter: Parameter) -> Parameter {
-        let keys = Path::parse(&parameter.path).0;
-        let Some(key) =
-            keys.last().filter(|_| !keys.iter().any(|it| UNTRANSLATED.contains(&&**it)))
+    pub fn table(&self, table: Map<String, Value>) -> Map<String, Value> {
+        let improves = improved(&table);
+        let shown = |(key, value): (String, Value)| {
+            let value = self.shown(sense(&key, improves.as_deref()), value);
+            (key, value)
+        };
+        table.into_iter().map(shown).collect()
+    }
+
+    /// `fields` are those of its definition, if it has one.
+    pub fn parameter(&self, mut parameter: Parameter, fields: &Value) -> Parameter {
+        let path = if fields.is_null() { &parameter.path } else { &parameter.field };
+        let keys = Path::parse(path).0;
+        // The entries of a list, such as a point, are of the list's own kind.
+        let Some(last) = (keys.iter().rposition(|it| it.parse::<usize>().is_err()))
+            .filter(|_| !keys.iter().any(|it| UNTRANSLATED.contains(&&**it)))
         else {
             return parameter;
         };
+        let improves = warmath_core::table::get(fields, &keys[..last])["improves"].as_str();
+        let key = sense(&keys[last], improves);
         parameter.value = self.shown(key, parameter.value);
         parameter.range = parameter
             .range
