@@ -14,8 +14,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use warmath_core::Problem;
-use warmath_core::roster::Entry;
-use warmath_wc3::definition::{Ability, Item, MapFacts, Stock, Unit};
+use warmath_core::roster::{Entry, Origin};
+use warmath_wc3::definition::{Ability, Item, MapFacts, Patch, Stock, Unit};
 
 pub use self::fields::target;
 use self::fields::{Fields, Oddities, Oddity};
@@ -44,6 +44,7 @@ pub fn stock(
     let mut abilities: Vec<_> = all(Kind::Ability)
         .map(|fields| fields.entry(ABILITY_NAME, ability::ability(&fields, &upgrade_ids)))
         .collect();
+    name_from_the_roster(&mut abilities);
     let known = Known {
         abilities: abilities.iter().map(|entry| (entry.id.as_str(), &entry.definition)).collect(),
         upgrades: upgrade_ids,
@@ -96,6 +97,18 @@ pub fn stock(
         settings: constants::settings(catalog, &oddities),
     };
     Ok((stock, oddities.warnings()?))
+}
+
+/// Tables are often extracted without the abilities' texts. The built-in roster has the names that scenarios use.
+fn name_from_the_roster(abilities: &mut [Entry<Ability>]) {
+    let stock = abilities.iter_mut().filter(|it| it.origin != Origin::Map);
+    let (nameless, named): (Vec<_>, Vec<_>) = stock.partition(|it| it.name == it.id);
+    if nameless.len() > named.len() {
+        let roster = Stock::builtin(Patch::default()).abilities;
+        for ability in nameless {
+            roster.get(&ability.id).inspect(|it| ability.name = it.name.clone());
+        }
+    }
 }
 
 /// What the lists of units and items may name.

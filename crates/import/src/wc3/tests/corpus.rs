@@ -215,6 +215,8 @@ fn a_repeated_name_means_what_a_player_can_train() {
         ] {
             assert_eq!(stock.units.find(name).unwrap().id, id, "{tables}");
         }
+        // The corpus lacks the texts of Reforged's abilities.
+        assert_eq!(stock.abilities.get("AOcr").unwrap().name, "Critical Strike", "{tables}");
     }
 }
 
