@@ -9,9 +9,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use warmath_core::{BattleId, HitQuery, Outcome, Ruleset, Scenario, save};
 use warmath_mud::Mud;
+use warmath_rounds::{Preset, Rounds, World};
 use warmath_warlaw::WarLaw;
 use warmath_warlaw::referee::{Action, Referee, Until};
-use warmath_wc3::{Patch, Profile, Stock, Wc3};
+use warmath_wc3::{OwnGame, Patch, Profile, Stock, Wc3};
 
 const SEED: u64 = 0x9E37_79B9_7F4A_7C15;
 /// The battles straddle 2³², where an index kept in a `usize` would wrap on a 32-bit target.
@@ -50,6 +51,14 @@ pub fn digests() -> String {
     for (name, document) in examples!("warlaw": "duel", "ford", "open-field") {
         add("warlaw", name, war_law(&document));
     }
+    let blank = Rounds::new(Preset::Blank, World::default());
+    add("rounds", "starter", starter(&blank, json!({})));
+    add("rounds", "fractions", starter(&blank, fractions()));
+    for (rules, preset) in [("diku", Preset::Diku), ("rom", Preset::Rom)] {
+        add(rules, "starter", starter(&Rounds::new(preset, World::default()), json!({})));
+    }
+    add("realtime", "starter", starter(&OwnGame::default(), json!({})));
+    add("realtime", "fractions", starter(&OwnGame::default(), curved_armor()));
     lines
 }
 
@@ -78,6 +87,17 @@ fn skill() -> Value {
             { "army": "1 level 3 death knight, 1 level 1 lich, 3 ghouls", "tactics": "micro" },
         ],
     })
+}
+
+/// The operations whose last bits could differ between targets, which no starter has.
+fn fractions() -> Value {
+    let damage = "rolled ^ 1.1 * log(2 + dex) / sqrt(target.ac) + mod(best(2, 3, 6), 0.7)";
+    json!({ "attack": { "damage": damage }, "round": { "attacks": "attacks + 0.3" } })
+}
+
+fn curved_armor() -> Value {
+    let damage = "damage * armor_factor * sqrt(bonus) / log(3 + armor)";
+    json!({ "settings": { "armor_formula": "0.93 ^ armor", "damage_formula": damage } })
 }
 
 /// JSON writes each float so that it reads back to the same bits.
@@ -112,6 +132,12 @@ fn common(ruleset: &dyn Ruleset, scenario: &dyn Scenario) -> Digests {
     ];
     digests.extend(scenario.exact().map(|exact| ("exact", digest(&exact))));
     digests
+}
+
+fn starter(ruleset: &dyn Ruleset, changes: Value) -> Digests {
+    let mut document = document(&ruleset.starter());
+    warmath_core::table::merge(&mut document, changes);
+    common(ruleset, &*ruleset.prepare(&document).expect("a starter is valid"))
 }
 
 fn real_time(ruleset: &Wc3, document: &Value) -> Digests {
