@@ -88,6 +88,18 @@ def test_every_ruleset_has_the_commands_digest_and_text(fight, command):
     assert f"{result}\n" == command(*words).stdout
 
 
+def test_a_rules_file_plays_and_its_formulas_can_change(tmp_path, command):
+    game = tmp_path / "d20.toml"
+    assert command("new", "rounds", game).returncode == 0
+    printed = command("sim", game, "-n40", "--json").stdout
+    assert warmath.sim(game, **FEW).digest == json.loads(printed)["digest"]
+    only_raiders = {"attack.hit": "side == 2 and roll + bonus >= target.ac"}
+    one_sided = warmath.sim(game, set=only_raiders, **FEW)
+    assert one_sided.sides[0].survivors.mean == 0
+    with pytest.raises(warmath.Error, match="did you mean `bonus`"):
+        warmath.sim(game, set={"attack.hit": "d20 + bonos > 10"}, **FEW)
+
+
 def assert_typed(value, hint):
     origin, inner = typing.get_origin(hint), typing.get_args(hint)
     if hint is typing.Any:
