@@ -78,6 +78,7 @@ fn the_search_finds_the_must_pick_and_its_armies_open_as_fights() {
     assert_eq!(Vec::from_iter(list(&search["must_picks"]).iter().map(|it| &it["id"])), ["cheap"]);
     assert_eq!(search["never_worth_buying"], json!(["dear"]));
     assert!(number(&best["price"]) <= 1000.0);
+    assert_eq!(best["win_rate"]["mean"], 0.5, "it is the whole mix");
     let (army, without) = (&best["army"], &search["must_picks"][0]["without"]["army"]);
     let odds = folder.json(&format!("sim copies.toml {army} {without} -n 20"));
     assert_eq!(odds["sides"][0]["win_rate"], 1.0);

@@ -59,11 +59,15 @@ impl Searching<'_, '_> {
             };
             &mix.iter().find(is_hit).unwrap_or(&mix[0]).0
         };
-        let sides = (0..armies.len() * battles).map(|at| {
-            let pair = [armies[at / battles], enemy(at % battles)];
-            (pair.map(|army| self.market.force(army)), first + (at % battles) as u64)
+        let pair = |at: usize| [armies[at / battles], enemy(at % battles)];
+        // An army is even with itself, which battles would only blur.
+        let mut scores = vec![Score { result: 0.0, lead: 0.0 }; armies.len() * battles];
+        let uneven: Vec<_> = (0..scores.len()).filter(|&at| pair(at)[0] != pair(at)[1]).collect();
+        let sides = uneven.iter().map(|&at| {
+            (pair(at).map(|army| self.market.force(army)), first + (at % battles) as u64)
         });
-        let scores = self.fights.play(&self.market.model, self.done, sides)?;
+        let played = self.fights.play(&self.market.model, self.done, sides)?;
+        uneven.into_iter().zip(played).for_each(|(at, score)| scores[at] = score);
         let is_whole = !self.fights.is_stopped();
         Ok(scores.chunks(battles).filter(|_| is_whole).map(<[_]>::to_vec).collect())
     }
