@@ -97,6 +97,9 @@ impl<W: Observer> Engine<'_, W> {
                 strikes.push(buff);
             }
         }
+        if strikes.is_full() {
+            self.end_as_runaway();
+        }
         strikes
     }
 

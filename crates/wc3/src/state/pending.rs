@@ -29,7 +29,7 @@ pub(crate) struct Blow {
 #[serde(from = "Vec<BuffId>", into = "Vec<BuffId>")]
 pub(crate) struct Strikes {
     count: u16,
-    buffs: [BuffId; 7],
+    buffs: [BuffId; 15],
 }
 
 impl From<Strikes> for Vec<BuffId> {
@@ -47,6 +47,11 @@ impl From<Vec<BuffId>> for Strikes {
 }
 
 impl Strikes {
+    /// A strike may have been left out.
+    pub fn is_full(&self) -> bool {
+        usize::from(self.count) == self.buffs.len()
+    }
+
     pub fn push(&mut self, buff: BuffId) {
         if let Some(slot) = self.buffs.get_mut(usize::from(self.count)) {
             *slot = buff;

@@ -77,6 +77,22 @@ fn abilities_that_multiply_without_end_give_a_draw_that_says_so() {
 }
 
 #[test]
+fn no_effect_of_an_attack_is_left_out() {
+    let with_bonuses = |count: usize| {
+        let ids: Vec<_> = (0..count).map(|number| format!("bonus{number}")).collect();
+        let bonus = json!({ "does": { "passive": { "strike": { "bonus": 100 } } } });
+        let abilities: Value = ids.iter().map(|id| (id, bonus.clone())).collect();
+        json!({ "abilities": abilities, "units": { "brute": { "abilities": ids } } })
+    };
+    trial_with(with_bonuses(14), "bonus0", "brute 0 0", "dummy 50 0", |t| {
+        assert_eq!(t.until_hit(1).hits(1, None), [1500.0]);
+    });
+    trial_with(with_bonuses(15), "bonus0", "brute 0 0", "dummy 50 0", |t| {
+        assert_eq!(t.wait(2.0).ending(), Some(Ending::Draw(Draw::Runaway)));
+    });
+}
+
+#[test]
 fn a_large_summons_and_a_long_chain_are_played_in_full() {
     let crowd = json!({ "summon": { "unit": "bird", "count": 150 } });
     trial_with(casting(json!([crowd])), "own", "caster 0 0", "dummy 900 0", |t| {
