@@ -54,8 +54,13 @@ impl<'a, W: Observer> Engine<'a, W> {
             return;
         }
         let (buffs, buff) = (&mut self.world.records[id].buffs, &book.buffs[new.buff]);
+        let competes = |active: &ActiveBuff| {
+            !active.is_passive
+                && book.buffs[active.buff].per_source == buff.per_source
+                && (!buff.per_source || active.source == new.source)
+        };
         let is_same = |active: &&mut ActiveBuff| {
-            active.buff == new.buff && active.status == new.status && !active.is_passive
+            active.buff == new.buff && active.status == new.status && competes(active)
         };
         if let Some(active) = buffs.iter_mut().find(is_same).filter(|_| buff.fade_steps == 0) {
             (active.until, active.source) = (active.until.max(new.until), new.source);
@@ -63,7 +68,7 @@ impl<'a, W: Observer> Engine<'a, W> {
             return;
         }
         let is_rival = |active: &ActiveBuff| {
-            !active.is_passive
+            competes(active)
                 && active.status.is_empty()
                 && active.buff != Spellbook::BARE_BUFF
                 && book.buffs[active.buff].key == buff.key

@@ -28,6 +28,8 @@ pub(crate) struct Buff {
     pub attacks: f64,
     /// It counts the times that it is given while it lasts, for `measure` to read.
     pub stacks: bool,
+    /// Each unit that gives it gives one of its own, and they add up.
+    pub per_source: bool,
     /// Strength.
     pub str: f64,
     /// Agility.

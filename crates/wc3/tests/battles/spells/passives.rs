@@ -131,6 +131,14 @@ fn envenomed_spears() {
 }
 
 #[test]
+fn the_poison_of_two_attackers_adds_up_and_their_slows_do_not() {
+    trial("Aspo", "melee 0 0, melee 100 0, dummy 0 900", "dummy 50 0", |t| {
+        near(t.until_hit(3).wait(0.3).slay(0).slay(1).get(3).speed(), 150.0);
+        assert_eq!(t.wait(9.0).hits(3, Some("Slow Poison")), [4.0; 10]);
+    });
+}
+
+#[test]
 fn frost_attacks() {
     for ability in ["Afra", "Afrb"] {
         trial(ability, "ranged 0 0", "bowman 300 0", |t| near(t.wait(6.0).pace(0), 1.0 / 0.75));
