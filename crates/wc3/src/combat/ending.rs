@@ -119,7 +119,7 @@ impl<W: Observer> Engine<'_, W> {
         self.end(Ending::Draw(draw), course.last_hurt);
     }
 
-    /// Whether a buff or a summon will end, or a unit will return, before the time limit.
+    /// Whether a buff or a summon will end, or a unit will return or waste away, before the time limit.
     ///
     /// Spells can be cast again without end, so after a long lull only what dates from before it counts.
     fn awaits_a_change(&self, lull: Time) -> bool {
@@ -137,6 +137,10 @@ impl<W: Observer> Engine<'_, W> {
             _ if time >= limit => false,
             Plan::Dismissal(id) => is_patient && self.unit(id).is_present(),
             Plan::Revival(..) => true,
+            Plan::Wasting(id) => {
+                let is_fighter = self.unit(id).is_present() && self.world.records[id].is_fighter;
+                is_fighter && self.stats(id).regen < 0.0
+            }
             _ => false,
         };
         is_patient && now - course.last_change < SETTLING

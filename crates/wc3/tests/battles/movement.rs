@@ -250,6 +250,9 @@ fn focus_fire_and_kiting_pay_and_holding_units_never_move() {
 fn a_stalemate_is_a_draw_that_says_why() {
     let ending = |document: Value| outcomes(&prepare(Retail, &document), 1)[0].ending;
     assert_eq!(ending(armies("2 hippogryphs", "2 footmen")), Ending::Draw(Draw::CannotHurt));
+    let mut wasting = armies("2 hippogryphs", "2 footmen");
+    wasting["units"] = json!({ "footman": { "regen": -3 } });
+    assert_eq!(ending(wasting), Ending::Victory(0));
     let mut towers = armies("1 guard tower", "1 guard tower");
     towers["field"] = json!({ "gap": 3000 });
     assert_eq!(ending(towers), Ending::Draw(Draw::CannotReach));
