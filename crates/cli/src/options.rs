@@ -45,8 +45,9 @@ impl Fighters {
         }
         let quote = "put each army in quotes, as in \"12 footmen\" \"8 grunts\"";
         if let Some(count) = armies.iter().find(|word| word.parse::<u64>().is_ok()) {
+            let help = format!("{quote}, or as in \"1 {count}\" if that is a unit's id");
             return Err(Problem::new(format!("the army `{count}` names no unit"))
-                .help(quote)
+                .help(help)
                 .into());
         }
         match &armies[..] {
