@@ -86,7 +86,8 @@ impl Arithmetic {
             has_formulas: settings.damage_formula.is_some() || settings.armor_formula.is_some(),
             whole_damage: settings.whole_damage,
             damage_types: settings.damage_types,
-            least_life: if is_exact { f64::MIN_POSITIVE } else { 0.405 },
+            // Ten blows of 6.3 must kill a unit of 63, whatever rounding leaves of it.
+            least_life: if is_exact { 1e-9 } else { 0.405 },
         }
     }
 

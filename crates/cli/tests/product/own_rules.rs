@@ -82,6 +82,20 @@ fn lengths_scale_and_a_json_array_is_a_sheet() {
 }
 
 #[test]
+fn empty_text_in_a_json_array_is_an_empty_cell() {
+    let folder = Folder::with(&[("units.json", r#"[{ "name": "", "hp": 40, "armor": 1 }]"#)]);
+    assert!(folder.run("check units.json").stderr.contains("this row has no id or name"));
+}
+
+#[test]
+fn fractions_of_damage_add_up_to_a_kill() {
+    let game = "rules = 'realtime'\nsettings.damage_formula = 'damage'\n\
+        units.a = { hp = 63, speed = 300, weapon = { damage = 6.3, cooldown = 1, range = 100 } }";
+    let odds = Folder::with(&[("game.toml", game)]).ok("hit game.toml a a");
+    assert!(odds.contains("10 hits"), "{odds}");
+}
+
+#[test]
 fn a_slip_in_a_formula_is_underlined() {
     let folder = Folder::with(&[(
         "game.toml",

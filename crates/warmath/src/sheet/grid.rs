@@ -95,7 +95,9 @@ impl Grid {
                 let next = titles.len();
                 let column = *titles.entry(key.clone()).or_insert(next);
                 cells.put((0, column), key.into())?;
-                cells.put((row, column), value)?;
+                if value.as_str().is_none_or(|text| !text.trim().is_empty()) {
+                    cells.put((row, column), value)?;
+                }
             }
         }
         Ok(Self::new(cells, columns).filter(|grid| grid.header == 0))
