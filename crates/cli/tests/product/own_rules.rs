@@ -91,8 +91,8 @@ fn empty_text_in_a_json_array_is_an_empty_cell() {
 fn fractions_of_damage_add_up_to_a_kill() {
     let game = "rules = 'realtime'\nsettings.damage_formula = 'damage'\n\
         units.a = { hp = 63, speed = 300, weapon = { damage = 6.3, cooldown = 1, range = 100 } }";
-    let odds = Folder::with(&[("game.toml", game)]).ok("hit game.toml a a");
-    assert!(odds.contains("10 hits"), "{odds}");
+    let hit = Folder::with(&[("game.toml", game)]).json("hit game.toml a a");
+    assert_eq!(hit["hits_to_kill"]["max"], 10.0);
 }
 
 #[test]
