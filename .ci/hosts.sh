@@ -2,6 +2,9 @@
 need node nodejs
 need npm npm
 
+npm ci --prefix crates/workbench --no-audit --no-fund
+(source .ci/cross && node crates/site/build.js --package --quick)
+
 cbindgen=target/cbindgen/bin/cbindgen
 [ -x $cbindgen ] || cargo install --quiet --locked --debug --root target/cbindgen cbindgen@0.29.4
 $cbindgen --quiet --config crates/ffi/cbindgen.toml crates/ffi/src/lib.rs | diff crates/ffi/include/warmath.h -
@@ -12,9 +15,6 @@ export WARMATH=$PWD/target/debug/warmath
 libraries=$PWD/target/debug/deps
 cc -std=c99 -Wall -Wextra -Werror crates/ffi/examples/skirmish.c -Icrates/ffi/include \
     -L"$libraries" -Wl,-rpath,"$libraries" -lwarmath_ffi -o target/skirmish
-
-npm ci --prefix crates/workbench --no-audit --no-fund
-(source .ci/cross && node crates/site/build.js --package --quick)
 
 # A project that installs the packed package, as a user's would.
 tools=$PWD/crates/workbench/node_modules

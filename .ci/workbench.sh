@@ -1,5 +1,5 @@
-# The workbench's page: types, lints, and every flow in Chromium against the debug build and against
-# the static site, which `hosts.sh` has built.
+# The workbench's page: types, lints, and every flow in Chromium against the debug build. Then the tests
+# of the static site, which `hosts.sh` has built.
 need node nodejs
 need npm npm
 need chromium chromium fonts-dejavu-core
@@ -10,4 +10,6 @@ cd crates/workbench
 npm ci --no-audit --no-fund
 for types in . ../ffi/js ../site/web ../site/web/tsconfig.worker.json; do npx tsc --project $types; done
 npx biome ci --error-on-warnings --colors=off . ../ffi ../site
-npx playwright test --config browser
+npx playwright test --config browser --project server
+# That site's engine is unoptimised, and too slow for the rest of its project. The release workflow runs it all.
+npx playwright test --config browser --project site site.spec.js --grep-invert "and a map give"

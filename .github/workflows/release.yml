@@ -129,6 +129,13 @@ jobs:
           rustup target add wasm32-unknown-unknown
           npm ci --prefix crates/workbench
           node crates/site/build.js --package
+      - name: Run the workbench's tests on the site
+        working-directory: crates/workbench
+        env:
+          RUSTUP_TOOLCHAIN: stable
+        run: |
+          cargo build --locked --package warmath-cli
+          CHROMIUM=$(which google-chrome) npx playwright test --config browser --project site
       - name: Pack them, and play the battles that the other builds play
         run: |
           mkdir -p packed/dist
