@@ -101,11 +101,11 @@ pub fn stock(
 
 /// Tables are often extracted without the abilities' texts. The built-in roster has the names that scenarios use.
 fn name_from_the_roster(abilities: &mut [Entry<Ability>]) {
-    let stock = abilities.iter_mut().filter(|it| it.origin != Origin::Map);
-    let (nameless, named): (Vec<_>, Vec<_>) = stock.partition(|it| it.name == it.id);
-    if nameless.len() > named.len() {
+    let stock = || abilities.iter().filter(|it| it.origin != Origin::Map);
+    if 2 * stock().filter(|it| it.name == it.id).count() > stock().count() {
         let roster = Stock::builtin(Patch::default()).abilities;
-        for ability in nameless {
+        // One that a map changes keeps its name, or `apply` would write that into the map.
+        for ability in abilities.iter_mut().filter(|it| it.name == it.id) {
             roster.get(&ability.id).inspect(|it| ability.name = it.name.clone());
         }
     }
