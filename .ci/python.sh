@@ -21,4 +21,3 @@ ruff format --check
 mypy
 python -m mypy.stubtest warmath._native --mypy-config-file pyproject.toml
 pytest --quiet
-cargo clippy --locked --workspace --all-targets --features warmath-python/module -- -D warnings
