@@ -12,4 +12,4 @@ for types in . ../ffi/js ../site/web ../site/web/tsconfig.worker.json; do npx ts
 npx biome ci --error-on-warnings --colors=off . ../ffi ../site
 npx playwright test --config browser --project server
 # That site's engine is unoptimised, and too slow for the rest of its project. The release workflow runs it all.
-npx playwright test --config browser --project site site.spec.js --grep-invert "and a map give"
+npx playwright test site.spec.js --config browser --project site --grep-invert "and a map give"
