@@ -11,5 +11,5 @@ npm ci --no-audit --no-fund
 for types in . ../ffi/js ../site/web ../site/web/tsconfig.worker.json; do npx tsc --project $types; done
 npx biome ci --error-on-warnings --colors=off . ../ffi ../site
 npx playwright test --config browser --project server
-# That site's engine is unoptimised, and too slow for the rest of its project. The release workflow runs it all.
-npx playwright test site.spec.js --config browser --project site --grep-invert "and a map give"
+# That site's engine is unoptimised, and too slow and large for the rest of its project. The release workflow runs it all.
+npx playwright test --config browser --project site --grep @quick

@@ -40,7 +40,7 @@ const ask = (page, request) =>
   page.evaluate(async (request) => (await (await import("./api.js")).call("ask", request)).answer, request);
 
 for (const workers of [1, 3]) {
-  test(`${workers} workers play the command line's battles`, async ({ bench, page }) => {
+  test(`${workers} workers play the command line's battles @quick`, async ({ bench, page }) => {
     await arrive(bench, page, `&workers=${workers}`);
     for (const [rules, battles, ...armies] of [
       ["wc3", 500, "3 footmen", "2 grunts"],
@@ -55,7 +55,7 @@ for (const workers of [1, 3]) {
   });
 }
 
-test("a dropped sheet opens, outlasts a reload, downloads, and goes nowhere", async ({ bench, page }) => {
+test("a dropped sheet opens, outlasts a reload, downloads, and goes nowhere @quick", async ({ bench, page }) => {
   await arrive(bench, page);
   const sheet = "id,name,base,hp\na,Brüte,footman,50\nb,Thug,grunt,600\n";
   await drop(page, onDisk(bench, "my units.csv", sheet));
@@ -86,7 +86,7 @@ test("a dropped folder keeps its scenario's includes", async ({ bench, page }) =
   expect(bench.run("sim", "mud/toad.toml")).toContain(await bench.verdict());
 });
 
-test("it runs offline after the first visit", async ({ bench, page }) => {
+test("it runs offline after the first visit @quick", async ({ bench, page }) => {
   await bench.open(DUEL);
   const verdict = await bench.verdict();
   await page.waitForFunction(() => navigator.serviceWorker.controller);
