@@ -21,7 +21,9 @@ const text = (path) => fs.readFileSync(path, "utf8");
 function compile() {
   const packages = ["--package=warmath-site", "--package=warmath-ffi", "--package=warmath-unbrotli"];
   const profile = values.quick ? "wasm-quick" : "wasm";
-  run("cargo", ["build", "--locked", `--profile=${profile}`, `--target=${TARGET}`, ...packages]);
+  // The real-time engine searches with vectors, which this target leaves off.
+  const vectors = `--config=target.${TARGET}.rustflags=["-Ctarget-feature=+simd128"]`;
+  run("cargo", ["build", "--locked", `--profile=${profile}`, `--target=${TARGET}`, vectors, ...packages]);
   const workspace = JSON.parse(run("cargo", ["metadata", "--no-deps", "--format-version=1"]));
   const module = (name) => join(workspace.target_directory, TARGET, profile, `warmath_${name}.wasm`);
   return { version: workspace.packages[0].version, module };
