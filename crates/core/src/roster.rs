@@ -55,6 +55,8 @@ pub struct Entry<T> {
 pub struct Roster<T> {
     /// The entries, [`PAGE`] to a page, so that a change to one copies few.
     pages: Vec<Arc<Vec<Arc<Listed<T>>>>>,
+    /// The position of each id, as it is spelt. Definitions name each other so, and every fight looks those names up.
+    ids: Arc<BTreeMap<String, usize>>,
     /// Each plain id and plain name, with its entry's position.
     names: Arc<BTreeSet<(String, usize)>>,
     /// The positions of a scenario's own entries, in the order in which they were written.
@@ -84,7 +86,10 @@ impl<T> FromIterator<Entry<T>> for Roster<T> {
             entries.into_iter().map(|entry| Arc::new(Listed { entry, written: None })).collect();
         let names =
             listed.iter().zip(0..).flat_map(|(it, position)| it.entry.plain_names(position));
+        // Of two with one id, the first is found.
+        let ids = listed.iter().enumerate().rev().map(|(at, it)| (it.entry.id.clone(), at));
         Self {
+            ids: Arc::new(ids.collect()),
             names: Arc::new(names.collect()),
             pages: listed.chunks(PAGE).map(|page| Arc::new(page.to_vec())).collect(),
             own: Arc::default(),
@@ -128,6 +133,9 @@ impl<T: Definition + Clone> Roster<T> {
 
     /// Finds an entry by id or name, in any letter case, singular or plural, or else by the last words of its name.
     pub fn find(&self, name: &str) -> Result<&Entry<T>, Problem> {
+        if let Some(entry) = self.get(name) {
+            return Ok(entry);
+        }
         match self.called(name).as_slice() {
             [index] => Ok(&self.at(*index).entry),
             [] => Err(self.unknown(name)),
@@ -195,6 +203,9 @@ impl<T: Definition + Clone> Roster<T> {
             old.iter().for_each(|old| _ = names.remove(&(plain(&old.entry.name), position)));
             names.extend(listed.entry.plain_names(position));
         }
+        if old.is_none() {
+            Arc::make_mut(&mut self.ids).entry(listed.entry.id.clone()).or_insert(position);
+        }
         if position / PAGE == self.pages.len() {
             self.pages.push(Arc::default());
         }
@@ -213,7 +224,7 @@ impl<T: Definition + Clone> Roster<T> {
     }
 
     fn position(&self, id: &str) -> Option<usize> {
-        self.named(plain(id)).find(|&position| self.at(position).entry.id == id)
+        self.ids.get(id).copied()
     }
 
     fn called(&self, name: &str) -> Vec<usize> {

@@ -3,6 +3,7 @@
 mod buff;
 mod condition;
 mod effect;
+mod filled;
 mod formula;
 mod row;
 mod spell;
@@ -17,13 +18,14 @@ pub(crate) use effect::{
     Area, Centre, Chain, Dispel, Effect, Figure, ForcedOrder, Harm, Overfill, Repeat, Revive,
     Summon, TimedBuff,
 };
+pub(crate) use filled::{Filled, Names};
 pub(crate) use row::Row;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 pub(crate) use spell::{Aim, Crowd, Policy, Spell, Trigger};
 pub(crate) use status::Ends;
 pub use status::Status;
-pub(crate) use template::{Names, Template};
+pub(crate) use template::Template;
 pub use template::{Support, support};
 
 use crate::id::{AbilityId, BehaviourId, BuffId, EffectsId, KindId, Table, UpgradeId};

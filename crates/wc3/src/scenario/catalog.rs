@@ -1,6 +1,7 @@
 //! Takes the definitions that a scenario needs out of the stock, and numbers them.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use serde_json::Value;
 use warmath_core::roster::{Entry, Origin};
@@ -11,7 +12,7 @@ use super::{gaps, spell_book};
 use crate::definition::{Improves, Stock, Targets, Unit};
 use crate::id::{AbilityId, ItemId, KindId, Table, UpgradeId};
 use crate::setup::{Item, Kind, Setup, Upgrade};
-use crate::spellbook::{Ability, Names, Row, Spellbook, Support, Template, support};
+use crate::spellbook::{Ability, Filled, Names, Row, Spellbook, Support, Template, support};
 
 pub(super) struct Catalog<'a> {
     pub stock: &'a Stock,
@@ -21,12 +22,15 @@ pub(super) struct Catalog<'a> {
     pub items: Table<ItemId, Item>,
     /// The stock's settings, as formulas name them.
     settings: &'a Value,
+    filled: &'a FilledRows,
     /// Summons can name each other in long chains.
     depth: u32,
 }
 
-/// What a catalog took out. Filling in abilities is most of the work of preparing a scenario, so variants that
-/// differ only in their units' figures start from that of the first.
+/// The behaviours that have been filled in, by the ability's id, its level and the bits of what research adds.
+pub(super) type FilledRows = RwLock<BTreeMap<(String, u32, u64), Arc<Filled>>>;
+
+/// What a catalog took out. Variants that differ only in their units' figures start from that of the first.
 #[derive(Clone)]
 pub(super) struct Taken {
     book: Arc<Spellbook>,
@@ -64,18 +68,18 @@ impl Taken {
 
 impl<'a> Catalog<'a> {
     pub fn new(opened: &'a Opened) -> Self {
-        let Opened { stock, settings_table: settings, taken, .. } = opened;
+        let Opened { stock, settings_table: settings, filled, taken, .. } = opened;
         let earlier = taken.get().and_then(|taken| taken.refreshed(stock));
         let Taken { book, kinds, upgrades, items } = earlier.unwrap_or_else(Taken::nothing);
-        Self { stock, settings, book, kinds, upgrades, items, depth: 0 }
+        Self { stock, settings, filled, book, kinds, upgrades, items, depth: 0 }
     }
 
     /// Goes on from what `setup` holds.
     pub fn resume(opened: &'a Opened, setup: &Setup) -> Self {
-        let Opened { stock, settings_table: settings, .. } = opened;
+        let Opened { stock, settings_table: settings, filled, .. } = opened;
         let (book, kinds) = (setup.book.clone(), setup.kinds.clone());
         let (upgrades, items) = (setup.upgrades.clone(), setup.items.clone());
-        Self { stock, settings, book, kinds, upgrades, items, depth: 0 }
+        Self { stock, settings, filled, book, kinds, upgrades, items, depth: 0 }
     }
 
     pub fn taken(&self) -> Taken {
@@ -107,20 +111,18 @@ impl<'a> Catalog<'a> {
             unit: unit.clone(),
             ..Kind::default()
         });
-        let path = Path::from("units").join(stock.units.key(&entry.id));
+        let path = |field: &str| Path::from("units").join(stock.units.key(&entry.id)).join(field);
         let mut checker = Checker::default();
         self.depth += 1;
-        let upgrades =
-            self.each(&unit.upgrades, &path.join("upgrades"), &mut checker, Self::upgrade);
+        let upgrades = self.each(&unit.upgrades, || path("upgrades"), &mut checker, Self::upgrade);
         let abilities = self.each(
             &spell_book::opened(stock, &unit.abilities),
-            &path.join("abilities"),
+            || path("abilities"),
             &mut checker,
             |catalog, name| catalog.add_ability(name, &upgrades),
         );
         let skills = unit.hero.as_ref().map_or(&[][..], |hero| &hero.skills);
-        let skills =
-            self.each(skills, &path.join("hero").join("skills"), &mut checker, Self::ability);
+        let skills = self.each(skills, || path("hero").join("skills"), &mut checker, Self::ability);
         self.depth -= 1;
         let kind = &mut self.kinds[id];
         (kind.upgrades, kind.abilities, kind.skills) = (upgrades, abilities, skills);
@@ -131,12 +133,12 @@ impl<'a> Catalog<'a> {
     pub fn each<T>(
         &mut self,
         names: &[impl AsRef<str>],
-        path: &Path,
+        path: impl Fn() -> Path,
         checker: &mut Checker,
         mut resolve: impl FnMut(&mut Self, &str) -> Result<T, Problems>,
     ) -> Vec<T> {
         let resolved = names.iter().enumerate().map(|(index, name)| {
-            resolve(self, name.as_ref()).map_err(|problems| problems.or_at(&path.join(index)))
+            resolve(self, name.as_ref()).map_err(|problems| problems.or_at(&path().join(index)))
         });
         resolved.filter_map(|result| checker.keep(result)).collect()
     }
@@ -166,7 +168,7 @@ impl<'a> Catalog<'a> {
         let (item, mut checker) = (&entry.definition, Checker::default());
         let abilities = self.each(
             &spell_book::opened(stock, &item.abilities),
-            &path.join("abilities"),
+            || path.join("abilities"),
             &mut checker,
             Self::ability,
         );
@@ -199,11 +201,11 @@ impl<'a> Catalog<'a> {
         {
             return Ok(known);
         }
-        let path = Path::from("abilities").join(stock.abilities.key(&entry.id));
+        let path = || Path::from("abilities").join(stock.abilities.key(&entry.id));
         let requirement = |(name, &level): (&String, _)| {
             Ok((
                 self.upgrade(name)
-                    .map_err(|problems| problems.or_at(&path.join("requires").join(name)))?,
+                    .map_err(|problems| problems.or_at(&path().join("requires").join(name)))?,
                 level,
             ))
         };
@@ -249,15 +251,10 @@ impl<'a> Catalog<'a> {
                 .collect(),
         };
         for (level, gain) in ranks {
-            match template.fill(
-                Row { ability: entry, level, gain },
-                ability,
-                &|| path.join("does"),
-                self,
-            ) {
+            let filled = self.fill(template, Row { ability: entry, level, gain }, &path);
+            match filled.and_then(|filled| filled.file(ability, self)) {
                 Ok(behaviour) => {
                     let book = self.book();
-                    book.abilities[ability].behaviours.push(behaviour);
                     if let Some(spell) = &mut book.behaviours[behaviour].cast {
                         let policy = spell
                             .auto
@@ -274,7 +271,9 @@ impl<'a> Catalog<'a> {
                         ability.is_exclusive |= disables || spell.targets.contains(Targets::DEAD);
                     }
                 }
-                Err(problems) if entry.origin == Origin::Scenario => return Err(problems),
+                Err(problems) if entry.origin == Origin::Scenario => {
+                    return Err(problems.or_at(&path().join("does")));
+                }
                 // A map may put anything in a column, or name a unit that it has removed.
                 Err(_) => {
                     let ability = &mut self.book().abilities[ability];
@@ -284,6 +283,21 @@ impl<'a> Catalog<'a> {
             }
         }
         Ok(ability)
+    }
+
+    fn fill(
+        &self,
+        template: Template,
+        row: Row,
+        path: &dyn Fn() -> Path,
+    ) -> Result<Arc<Filled>, Problems> {
+        let key = (row.ability.id.clone(), row.level, row.gain.to_bits());
+        if let Some(known) = self.filled.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return Ok(known.clone());
+        }
+        let filled = Arc::new(template.fill(row, self.settings, &|| path().join("does"))?);
+        self.filled.write().unwrap_or_else(PoisonError::into_inner).insert(key, filled.clone());
+        Ok(filled)
     }
 
     /// Those of the `abilities` of `owner` that could change a result and are not simulated.
@@ -308,9 +322,5 @@ impl Names for Catalog<'_> {
 
     fn ability(&mut self, name: &str) -> Result<AbilityId, Problems> {
         self.add_ability(name, &[])
-    }
-
-    fn setting(&self, key: &str) -> Option<Value> {
-        self.settings.get(key).cloned()
     }
 }

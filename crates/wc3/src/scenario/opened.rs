@@ -11,7 +11,7 @@ use warmath_core::{
     Checker, Contents, Extra, Parameter, Path, Problems, Scenario, Sheet, ValueKind, read,
 };
 
-use super::catalog::Taken;
+use super::catalog::{FilledRows, Taken};
 use super::file::{Field, File, ScriptEntry, Side, Wave};
 use super::lane::Defence;
 use super::price::Pricing;
@@ -53,6 +53,8 @@ pub(super) struct Opened {
     pub script: Arc<Vec<ScriptEntry>>,
     pub waves: Arc<Vec<Wave>>,
     pub lane: Arc<Vec<Point>>,
+    /// Shared by the variants that have the same abilities and settings.
+    pub filled: Arc<FilledRows>,
     /// Shared by the variants that differ only in their units' figures.
     pub taken: Arc<OnceLock<Taken>>,
     pub is_variant: bool,
@@ -77,6 +79,7 @@ impl Opened {
             script,
             waves,
             lane,
+            filled: Arc::default(),
             taken: Arc::default(),
             is_variant: false,
         }
@@ -96,6 +99,9 @@ impl Opened {
         }
         extend!(units, destructables, abilities, upgrades, items);
         let is_given = |key| document.get(key).is_some();
+        if is_given("abilities") || is_given("settings") {
+            opened.filled = Arc::default();
+        }
         if is_given("settings")
             && let Some(settings) = checker.keep(self.settings_with(file.settings))
         {

@@ -280,7 +280,7 @@ impl Preparation<'_> {
                 .map(|skills| self.read_skills(skills, kind, level, &path.join("skills"))),
             items: self.catalog.each(
                 &entry.items,
-                &path.join("items"),
+                || path.join("items"),
                 &mut self.checker,
                 Catalog::item,
             ),

@@ -1,4 +1,4 @@
-//! Fills an ability's figures into its behaviour, and files the parts in the scenario's book.
+//! Fills an ability's figures into its behaviour.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -8,9 +8,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use warmath_core::{Path, Problem, Problems, read};
 
-use super::{Behaviour, Buff, Row, Spellbook, Status, formula};
+use super::filled::{Filled, too_many_parts};
+use super::{Buff, Row, Status, formula};
 use crate::definition::{self, LARGEST, Targets};
-use crate::id::{AbilityId, BehaviourId, KindId};
+use crate::id::{AbilityId, KindId};
 
 /// Behaviours by base code.
 static BEHAVIOURS: LazyLock<Map<String, Value>> = LazyLock::new(|| {
@@ -46,12 +47,12 @@ static INERT: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
 });
 
 /// Keys whose value is a buff.
-const BUFF_KEYS: [&str; 3] = ["buff", "passive", "toggle"];
+pub(super) const BUFF_KEYS: [&str; 3] = ["buff", "passive", "toggle"];
 /// Keys whose value is a list of effects.
-const EFFECTS_KEYS: [&str; 8] =
+pub(super) const EFFECTS_KEYS: [&str; 8] =
     ["effects", "otherwise", "before", "on_cast", "on_death", "on_end", "on_loss", "on_melee"];
 /// Keys whose value names a kind of unit.
-const KIND_KEYS: [&str; 4] = ["unit", "back", "only_as", "becomes"];
+pub(super) const KIND_KEYS: [&str; 4] = ["unit", "back", "only_as", "becomes"];
 
 fn table(text: &str) -> Map<String, Value> {
     toml::from_str(text).expect("the spellbook is valid TOML")
@@ -74,15 +75,6 @@ pub fn support(ability: &definition::Ability) -> Support {
     }
 }
 
-/// Finds what a behaviour names, adding it to the scenario.
-pub(crate) trait Names {
-    fn book(&mut self) -> &mut Spellbook;
-    fn kind(&mut self, name: &str) -> Result<KindId, Problems>;
-    fn ability(&mut self, name: &str) -> Result<AbilityId, Problems>;
-    /// A setting of the scenario, by its key.
-    fn setting(&self, key: &str) -> Option<Value>;
-}
-
 /// A behaviour that still has formulas in the place of figures.
 #[derive(Clone, Copy)]
 pub(crate) struct Template<'a>(&'a Value);
@@ -94,28 +86,21 @@ impl<'a> Template<'a> {
         entry.as_str().map_or(Some(entry), |code| BEHAVIOURS.get(code)).map(Self)
     }
 
-    /// `path` is where to report a behaviour that does not read.
-    pub fn fill(
-        self,
-        row: Row,
-        ability: AbilityId,
-        path: Place,
-        names: &mut dyn Names,
-    ) -> Result<BehaviourId, Problems> {
-        let mut filler = Filler { row, ability, names };
-        let filled = filler.fill("", self.0, path)?;
-        let behaviour: Behaviour = filler.part(&filled, path)?;
-        Ok(filler.names.book().behaviours.push(Behaviour { ability, ..behaviour }))
+    /// `settings` are the scenario's, and `path` is where to report a behaviour that does not read.
+    pub fn fill(self, row: Row, settings: &Value, path: Place) -> Result<Filled, Problems> {
+        let mut filler = Filler { row, settings, filled: Filled::default() };
+        let behaviour = filler.fill("", self.0, path)?;
+        Ok(Filled { behaviour: filler.part(&behaviour, path)?, ..filler.filled })
     }
 }
 
-/// A path that is put together only for a problem, since every new pair of armies fills its behaviours in.
+/// A path that is put together only when it is needed.
 type Place<'a> = &'a dyn Fn() -> Path;
 
 struct Filler<'a> {
     row: Row<'a>,
-    ability: AbilityId,
-    names: &'a mut dyn Names,
+    settings: &'a Value,
+    filled: Filled,
 }
 
 impl Filler<'_> {
@@ -173,10 +158,9 @@ impl Filler<'_> {
     /// Notes what the table under `key` can bring into a battle.
     fn note_reach(&mut self, key: &str, table: &Map<String, Value>) {
         let id = |field| table.get(field).and_then(Value::as_u64).map(|id| id as u16);
-        let book = self.names.book();
         let targets = table.get("targets").and_then(|words| Targets::deserialize(words).ok());
-        book.uses_corpses |= targets.is_some_and(|targets| targets.contains(Targets::DEAD));
-        let ability = &mut book.abilities[self.ability];
+        self.filled.uses_corpses |= targets.is_some_and(|targets| targets.contains(Targets::DEAD));
+        let ability = &mut self.filled.reach;
         ability.forms.extend(id("becomes").map(KindId));
         match key {
             "summon" if table.get("dead") != Some(&Value::Bool(true)) => {
@@ -194,40 +178,32 @@ impl Filler<'_> {
 
     /// Replaces a buff, a list of effects or a name by its id.
     fn file(&mut self, key: &str, value: Value, path: Place) -> Result<Value, Problems> {
-        let placed = |problems: Problems| problems.or_at(&path());
         // A column may list several ids, of which the game picks one.
-        let name = value
-            .as_str()
-            .and_then(|names| names.split(',').next())
-            .filter(|name| !name.is_empty());
+        let name = || {
+            let first = value.as_str().and_then(|names| names.split(',').next());
+            first.filter(|name| !name.is_empty()).map(|name| (name.to_owned(), path()))
+        };
         Ok(match key {
             _ if value.is_null() => value,
-            _ if KIND_KEYS.contains(&key) => {
-                json!(name.map(|name| self.names.kind(name)).transpose().map_err(placed)?)
-            }
-            "ability" | "with" => {
-                json!(name.map(|name| self.names.ability(name)).transpose().map_err(placed)?)
-            }
+            _ if KIND_KEYS.contains(&key) => json!(name().map(|it| self.filled.kinds.push(it))),
+            "ability" | "with" => json!(name().map(|it| self.filled.abilities.push(it))),
             _ if BUFF_KEYS.contains(&key) => {
-                let buff = Buff { ability: self.ability, ..self.part(&value, path)? };
-                let disables = buff.status.intersects(Status::DISABLED);
-                self.names.book().abilities[self.ability].disables |= disables;
-                json!(self.names.book().buffs.push(buff))
+                let buff: Buff = self.part(&value, path)?;
+                self.filled.reach.disables |= buff.status.intersects(Status::DISABLED);
+                json!(self.filled.buffs.push(buff))
             }
             _ if EFFECTS_KEYS.contains(&key) => {
                 let effects = self.part(&value, path)?;
-                json!(self.names.book().effect_lists.push(effects))
+                json!(self.filled.effect_lists.push(effects))
             }
             _ => value,
         })
     }
 
-    fn part<T: DeserializeOwned>(&mut self, value: &Value, path: Place) -> Result<T, Problems> {
-        let book = self.names.book();
-        if book.buffs.is_full() || book.effect_lists.is_full() || book.behaviours.is_full() {
-            return Err(Problem::new("the abilities in this scenario have too many parts")
-                .at(path())
-                .into());
+    fn part<T: DeserializeOwned>(&self, value: &Value, path: Place) -> Result<T, Problems> {
+        let Filled { buffs, effect_lists, kinds, abilities, .. } = &self.filled;
+        if buffs.is_full() || effect_lists.is_full() || kinds.is_full() || abilities.is_full() {
+            return Err(too_many_parts().at(path()).into());
         }
         read_at(value, path)
     }
@@ -235,7 +211,7 @@ impl Filler<'_> {
     fn figure(&self, name: &str) -> Result<Value, Problem> {
         self.row
             .figure(name)
-            .or_else(|| self.names.setting(name))
+            .or_else(|| self.settings.get(name).cloned())
             .ok_or_else(|| self.row.unknown(name))
     }
 }
