@@ -26,6 +26,7 @@ pub(crate) use outlook::{Opinion, Outlook, Survey};
 pub(crate) use pending::{Blow, Cause, Jump, Missile, Reach, Revival, Strikes, Travel};
 pub(crate) use player::{Headway, Style};
 pub(crate) use record::{ActiveBuff, CarriedItem, Claim, KnownSpell, Record, Summoned};
+use smallvec::SmallVec;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use timers::Turn;
 pub(crate) use unit::{
@@ -41,6 +42,9 @@ use crate::setup::{Setup, Tactics};
 use crate::spellbook::Status;
 use crate::stats::Stats;
 use crate::time::{Time, ticks};
+
+/// Units with their distances. Most crowds fit without an allocation.
+pub(crate) type Nearby = SmallVec<[(UnitId, f32); 32]>;
 
 /// A battle's world, with the scenario that its ids refer to.
 pub(crate) struct State<'a> {
@@ -109,6 +113,7 @@ impl State<'_> {
     }
 
     /// Where a spell or an order points.
+    #[inline(always)]
     pub fn locate(&self, id: UnitId, at: Aimed) -> (Option<UnitId>, Point) {
         match at {
             Aimed::Caster => (Some(id), self.position(id)),
@@ -166,8 +171,8 @@ impl State<'_> {
         radius: f32,
         to_edge: bool,
         filter: Filter,
-    ) -> Vec<(UnitId, f32)> {
-        let mut found = Vec::new();
+    ) -> Nearby {
+        let mut found = Nearby::new();
         self.world.bodies.near(centre, radius, self.living(id, filter), self.now(), |other| {
             let distance = if to_edge {
                 self.unit(other).distance_from(centre, self.now())
@@ -175,8 +180,6 @@ impl State<'_> {
                 (self.position(other) - centre).length()
             };
             if distance <= radius && filter.allows(self.description(id, other)) {
-                // One allocation serves most crowds.
-                found.reserve(32_usize.saturating_sub(found.len()));
                 found.push((other, distance));
             }
         });

@@ -13,6 +13,8 @@ pub(crate) struct Terrain {
     /// Blocked cells and cliff edges.
     #[serde(skip)]
     pub walls: Vec<Rect>,
+    #[serde(skip)]
+    pub has_cliffs: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,13 +64,9 @@ impl Terrain {
             )));
         }
         rows.reverse();
-        let mut terrain = Self { rows, cell_size, walls: Vec::new() };
+        let mut terrain = Self { rows, cell_size, ..Self::default() };
         terrain.raise_walls()?;
         Ok(terrain)
-    }
-
-    pub fn has_cliffs(&self) -> bool {
-        !self.rows.is_empty()
     }
 
     /// A ramp is as high as the lowest ground beside it.
@@ -124,6 +122,7 @@ impl Terrain {
     pub fn raise_walls(&mut self) -> Result<(), Problem> {
         for (column, row) in self.positions() {
             let here = self.cell(column, row);
+            self.has_cliffs |= matches!(here, Cell::Ground(1..));
             let is_cliff =
                 |there| matches!((here, there), (Cell::Ground(a), Cell::Ground(b)) if a != b);
             let far = self.corner(column + 1, row + 1);

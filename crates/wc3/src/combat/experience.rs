@@ -62,7 +62,7 @@ impl<W: Observer> Engine<'_, W> {
         {
             return;
         }
-        let takes_a_share = |&(id, _): &(UnitId, f32)| {
+        let takes_a_share = |&mut (id, _): &mut (UnitId, f32)| {
             let record = &self.world.records[id];
             self.unit(id).side() == side
                 && record.summoner.is_none()

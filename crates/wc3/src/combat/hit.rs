@@ -153,7 +153,7 @@ impl<W: Observer> Engine<'_, W> {
         let (attacker, defender) = (self.stats(id), self.stats(target));
         let level = |id| setup.terrain.level_at(self.position(id));
         let may_be_uphill =
-            setup.settings.uphill_miss && setup.terrain.has_cliffs() && !blow.class.is_melee();
+            setup.settings.uphill_miss && setup.terrain.has_cliffs && !blow.class.is_melee();
         let is_uphill =
             may_be_uphill && !attacker.flies && !defender.flies && level(id) < level(target);
         let chances = [

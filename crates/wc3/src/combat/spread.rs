@@ -154,7 +154,7 @@ impl<W: Observer> Engine<'_, W> {
             false,
             self.bystanders(&blow).barring(Targets::UNSEEN),
         );
-        found.retain(|&(other, _)| !spared.contains(&other));
+        found.retain(|(other, _)| !spared.contains(other));
         let Some(next) = self.nearest(found) else { return };
         let (amount, is_mitigated) = match landed {
             Landed::Raw => (blow.amount, false),

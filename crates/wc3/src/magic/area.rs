@@ -8,7 +8,7 @@ use crate::engine::{Engine, Observer};
 use crate::geometry::Point;
 use crate::id::{EffectsId, UnitId};
 use crate::spellbook::{Area, Centre, Chain, Effect};
-use crate::state::{Cause, Plan, State, Travel};
+use crate::state::{Cause, Nearby, Plan, State, Travel};
 use crate::time::ticks;
 
 /// A wave that would take more steps than this takes longer ones.
@@ -53,23 +53,16 @@ impl Area {
 
 impl State<'_> {
     /// Those whom the area takes within a circle, with the distances of their centres.
-    pub fn covered(
-        &self,
-        area: &Area,
-        cause: Cause,
-        centre: Point,
-        radius: f32,
-    ) -> Vec<(UnitId, f32)> {
+    pub fn covered(&self, area: &Area, cause: Cause, centre: Point, radius: f32) -> Nearby {
         let targets = match area.hostile && !area.targets.contains(Targets::FRIEND) {
             true => (area.targets - Targets::SELF) | Targets::ENEMY,
             false => area.targets,
         };
-        let mut found = Vec::new();
+        let mut found = Nearby::new();
         self.for_near(cause.caster, centre, radius, targets, |id, distance| {
             if !(area.others && Some(id) == cause.target)
                 && area.only.as_ref().is_none_or(|only| self.holds(only, cause.viewpoint(), id))
             {
-                found.reserve(32_usize.saturating_sub(found.len()));
                 found.push((id, distance));
             }
         });
@@ -91,7 +84,7 @@ impl<W: Observer> Engine<'_, W> {
         };
         let mut found = self.covered(area, cause, centre, radius);
         if area.length > 0.0 {
-            found.retain(|&(id, _)| line.covers(self.position(id), self.unit(id).radius()));
+            found.retain(|&mut (id, _)| line.covers(self.position(id), self.unit(id).radius()));
         }
         if area.most > 0.0 {
             self.keep_best(&mut found, area.pick, (area.most as usize).max(1));

@@ -1,5 +1,7 @@
 //! Buffs that a unit gives to those around it (W87).
 
+use smallvec::SmallVec;
+
 use crate::definition::Targets;
 use crate::engine::{Engine, Observer};
 use crate::id::UnitId;
@@ -26,7 +28,8 @@ impl<W: Observer> Engine<'_, W> {
         unreached.set(Targets::RANGED, !aura.ranged);
         let until = (self.now() / AURA_LOSS_PERIOD + 2) * AURA_LOSS_PERIOD;
         let (filter, here) = (aura.targets.filter().barring(unreached), self.position(owner));
-        let (now, radius, mut reached) = (self.now(), aura.radius as f32, Vec::new());
+        let (now, radius, mut reached) =
+            (self.now(), aura.radius as f32, SmallVec::<[_; 32]>::new());
         // Most were given it at the last check, until the same time.
         let is_fresh = |active: &ActiveBuff| active.buff == aura.buff && active.until >= until;
         let renews = self.setup.book.buffs[aura.buff].stacks;
@@ -35,7 +38,6 @@ impl<W: Observer> Engine<'_, W> {
                 && (renews || !self.world.records[id].buffs.iter().any(is_fresh))
                 && self.unit(id).distance_from(here, now) <= radius
             {
-                reached.reserve(32_usize.saturating_sub(reached.len()));
                 reached.push(id);
             }
         });

@@ -4,7 +4,7 @@ use crate::definition::{DefenseType, Filter, Targets};
 use crate::geometry::Point;
 use crate::id::{AbilityId, UnitId};
 use crate::spellbook::{Condition, Dispel, Ends, Pick, Status};
-use crate::state::{ActiveBuff, Cause, Set, State};
+use crate::state::{ActiveBuff, Cause, Nearby, Set, State};
 
 /// Who asks, and for which ability.
 #[derive(Clone, Copy)]
@@ -104,8 +104,8 @@ impl State<'_> {
         centre: Point,
         radius: f32,
         condition: &Condition,
-    ) -> Vec<(UnitId, f32)> {
-        let mut found = Vec::new();
+    ) -> Nearby {
+        let mut found = Nearby::new();
         self.for_near(viewpoint.caster, centre, radius, condition.targets, |other, distance| {
             if self.can_see(viewpoint.caster, other) && self.holds(condition, viewpoint, other) {
                 found.push((other, distance));
@@ -239,7 +239,7 @@ impl State<'_> {
     }
 
     /// Keeps the `most` that `pick` likes best, in that order.
-    pub fn keep_best(&self, found: &mut Vec<(UnitId, f32)>, pick: Pick, most: usize) {
+    pub fn keep_best(&self, found: &mut Nearby, pick: Pick, most: usize) {
         found.sort_by(|&a, &b| {
             let (a, b) = (self.appeal(pick, a), self.appeal(pick, b));
             b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)).then(b.2.cmp(&a.2))

@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 use aims::Prospect;
 use body::Worth;
 use effects::{Appraiser, Run};
+use smallvec::SmallVec;
 pub use survey::resurvey;
 use warmath_core::Real;
 
@@ -24,7 +25,7 @@ use crate::command::Aimed;
 use crate::definition::{LARGEST, Targets};
 use crate::id::{EffectsId, UnitId};
 use crate::magic::{CAST_PERIOD, Viewpoint};
-use crate::spellbook::{Aim, Ends, Spell, Status};
+use crate::spellbook::{Aim, Ends, Status};
 use crate::state::{ActiveBuff, Cause, KnownSpell, Opinion, Order, Outlook, State};
 use crate::time::{NEVER, SECOND, Time, seconds};
 
@@ -57,8 +58,9 @@ impl Appraisal {
     }
 }
 
-fn time_to_afford(state: &State, id: UnitId, spell: &Spell) -> Time {
-    match spell.cost - state.world.mana_of(id) {
+#[inline]
+fn time_to_gain(state: &State, id: UnitId, mana: f64) -> Time {
+    match mana {
         lack if lack <= 0.0 => 0,
         // Mana may also come as a gift.
         lack => {
@@ -70,19 +72,21 @@ fn time_to_afford(state: &State, id: UnitId, spell: &Spell) -> Time {
 
 /// When the unit next has cause to think of a spell.
 pub fn next_spell_at(state: &State, id: UnitId) -> Time {
+    let mana = state.world.mana_of(id);
     let next_look = |known: &KnownSpell| {
         let (spell, look) = (state.spell(known.behaviour), known.opinion.next_look);
+        let affordable = state.now() + time_to_gain(state, id, spell.cost - mana);
         match spell.auto {
             None => NEVER,
             Some(_) if state.is_toggled(id, spell) => look,
-            Some(_) => look.max(known.ready_at).max(state.now() + time_to_afford(state, id, spell)),
+            Some(_) => look.max(known.ready_at).max(affordable),
         }
     };
     state.world.records[id].spells.iter().map(next_look).min().unwrap_or(NEVER)
 }
 
 /// Appraises the spells that are due for a look. The survey must be up to date.
-pub fn appraise_spells(state: &State, id: UnitId) -> Vec<Appraisal> {
+pub fn appraise_spells(state: &State, id: UnitId) -> SmallVec<[Appraisal; 4]> {
     let is_due = |&(_, known): &(usize, &KnownSpell)| {
         let spell = state.spell(known.behaviour);
         state.now() >= known.opinion.next_look
@@ -99,7 +103,8 @@ fn appraise(state: &State, id: UnitId, slot: usize, known: &KnownSpell) -> Appra
     let (is_on, is_ready) =
         (state.is_toggled(id, spell), state.hindrance(id, known.behaviour).is_none());
     // One that it cannot afford is looked at only to learn whether to keep mana for it.
-    let saving_time = if is_on { 0 } else { time_to_afford(state, id, spell) };
+    let lack = if is_on { 0.0 } else { spell.cost - state.world.mana_of(id) };
+    let saving_time = time_to_gain(state, id, lack);
     let Prospect { best, promise, lost_spells } =
         if is_ready || saving_time > 0 { prospect(state, id, known) } else { Prospect::default() };
     let cast = match best {

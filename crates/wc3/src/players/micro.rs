@@ -8,13 +8,14 @@ mod nukes;
 mod targets;
 
 use hazards::{Shell, Storm};
+use smallvec::SmallVec;
 pub use targets::threat;
 
 use crate::command::Command;
 use crate::geometry::Point;
 use crate::id::{Table, UnitId};
 use crate::spellbook::Status;
-use crate::state::{Headway, Order, Phase, State, Style, standing_order};
+use crate::state::{Headway, Order, Phase, State, Style, Turn, standing_order};
 use crate::time::{SECOND, Time, seconds};
 
 /// A side stops giving ground once it has gone this long without taking a further `LEAST_HEADWAY` of its
@@ -47,22 +48,34 @@ struct Sighting {
 
 /// The orders of these sides for this turn. None sees another's.
 pub fn direct(state: &State, sides: impl Iterator<Item = u8>) -> Vec<(UnitId, Command)> {
-    let (mut micro, mut orders) = (Micro::survey(state), Vec::new());
+    let (mut micro, mut orders) = (Micro::survey(state), Vec::with_capacity(32));
     let sightings = micro.sightings.clone();
     for side in sides {
         (micro.side, micro.is_patient) = (side, is_patient(state, side));
         micro.splash = hazards::widest_splash(state, side);
         micro.sightings.clone_from(&sightings);
-        let is_ours = |&id: &UnitId| state.unit(id).side() == side && takes_orders(state, id);
-        let mut army: Vec<_> = state.world.units.ids().filter(is_ours).collect();
-        // Whoever strikes first chooses first, so that the later ones can tell who is as good as dead.
-        army.sort_unstable_by_key(|&id| (state.unit(id).ready_at, state.unit(id).rank, id));
+        let army = in_order_of_striking(state, side);
         let volley = micro.combine_nukes(&army);
-        army.retain(|&id| !is_casting(state, id) && volley.iter().all(|&(caster, _)| caster != id));
-        orders.extend(volley);
-        orders.extend(army.into_iter().filter_map(|id| Some((id, micro.order_for(id)?))));
+        let is_free = |&id: &UnitId| !is_casting(state, id) && volley.iter().all(|it| it.0 != id);
+        orders.extend_from_slice(&volley);
+        for id in army.into_iter().filter(is_free) {
+            if let Some(order) = micro.order_for(id) {
+                orders.push((id, order));
+            }
+        }
     }
     orders
+}
+
+/// The side's units that can take an order now. Whoever strikes first chooses first, so that the later ones can
+/// tell who is as good as dead.
+fn in_order_of_striking(state: &State, side: u8) -> SmallVec<[UnitId; 32]> {
+    let ours =
+        state.world.units.iter().filter(|&(id, it)| it.side() == side && takes_orders(state, id));
+    let mut turns: SmallVec<[_; 32]> =
+        ours.map(|(id, it)| Turn::new(it.ready_at, it.rank, id)).collect();
+    turns.sort_unstable();
+    turns.into_iter().map(Turn::unit).collect()
 }
 
 /// The side's headway, brought up to date.
@@ -118,7 +131,10 @@ impl<'a> Micro<'a> {
             .iter()
             .map(|(id, unit)| if unit.is_present() { sight(id) } else { Sighting::default() });
         let (side, is_patient, splash) = Default::default();
-        let (shells, storms) = (hazards::shells(state), hazards::storms(state));
+        let mut missiles: SmallVec<[_; 32]> = state.world.agenda.missiles().collect();
+        // A save does not keep the agenda's order, and a sum depends on its order.
+        missiles.sort_unstable_by_key(|missile| missile.number);
+        let (shells, storms) = (hazards::shells(state, &missiles), hazards::storms(state));
         let mut micro = Self {
             state,
             side,
@@ -128,7 +144,7 @@ impl<'a> Micro<'a> {
             storms,
             splash,
         };
-        micro.count_hits_under_way();
+        micro.count_hits_under_way(&missiles);
         micro.count_spells_under_way();
         micro
     }

@@ -175,6 +175,7 @@ impl World {
         self.units[id].life_by(self.now(), stats.regen, stats.max_life)
     }
 
+    #[inline(always)]
     pub fn mana_of(&self, id: UnitId) -> f64 {
         let (record, stats) = (&self.records[id], self.stats_of(id));
         (record.mana + stats.mana_regen * f64::from(self.now() - record.mana_at))

@@ -120,6 +120,8 @@ impl Tally<'_> {
             .any(|(_, buff)| buff.guard.is_some() || buff.ends.contains(Ends::DAMAGE));
         let has_late_share =
             settings.armor_first && self.active_buffs().any(|(_, buff)| buff.damage_share != 0.0);
+        let may_shoot_uphill =
+            self.setup.terrain.has_cliffs && weapons.iter().any(|it| !it.class.is_melee());
         let speed = (self.speed(agi) / f64::from(SECOND)) as f32;
         let is_autocast = |behaviour| {
             self.setup.book.behaviours[behaviour]
@@ -160,7 +162,7 @@ impl Tally<'_> {
                 || has_late_share
                 || miss > 0.0
                 || lifesteal > 0.0
-                || self.setup.terrain.has_cliffs(),
+                || may_shoot_uphill,
             has_guards: shapes_wounds
                 || evasion > 0.0
                 || spikes + spike_share > 0.0

@@ -1,5 +1,6 @@
 //! Finds the best aim for one spell.
 
+use smallvec::SmallVec;
 use warmath_core::Real;
 use warmath_core::dice::Dice;
 
@@ -24,6 +25,8 @@ const AIMS: usize = 5;
 const CHEAP: f64 = 0.3;
 const CHEAP_COOLDOWN: f64 = 4.0;
 const GOOD_ENOUGH: f64 = 0.85;
+
+type Aims<T> = SmallVec<[T; 32]>;
 
 /// The outcome of a search.
 #[derive(Default)]
@@ -109,7 +112,7 @@ pub fn search<'a>(
 
 impl Search<'_, '_> {
     /// Hands `aims` to `try_one` in no set order, until the search has found enough.
-    fn sample<T>(&mut self, mut aims: Vec<T>, mut try_one: impl FnMut(&mut Self, T)) {
+    fn sample<T>(&mut self, mut aims: Aims<T>, mut try_one: impl FnMut(&mut Self, T)) {
         let mut dice = self.appraiser.glances();
         let is_enough =
             |search: &Self, worth: Worth| search.aims_left == 0 || worth.now >= search.enough;
@@ -118,7 +121,7 @@ impl Search<'_, '_> {
         }
     }
 
-    fn try_some_units(&mut self, near: Vec<UnitId>) {
+    fn try_some_units(&mut self, near: Aims<UnitId>) {
         let (state, spell, viewpoint) = (self.appraiser.state, self.spell, self.viewpoint);
         let only = spell.only.as_ref().filter(|_| spell.aim == Aim::Unit);
         let is_allowed = |id| only.is_none_or(|only| state.holds(only, viewpoint, id));
@@ -142,7 +145,7 @@ impl Search<'_, '_> {
     fn try_units(&mut self, targets: Targets) {
         let (state, id) = (self.appraiser.state, self.viewpoint.caster);
         let (here, reach) = self.appraiser.scope;
-        let mut near = Vec::with_capacity(32);
+        let mut near = Aims::new();
         state.for_near(id, here, reach, targets, |other, _| near.push(other));
         if !near.is_empty() {
             return self.try_some_units(near);
@@ -175,7 +178,7 @@ impl Search<'_, '_> {
         self.prospect.promise = crowd.usual;
         let is_wanted = |place: Point| (place - here).length_squared() <= reach * reach;
         let good = crowd.members.iter().filter(|it| it.worth.full > 0.0 && is_wanted(it.place));
-        let points: Vec<_> = good.map(|member| (member.id, member.place)).collect();
+        let points: Aims<_> = good.map(|member| (member.id, member.place)).collect();
         let rivals = if points.is_empty() { Vec::new() } else { self.rivals(behaviour) };
         let mut points_left = HERO_AIMS;
         self.sample(points, |search, (unit, place)| {

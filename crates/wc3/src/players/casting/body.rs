@@ -1,6 +1,6 @@
 //! What a unit is worth to its side, and what it can expect. Worth is counted in points of weapon damage.
 
-use std::cell::OnceCell;
+use std::cell::Cell;
 use std::iter::Sum;
 use std::ops::{Add, Mul};
 
@@ -102,12 +102,26 @@ pub struct Body<'a> {
     pub harm: f64,
     /// What its gain is to the caster: 1 for a friend, -1 for an enemy, and else 0.
     pub stake: f64,
-    attack: OnceCell<f64>,
-    work: OnceCell<f64>,
-    incoming: OnceCell<f64>,
+    attack: Memo,
+    work: Memo,
+    incoming: Memo,
+}
+
+/// A figure that is worked out when it is first asked for. `OnceCell` takes that to be rare, and here it is usual.
+#[derive(Clone, Default)]
+struct Memo(Cell<Option<f64>>);
+
+impl Memo {
+    #[inline(always)]
+    fn or(&self, work_out: impl FnOnce() -> f64) -> f64 {
+        let figure = self.0.get().unwrap_or_else(work_out);
+        self.0.set(Some(figure));
+        figure
+    }
 }
 
 impl<'a> Body<'a> {
+    #[inline(always)]
     pub fn new(state: &'a State, outlooks: &'a [Outlook], caster: UnitId, id: UnitId) -> Self {
         let (unit, stats) = (state.unit(id), state.stats(id));
         let stake = match unit.side() {
@@ -130,7 +144,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn on_side_of(&self, outlook: &'a Outlook) -> Self {
-        Self { outlook, attack: OnceCell::new(), work: OnceCell::new(), ..self.clone() }
+        Self { outlook, attack: Memo::default(), work: Memo::default(), ..self.clone() }
     }
 
     pub fn is_alive(&self) -> bool {
@@ -147,7 +161,7 @@ impl<'a> Body<'a> {
 
     /// Its weapon's damage a second to this enemy, while nothing holds it back.
     pub fn attack(&self) -> f64 {
-        *self.attack.get_or_init(|| {
+        self.attack.or(|| {
             let weapons = self.stats.weapons.iter().filter(|weapon| weapon.is_on());
             weapons.fold(0.0, |most, weapon| {
                 let reached = |pair: [f64; 2]| {
@@ -186,7 +200,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn incoming(&self) -> f64 {
-        *self.incoming.get_or_init(|| self.incoming_by(|_| 1.0))
+        self.incoming.or(|| self.incoming_by(|_| 1.0))
     }
 
     /// The damage a second that it can expect over a longer time.
@@ -216,7 +230,7 @@ impl<'a> Body<'a> {
     /// deals its full damage, which makes its last points of life the dearest.
     pub fn worth_at(&self, life: f64) -> f64 {
         let life = life.clamp(0.0, self.stats.max_life);
-        let work = self.work.get_or_init(|| {
+        let work = self.work.or(|| {
             let work = (self.attack() + self.casting()) * self.outlook.horizon / DWINDLING;
             work.greater(LEAST_WORK * self.stats.max_life)
         });

@@ -9,7 +9,7 @@ use crate::geometry::Point;
 use crate::id::{EffectsId, UnitId};
 use crate::magic::Line;
 use crate::spellbook::{Area, Aura, Centre, Chain};
-use crate::state::{Cause, State};
+use crate::state::{Cause, Nearby, State};
 use crate::time::SECOND;
 
 /// An area usually holds one unit in a fight for each this much of its radius.
@@ -77,7 +77,7 @@ impl<'a> Appraiser<'a> {
         &mut self,
         (effect, effects, run): (&T, Option<EffectsId>, Run),
         (radius, usual): (f32, impl Fn(&[Member]) -> f64),
-        find: impl Fn(f32) -> Vec<(UnitId, f32)>,
+        find: impl Fn(f32) -> Nearby,
         appraise: impl Fn(&mut Self, &mut Body<'a>, Run) -> Worth,
     ) -> usize {
         let key = std::ptr::from_ref(effect).addr();
@@ -210,10 +210,10 @@ impl<'a> Appraiser<'a> {
         radius: f32,
         targets: Targets,
         is_wanted: F,
-    ) -> impl Fn(f32) -> Vec<(UnitId, f32)> + use<'a, F> {
+    ) -> impl Fn(f32) -> Nearby + use<'a, F> {
         let (state, caster, (middle, extent)) = (self.state, self.caster, self.scope);
         move |margin| {
-            let mut found = Vec::new();
+            let mut found = Nearby::new();
             state.for_near(caster, middle, radius + extent + margin, targets, |id, distance| {
                 found.extend(is_wanted(id).then_some((id, distance)))
             });

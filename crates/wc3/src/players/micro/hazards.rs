@@ -12,7 +12,7 @@ use crate::id::{EffectsId, UnitId};
 use crate::magic::Viewpoint;
 use crate::players::casting::spell_harm;
 use crate::spellbook::{Area, Centre, Effect, Pick, Status};
-use crate::state::{Missile, Plan, State, Unit};
+use crate::state::{Missile, Plan, State};
 use crate::time::{NEVER, seconds};
 
 /// Units that stood further apart than this could not cover each other.
@@ -31,9 +31,7 @@ pub struct Shell<'a> {
     seconds_left: f32,
 }
 
-/// Oldest first.
-pub fn shells<'a>(state: &'a State) -> Vec<Shell<'a>> {
-    let missiles = state.world.agenda.missiles().filter(|missile| missile.blow.class.is_shell());
+pub fn shells<'a>(state: &'a State, missiles: &[&'a Missile]) -> Vec<Shell<'a>> {
     let shell = |missile: &'a Missile| {
         let unit = &state.setup.kinds[missile.blow.kind].unit;
         let weapon = unit.weapons()[usize::from(missile.blow.weapon)]?;
@@ -41,9 +39,7 @@ pub fn shells<'a>(state: &'a State) -> Vec<Shell<'a>> {
         let seconds_left = flight - seconds(state.now() - missile.launched) as f32;
         Some(Shell { missile, weapon, seconds_left })
     };
-    let mut shells: Vec<_> = missiles.filter_map(shell).collect();
-    shells.sort_unstable_by_key(|shell| shell.missile.number);
-    shells
+    missiles.iter().copied().filter(|it| it.blow.class.is_shell()).filter_map(shell).collect()
 }
 
 /// A spell that strikes one circle again and again, as Blizzard, Flame Strike and Bladestorm do.
@@ -91,22 +87,17 @@ pub fn storms<'a>(state: &'a State) -> Vec<Storm<'a>> {
     let beats = beats.into_iter().filter_map(|(_, effects, cause, every)| {
         Storm::of(state, effects, cause.viewpoint(), cause.point, seconds(every))
     });
-    let pulses = state.world.records.iter().flat_map(|(id, record)| {
-        let timed =
-            record.active_buffs(&state.setup.book).filter(|(active, _)| active.until != NEVER);
-        timed.filter_map(move |(active, buff)| {
-            let (pulse, viewpoint) =
-                (buff.pulse.as_ref()?, Viewpoint { caster: active.source, ability: buff.ability });
-            Storm::of(
-                state,
-                pulse.effects,
-                viewpoint,
-                state.locate(id, active.mark).1,
-                pulse.period(),
-            )
-        })
-    });
-    beats.chain(pulses).collect()
+    let mut storms: Vec<_> = beats.collect();
+    for (id, record) in state.world.records.iter() {
+        for active in record.buffs.iter().filter(|active| active.until != NEVER) {
+            let buff = &state.setup.book.buffs[active.buff];
+            let Some(pulse) = &buff.pulse else { continue };
+            let viewpoint = Viewpoint { caster: active.source, ability: buff.ability };
+            let (_, point) = state.locate(id, active.mark);
+            storms.extend(Storm::of(state, pulse.effects, viewpoint, point, pulse.period()));
+        }
+    }
+    storms
 }
 
 /// The radius within which a weapon's splash does more than graze.
@@ -117,12 +108,16 @@ fn splash_radius(weapon: &Weapon) -> f32 {
 
 /// Of the weapons of the enemies that `side` sees.
 pub fn widest_splash(state: &State, side: u8) -> f32 {
-    let is_seen = |&(id, unit): &(UnitId, &Unit)| {
-        unit.is_present() && unit.side() != side && state.is_seen_by(side, id)
-    };
-    let enemies = state.world.units.iter().filter(is_seen);
-    let weapons = enemies.flat_map(|(_, unit)| state.setup.kinds[unit.kind].unit.weapons());
-    weapons.flatten().map(splash_radius).fold(0.0, Real::greater)
+    let (mut widest, mut last_kind) = (0.0, None);
+    for (id, unit) in state.world.units.iter() {
+        let is_enemy = unit.is_present() && unit.side() != side;
+        if last_kind != Some(unit.kind) && is_enemy && state.is_seen_by(side, id) {
+            let weapons = state.setup.kinds[unit.kind].unit.weapons().into_iter().flatten();
+            widest = weapons.map(splash_radius).fold(widest, Real::greater);
+            last_kind = Some(unit.kind);
+        }
+    }
+    widest
 }
 
 impl Micro<'_> {

@@ -6,7 +6,7 @@ use super::Micro;
 use crate::definition::{AttackType, Targets};
 use crate::id::UnitId;
 use crate::spellbook::Status;
-use crate::state::{Blow, Phase, Set, State, Style};
+use crate::state::{Blow, Missile, Phase, Set, State, Style};
 use crate::stats::WeaponStats;
 use crate::time::SECOND;
 
@@ -54,11 +54,8 @@ impl Micro<'_> {
     }
 
     /// Takes the missiles in the air and the swings under way off their targets' life.
-    pub(super) fn count_hits_under_way(&mut self) {
+    pub(super) fn count_hits_under_way(&mut self, missiles: &[&Missile]) {
         let state = self.state;
-        let mut missiles: Vec<_> = state.world.agenda.missiles().collect();
-        // A save does not keep the agenda's order, and a sum depends on its order.
-        missiles.sort_unstable_by_key(|missile| missile.number);
         for missile in missiles {
             if let Some(target) = missile.target.filter(|_| !missile.blow.class.is_shell()) {
                 self.sightings[target].life -= self.mean_blow(&missile.blow, target);
@@ -87,7 +84,7 @@ impl Micro<'_> {
         };
         let settings = &state.setup.settings;
         let reaction = if settings.slow_reactions { settings.reaction_delay as f32 } else { 0.0 };
-        let (here, cooldown, mut best) = (self.sightings[id].place, self.cooldown(id), None);
+        let (here, cooldown) = (self.sightings[id].place, self.cooldown(id));
         // There is time yet to turn to another, and by then the choice will be a better one.
         if cooldown > IMMINENT + longest_walk
             && let Some(target) = unit.target().filter(|&it| state.gap(id, it) <= stats.reach)
@@ -95,25 +92,32 @@ impl Micro<'_> {
             return Some(target);
         }
         let radius = stats.reach + unit.radius() + self.speed(id) * longest_walk;
-        state.world.bodies().near(here, radius, Set::foes_of(self.side), state.now(), |foe| {
-            let Some(weapon) = state.weapon_against(id, foe).map(|slot| stats.weapon(slot)) else {
-                return;
-            };
-            let walk = self.seconds_to_range(id, weapon, foe);
-            if walk > longest_walk || state.stats(foe).status.contains(Status::ASLEEP) {
+        // Neighbours in an army often share a row of stats, which tells all but their guards.
+        let (mut kin, mut best) = ((None, None), None::<(f32, _, _, _, _)>);
+        let mut weigh = |foe: UnitId| {
+            let row = Some(state.unit(foe).stats());
+            if kin.0 != row || state.stats(foe).has_guards {
+                let weapon = state.weapon_against(id, foe).map(|slot| stats.weapon(slot));
+                let weapon = weapon.filter(|_| !state.stats(foe).status.contains(Status::ASLEEP));
+                kin = (row, weapon.map(|weapon| (weapon, self.mean_hit(weapon, foe))));
+            }
+            let Some((weapon, hit)) = kin.1 else { return };
+            let (seen, is_current) = (self.sightings[foe], unit.target() == Some(foe));
+            let share = if seen.life > 0.0 { (hit / seen.life).lesser(1.0) } else { 0.0 };
+            let (loyalty, reaction) = if is_current { (LOYALTY, 0.0) } else { (1.0, reaction) };
+            let prompt_gain = seen.threat * share * loyalty;
+            if best.is_some_and(|(most, ..)| prompt_gain.greater(0.0) < most) {
                 return;
             }
-            let (seen, hit) = (self.sightings[foe], self.mean_hit(weapon, foe));
-            let share = if seen.life > 0.0 { (hit / seen.life).lesser(1.0) } else { 0.0 };
-            let is_current = unit.target() == Some(foe);
-            let (loyalty, reaction) = if is_current { (LOYALTY, 0.0) } else { (1.0, reaction) };
+            let walk = self.seconds_to_range(id, weapon, foe);
             let delay = (walk + reaction - cooldown).greater(0.0);
-            let gain = seen.threat * share * loyalty / (1.0 + urgency * delay);
+            let gain = prompt_gain / (1.0 + urgency * delay);
             let standing = (gain, is_current, state.unit(foe).rank, foe, hit);
-            if best.is_none_or(|best| standing > best) {
+            if walk <= longest_walk && best.is_none_or(|best| standing > best) {
                 best = Some(standing);
             }
-        });
+        };
+        state.world.bodies().near(here, radius, Set::foes_of(self.side), state.now(), &mut weigh);
         let (.., target, hit) = best?;
         if cooldown <= IMMINENT {
             self.sightings[target].life -= hit;
