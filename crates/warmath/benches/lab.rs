@@ -1,10 +1,12 @@
 //! The cost of tallying, the gain from a second thread, and the time that the studies take.
 
+use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use warmath::lab::prices::Priced;
 use warmath::lab::{Job, Runner, Tally, Threads, Watch};
 use warmath::{Request, Subject, Warmath};
 use warmath_bench::{best_of, is_wanted, print_row, rate};
@@ -13,11 +15,12 @@ const SPELL: Duration = Duration::from_millis(200);
 const ARMIES: [&str; 2] = ["12 footmen", "8 grunts"];
 
 fn main() {
-    let benchmarks: [(_, fn(&Warmath)); 7] = [
+    let benchmarks: [(_, fn(&Warmath)); 8] = [
         ("tally", tally),
         ("threads", threads),
         ("matrix", matrix),
         ("prices", prices),
+        ("coverage", coverage),
         ("balance", balance),
         ("solve", solve),
         ("diff", diff),
@@ -110,6 +113,32 @@ fn prices(warmath: &Warmath) {
         &format!("{growth:.2}x"),
         Some(("1.4x", growth <= 1.4)),
     );
+}
+
+/// How often the intervals of short runs hold the worths that one long run finds.
+fn coverage(warmath: &Warmath) {
+    const SEEDS: u64 = 40;
+    let subject = json!({ "document": made_up(warmath, 15) });
+    let ask =
+        json!({ "prices": { "only": ["changed=true"], "no_skill": true, "no_search": true } });
+    let worths = |seed: u64, error: f64| {
+        let sampling = json!({ "seed": seed, "error": error });
+        let request = json!({ "subject": subject, "sampling": sampling, "ask": ask });
+        let priced: Priced = serde_json::from_value(answer(warmath, &request).0).unwrap();
+        BTreeMap::from_iter(priced.units.into_iter().map(|unit| (unit.id, unit.worth)))
+    };
+    let long = worths(0, 1.25);
+    for error in [5.0, 15.0] {
+        let short: Vec<_> = (1..=SEEDS).flat_map(|seed| worths(seed, error)).collect();
+        let held = short.iter().filter(|(id, it)| (it.mean - long[id].mean).abs() <= it.error());
+        let (count, share) = (short.len(), held.count() as f64 / short.len() as f64);
+        let luck = 2.0 * (0.95 * 0.05 / count as f64).sqrt();
+        print_row(
+            &format!("coverage of prices, to {error}%"),
+            &format!("{:.1}% of {count}", 100.0 * share),
+            Some(("95%, within luck", share >= 0.95 - luck)),
+        );
+    }
 }
 
 fn sized(seconds: f64, priced: &Value) -> String {

@@ -19,6 +19,9 @@ use crate::{Estimate, Lab};
 const FIRST_ROUND: usize = 20;
 /// The rounds before this one were bought by rough guesses, so their fights count for less, and no appraisal ends with them.
 const SURE_ROUND: usize = 3;
+/// Each round's armies are bought by the earlier rounds' results, and so inherit some of their luck. The fit takes
+/// its fights to be independent, so worths scatter this much more from seed to seed than its errors say.
+const FEEDBACK: f64 = 1.25;
 /// The fewest wares that are compared only with each other.
 const SMALLEST_TIER: usize = 4;
 
@@ -160,7 +163,7 @@ impl Appraisal {
     fn drift(&self, ware: usize, worth: f64, error: f64) -> f64 {
         let earlier = self.history.iter().rfind(|(fights, _)| 2 * fights <= self.fights.len());
         let moved = earlier.map_or(0.0, |(_, worths)| worth - worths[ware]);
-        (moved.powi(2) - error.powi(2)).max(0.0).sqrt()
+        (moved.abs() - Z95 * error).max(0.0)
     }
 
     fn refit(&mut self, market: &Market) {
@@ -206,7 +209,7 @@ impl Appraisal {
             for ware in wares {
                 let (value, error) = fit.ratio(&[values[ware]], &middle);
                 let of_food = prices[ware] - market.wares[ware].price;
-                worths[ware] = [value * prices[ware] - of_food, error * prices[ware]];
+                worths[ware] = [value * prices[ware] - of_food, error * prices[ware] * FEEDBACK];
             }
         }
         let estimate = |(ware, &[worth, error]): (usize, &[f64; 2])| {
