@@ -217,16 +217,24 @@ impl<'a> Job<'a> {
             Problem::new(format!("a sheet holds only units, and not {}", change.label))
         })?;
         let edits = self.edits(changes)?;
-        if !edits.is_empty() {
-            let model = self.wanted.model()?;
-            let sheet = sheet::edited(&self.draft, self.source, &edits, |name| {
-                id_of(model, "units", name).into()
-            })?;
-            self.draft.insert(self.source.into(), sheet.bytes)?;
-            self.warnings.extend(sheet.warning.map(PlacedProblem::from));
-            self.list(&edits, changes)?;
+        if edits.is_empty() {
+            return self.verify();
         }
-        self.verify()
+        let model = self.wanted.model()?;
+        let sheet = sheet::edited(&self.draft, self.source, &edits, |name| {
+            id_of(model, "units", name).into()
+        })?;
+        self.draft.insert(self.source.into(), sheet.bytes)?;
+        self.list(&edits, changes)?;
+        self.verify()?;
+        if let Some(bytes) = sheet.uncalculated {
+            self.draft.insert(self.source.into(), bytes)?;
+            let warning =
+                Problem::new("the workbook's formulas have no results until they are recalculated");
+            self.warnings
+                .push(warning.help("open it in a spreadsheet program, and save it").into());
+        }
+        Ok(())
     }
 
     /// The values that the changes write, as a document has them, but for those that change nothing.

@@ -113,6 +113,18 @@ fn workbook() -> Vec<u8> {
     book.save_to_buffer().unwrap()
 }
 
+#[test]
+fn a_result_that_a_change_has_put_out_of_date_is_not_read() {
+    let (folder, mut book) = (Folder::with(&[]), Workbook::new());
+    let sheet = book.add_worksheet();
+    sheet.write_row(0, 0, ["id", "hp", "gold"]).unwrap().write(1, 0, "hfoo").unwrap();
+    let half = rust_xlsxwriter::Formula::new("=B2/2").set_result("200");
+    sheet.write(1, 1, 400).unwrap().write_formula(1, 2, half).unwrap();
+    folder.write("a.xlsx", book.save_to_buffer().unwrap());
+    folder.ok("apply a.xlsx --out b.xlsx --set units.hfoo.hp=800");
+    assert!(folder.refusal("units b.xlsx hfoo").contains("a formula with no saved result"));
+}
+
 const WORKBOOK_CHANGES: &str =
     "--set units.footman.hp=500 --set units.footman.mana=5 --set units.grunt.name='<Orc> & co'";
 

@@ -16,7 +16,8 @@ pub(super) type Puts = BTreeMap<usize, BTreeMap<usize, Value>>;
 
 pub(crate) struct Edited {
     pub bytes: Vec<u8>,
-    pub warning: Option<Problem>,
+    /// The same without the results that the edits may have put out of date, if there are any.
+    pub uncalculated: Option<Vec<u8>>,
 }
 
 /// Each path is `units`, a unit and a field. Rows and columns are added where the sheet has none for them.
@@ -72,16 +73,12 @@ pub(crate) fn edited(
     if grids[0].tab.is_none() {
         let mut text = Text::read(files, file)?;
         splice_csv(&mut text.text, &grids[0], &puts[0]);
-        return Ok(Edited { bytes: text.to_bytes()?, warning: None });
+        return Ok(Edited { bytes: text.to_bytes()?, uncalculated: None });
     }
     let tabs =
         grids.iter().zip(&puts).filter_map(|(grid, puts)| Some((grid.tab.as_deref()?, puts)));
-    let (bytes, has_formulas) =
-        xlsx::patched(&files.read(file)?, tabs.collect()).map_err(refuse)?;
-    let warning = Problem::new(
-        "the workbook's formulas keep their old results until a spreadsheet recalculates them",
-    );
-    Ok(Edited { bytes, warning: has_formulas.then_some(warning) })
+    let bytes = xlsx::patched(&files.read(file)?, tabs.collect()).map_err(refuse)?;
+    Ok(Edited { uncalculated: xlsx::uncalculated(&bytes).map_err(refuse)?, bytes })
 }
 
 fn column(grid: &Grid, field: &[String]) -> Option<usize> {

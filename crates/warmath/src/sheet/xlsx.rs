@@ -17,15 +17,42 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const WORKBOOK: &str = "xl/workbook.xml";
 
-/// The workbook with new values in the worksheets named, and whether it has any formula.
-pub(super) fn patched(
-    workbook: &[u8],
-    tabs: Vec<(&str, &Puts)>,
-) -> Result<(Vec<u8>, bool), String> {
-    patch(workbook, tabs).map_err(|error| error.to_string())
+/// The workbook with new values in the worksheets named.
+pub(super) fn patched(workbook: &[u8], tabs: Vec<(&str, &Puts)>) -> Result<Vec<u8>, String> {
+    let patch = |name: &str, xml: &str| {
+        let puts = tabs.iter().find(|(tab, puts)| *tab == name && !puts.is_empty());
+        puts.map(|(tab, puts)| with_cells(xml, tab, puts)).transpose()
+    };
+    let patched = with_worksheets(workbook, patch).map_err(|error| error.to_string())?;
+    Ok(patched.unwrap_or_else(|| workbook.into()))
 }
 
-fn patch(workbook: &[u8], tabs: Vec<(&str, &Puts)>) -> Outcome<(Vec<u8>, bool)> {
+/// The workbook without the saved results of the formulas that may read other cells, if it has any. A spreadsheet
+/// works out a missing result on opening, and no program can mistake it for one that is up to date.
+pub(super) fn uncalculated(workbook: &[u8]) -> Result<Option<Vec<u8>>, String> {
+    let clear = |_: &str, xml: &str| {
+        let (mut new, mut copied) = (String::new(), 0);
+        for cell in elements(xml, "c")? {
+            let inner = &xml[cell.inner.clone()];
+            let Some(formula) = elements(inner, "f")?.pop() else { continue };
+            // The text of a shared formula stands only in its first cell.
+            let text = &inner[formula.inner];
+            if text.is_empty() || text.contains(|it: char| it.is_alphabetic()) {
+                new += &xml[copied..cell.inner.start];
+                new += &inner[formula.span];
+                copied = cell.inner.end;
+            }
+        }
+        Ok((copied > 0).then(|| new + &xml[copied..]))
+    };
+    with_worksheets(workbook, clear).map_err(|error| error.to_string())
+}
+
+/// `change` gets each worksheet's name and XML, and may give other XML. Missing if it never does.
+fn with_worksheets(
+    workbook: &[u8],
+    change: impl Fn(&str, &str) -> Outcome<Option<String>>,
+) -> Outcome<Option<Vec<u8>>> {
     let mut old = ZipArchive::new(Cursor::new(workbook))?;
     let mut read = |name: &str| -> Outcome<_> { Ok(io::read_to_string(old.by_name(name)?)?) };
     let mut book = read(WORKBOOK)?;
@@ -37,11 +64,10 @@ fn patch(workbook: &[u8], tabs: Vec<(&str, &Puts)>) -> Outcome<(Vec<u8>, bool)> 
         let name = target.strip_prefix('/').map_or(format!("xl/{target}"), String::from);
         let xml = read(&name)?;
         has_formulas |= !elements(&xml, "f")?.is_empty();
-        if let Some((tab, puts)) =
-            tabs.iter().find(|it| Some(it.0) == sheet.get("name") && !it.1.is_empty())
-        {
-            changed.insert(name, with_cells(&xml, tab, puts)?);
-        }
+        changed.extend(change(sheet.get("name").unwrap_or_default(), &xml)?.map(|xml| (name, xml)));
+    }
+    if changed.is_empty() {
+        return Ok(None);
     }
     if let [settings] = &elements(&book, "calcPr")?[..]
         && has_formulas
@@ -63,7 +89,7 @@ fn patch(workbook: &[u8], tabs: Vec<(&str, &Puts)>) -> Outcome<(Vec<u8>, bool)> 
             None => new.raw_copy_file(member)?,
         }
     }
-    Ok((new.finish()?.into_inner(), has_formulas))
+    Ok(Some(new.finish()?.into_inner()))
 }
 
 fn with_cells(xml: &str, tab: &str, puts: &Puts) -> Outcome<String> {
