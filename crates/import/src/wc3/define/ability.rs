@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use warmath_core::roster::{Entry, Origin};
 use warmath_wc3::definition::{Ability, Cell, PerLevel};
 
-use super::fields::{Fields, positive};
+use super::fields::Fields;
 use crate::wc3::catalog;
 use crate::wc3::field::*;
 
@@ -22,8 +22,7 @@ pub fn ability(fields: &Fields, upgrades: &FxHashSet<String>) -> Ability {
     let object = &fields.object;
     let levels = (fields.amount_up_to(1000.0, LEVELS) as u32).max(1);
     let cells = |field| fields.levels(field, levels).into_iter();
-    let amounts =
-        |field| cells(field).map(|cell| positive(fields.number_in(cell, field))).collect();
+    let amounts = |field| cells(field).map(|cell| fields.amount_in(cell, field)).collect();
     let data = |field| -> PerLevel<Cell> {
         let datum = |cell: catalog::Cell| match cell.as_number() {
             Some(_) => Cell::Number(fields.number_in(cell, field)),
@@ -60,7 +59,7 @@ pub fn ability(fields: &Fields, upgrades: &FxHashSet<String>) -> Ability {
         data_h: data(DATA_H),
         data_i: data(DATA_I),
         data_j: data(DATA_J),
-        missile_speed: positive(fields.number(SPELL_SPEED)),
+        missile_speed: fields.amount(SPELL_SPEED),
         missile_arc: fields.number(SPELL_ARC),
         missile_art: fields.text(object.get(SPELL_ART)),
         ..Ability::default()

@@ -21,6 +21,7 @@ pub enum Oddity {
     UnknownWord,
     NotANumber,
     TooLarge,
+    Negative,
     BadConstant,
     IgnoredConstant,
 }
@@ -36,6 +37,7 @@ impl Oddity {
             Self::UnknownWord => "these words are unknown, and are left out",
             Self::NotANumber => "these are not numbers, and count as 0",
             Self::TooLarge => "these figures are cut down to warmath's limits",
+            Self::Negative => "these figures cannot be negative here, and count as 0",
             Self::BadConstant => "these constants are out of range, so the built-in ones stand",
             Self::IgnoredConstant => "the map changes these constants, which are not simulated",
         }
@@ -144,7 +146,16 @@ impl<'a> Fields<'a> {
 
     /// A number that cannot be negative.
     pub fn amount(&self, field: Field) -> f64 {
-        positive(self.number(field))
+        self.amount_in(self.object.get(field), field)
+    }
+
+    pub fn amount_in(&self, cell: Cell, field: Field) -> f64 {
+        let number = self.number_in(cell, field);
+        if number < 0.0 && self.object.is_from_map {
+            self.note(Oddity::Negative, &format!("{field} = {number}"));
+        }
+        // -0 too.
+        if number > 0.0 { number } else { 0.0 }
     }
 
     pub fn amount_up_to(&self, limit: f64, field: Field) -> f64 {
@@ -201,11 +212,6 @@ pub fn target(word: &str) -> Option<Targets> {
         "nonself" => Some(Targets::NOTSELF),
         _ => Targets::from_word(word),
     }
-}
-
-/// 0 in place of anything below it, -0 included.
-pub fn positive(number: f64) -> f64 {
-    if number > 0.0 { number } else { 0.0 }
 }
 
 pub fn enumerated<T: for<'de> Deserialize<'de>>(word: &str) -> Option<T> {

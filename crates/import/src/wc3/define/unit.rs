@@ -5,7 +5,7 @@ use warmath_wc3::definition::{
 };
 
 use super::Known;
-use super::fields::{Fields, positive};
+use super::fields::Fields;
 use crate::wc3::catalog;
 use crate::wc3::field::*;
 
@@ -140,7 +140,7 @@ fn weapon(fields: &Fields, slot: usize, enabled: bool) -> Option<Weapon> {
         weapon.splash_targets = None;
     }
     if !weapon.class.is_melee() || cell(MISSILE_SPEED) != catalog::Cell::Empty {
-        weapon.missile_speed = positive(number(MISSILE_SPEED));
+        weapon.missile_speed = amount(MISSILE_SPEED);
     }
     if !weapon.class.is_melee() {
         weapon.missile_homing = number(MISSILE_HOMING) != 0.0;
