@@ -39,7 +39,7 @@ pub struct Difference {
 pub struct TriedChange {
     #[serde(flatten)]
     pub change: Change,
-    /// Whether it came into play: made alone, it altered a battle of some fight. Null if a stop came first.
+    /// Whether it came into play: undone alone, it altered a battle of some fight. Null if a stop came first.
     pub exercised: Option<bool>,
 }
 

@@ -9,6 +9,13 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 /// The standard errors on each side of a 95% interval.
 pub(crate) const Z95: f64 = 1.96;
 
+/// Of an even count, the upper of the middle two.
+pub(crate) fn median(numbers: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut numbers: Vec<_> = numbers.collect();
+    numbers.sort_by(f64::total_cmp);
+    numbers.get(numbers.len() / 2).copied()
+}
+
 /// A figure and its 95% interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Estimate {

@@ -3,13 +3,12 @@
 use warmath_core::army::Force;
 use warmath_core::{Model, Problems, Scenario};
 
+use crate::estimate::median;
 use crate::knob::round_step;
 
 /// A round sum that buys about eight of the middle unit. Missing if nothing has a price.
 pub(crate) fn usual_budget(prices: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut prices: Vec<_> = prices.filter(|&price| price > 0.0).collect();
-    prices.sort_by(f64::total_cmp);
-    let eight = 8.0 * prices.get(prices.len() / 2)?;
+    let eight = 8.0 * median(prices.filter(|&price| price > 0.0))?;
     let step = round_step(eight / 3.0);
     Some((eight / step).round() * step)
 }
@@ -49,16 +48,19 @@ pub(crate) fn prepare(
         ..forces[side].times(counts[side])
     });
     sides.rotate_left(is_swapped.into());
-    model.fight(&sides).map_err(|mut problems| {
-        for problem in
-            problems.0.iter_mut().filter(|it| it.path.0.first().is_some_and(|key| key == "sides"))
-        {
+    let [unit, opponent] = forces.map(|it| &it.name);
+    model.fight(&sides).map_err(|it| named_for(&format!("{unit} against {opponent}"), it))
+}
+
+/// A study's sides stand nowhere in the user's document, so a problem with them names the `fight` instead.
+pub(crate) fn named_for(fight: &str, mut problems: Problems) -> Problems {
+    for problem in &mut problems.0 {
+        if problem.path.0.first().is_some_and(|key| key == "sides") {
             problem.path.0.clear();
-            problem.message =
-                format!("{} against {}: {}", forces[0].name, forces[1].name, problem.message);
+            problem.message = format!("{fight}: {}", problem.message);
         }
-        problems
-    })
+    }
+    problems
 }
 
 #[cfg(test)]

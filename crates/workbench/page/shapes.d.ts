@@ -2211,7 +2211,7 @@ export type TriedChange = {
   /** Null where the version does not have it. */
   before: Json;
   after: Json;
-  /** Whether it came into play: made alone, it altered a battle of some fight. Null if a stop came first. */
+  /** Whether it came into play: undone alone, it altered a battle of some fight. Null if a stop came first. */
   exercised: boolean | null;
 };
 

@@ -9,10 +9,10 @@ use super::counters::Counters;
 use super::draw::{COUNTS, Drawing, strength};
 use super::fights::Fights;
 use super::fit::{Fit, Prior, Row, Sum};
-use super::market::{Army, Market, median};
+use super::market::{Army, Market};
 use super::quotas::Quotas;
 use super::{Tier, steepness};
-use crate::estimate::Z95;
+use crate::estimate::{Z95, median};
 use crate::{Estimate, Lab};
 
 /// The battles of the first round, for each ware.

@@ -8,9 +8,9 @@ use super::PriceFlag;
 use super::draw::{COUNTS, Drawing, TRIES, strength, weighted};
 use super::fights::Fights;
 use super::fit::{Fit, Prior, Row};
-use super::market::{Army, Market, median};
+use super::market::{Army, Market};
 use crate::Estimate;
-use crate::estimate::Z95;
+use crate::estimate::{Z95, median};
 
 /// The battles of a round, for each extra that is not yet known, and the most rounds.
 const ROUND: (usize, usize) = (40, 16);

@@ -9,6 +9,7 @@ use warmath_core::roster::titles;
 use warmath_core::{Budget, Checker, Model, Path, Price, Problem, Problems, Sheet};
 
 use crate::choice::{self, LeftOut, Reason};
+use crate::estimate::median;
 use crate::knob::round_step;
 
 const MOST_WARES: usize = 1000;
@@ -301,12 +302,6 @@ fn budget(wares: &[Ware], limits: Budget, lumber: f64) -> (f64, f64) {
             ((usual / step).round() * step, 0.0)
         }
     }
-}
-
-pub(super) fn median(numbers: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut numbers: Vec<_> = numbers.collect();
-    numbers.sort_by(f64::total_cmp);
-    numbers.get(numbers.len() / 2).copied()
 }
 
 fn one_tactic(model: &Model, given: &[String]) -> Result<&'static str, Problem> {

@@ -173,15 +173,8 @@ impl Siege<'_> {
         Ok(trial)
     }
 
-    /// The study's sides stand nowhere in the user's document.
-    fn explained(&self, mut problems: Problems) -> Problems {
-        for problem in &mut problems.0 {
-            if problem.path.0.first().is_some_and(|key| key == "sides") {
-                problem.path.0.clear();
-                problem.message = format!("wave {}: {}", self.wave.number, problem.message);
-            }
-        }
-        problems
+    fn explained(&self, problems: Problems) -> Problems {
+        crate::matchup::named_for(&format!("wave {}", self.wave.number), problems)
     }
 
     /// Plays each trial up to its total of battles. It fails if the study is stopped.

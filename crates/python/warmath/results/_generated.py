@@ -935,7 +935,7 @@ class TriedChange(Record):
     """Null where the version does not have it."""
     after: Any
     exercised: bool | None
-    """Whether it came into play: made alone, it altered a battle of some fight. Null if a stop came first."""
+    """Whether it came into play: undone alone, it altered a battle of some fight. Null if a stop came first."""
 
 
 class Unfixed(Record):
