@@ -261,6 +261,14 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
         self.place(visitor.visit_map(Children(known.peekable())))
     }
 
+    /// A variant's fields come this way, and serde would take them from a list by their order.
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ReadProblem> {
+        if self.value.is_array() {
+            return self.place(Err(de::Error::invalid_type(de::Unexpected::Seq, &"a table")));
+        }
+        self.deserialize_any(visitor)
+    }
+
     fn deserialize_enum<V: Visitor<'a>>(
         self,
         _: &str,
@@ -287,7 +295,7 @@ impl<'a> Deserializer<'a> for &Node<'a, '_> {
     serde::forward_to_deserialize_any! {
         <V: Visitor<'a>>
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
-        seq tuple tuple_struct map identifier ignored_any
+        seq tuple tuple_struct identifier ignored_any
     }
 }
 

@@ -208,7 +208,7 @@ impl Scenario for RealTime {
     }
 
     fn fingerprint(&self) -> Option<warmath_core::Fingerprint> {
-        Some(warmath_core::fingerprint!())
+        Some(stored::engine())
     }
 
     fn drawn(&self) -> Vec<String> {

@@ -7,7 +7,7 @@ mod migrations;
 use migrations::MIGRATIONS;
 use serde::{Deserialize, Serialize};
 use warmath_core::save::{NamedFormat, SaveError, sound};
-use warmath_core::{Problem, fingerprint};
+use warmath_core::{Fingerprint, Problem};
 
 use crate::engine::Engine;
 use crate::scenario::RealTime;
@@ -28,12 +28,18 @@ struct SavedBattle<S> {
     records_events: bool,
 }
 
+/// Battles run a game's own formulas too.
+pub(crate) fn engine() -> Fingerprint {
+    let sources = (warmath_core::fingerprint!(), warmath_formula::fingerprint());
+    Fingerprint::new(env!("CARGO_PKG_NAME"), &sources)
+}
+
 pub(crate) fn pack(setup: &Setup) -> Vec<u8> {
-    SCENARIO.pack(setup, fingerprint!())
+    SCENARIO.pack(setup, engine())
 }
 
 pub(crate) fn unpack(packed: &[u8]) -> Result<(Setup, Option<Problem>), SaveError> {
-    SCENARIO.unpack(packed, fingerprint!(), reopen)
+    SCENARIO.unpack(packed, engine(), reopen)
 }
 
 pub(crate) fn save(setup: &Setup, world: &World, records_events: bool) -> Vec<u8> {

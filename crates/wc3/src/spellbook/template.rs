@@ -53,6 +53,8 @@ pub(super) const EFFECTS_KEYS: [&str; 8] =
     ["effects", "otherwise", "before", "on_cast", "on_death", "on_end", "on_loss", "on_melee"];
 /// Keys whose value names a kind of unit.
 pub(super) const KIND_KEYS: [&str; 4] = ["unit", "back", "only_as", "becomes"];
+/// Keys whose value names an ability.
+const ABILITY_KEYS: [&str; 2] = ["ability", "with"];
 
 fn table(text: &str) -> Map<String, Value> {
     toml::from_str(text).expect("the spellbook is valid TOML")
@@ -178,15 +180,14 @@ impl Filler<'_> {
 
     /// Replaces a buff, a list of effects or a name by its id.
     fn file(&mut self, key: &str, value: Value, path: Place) -> Result<Value, Problems> {
-        // A column may list several ids, of which the game picks one.
-        let name = || {
-            let first = value.as_str().and_then(|names| names.split(',').next());
-            first.filter(|name| !name.is_empty()).map(|name| (name.to_owned(), path()))
-        };
         Ok(match key {
             _ if value.is_null() => value,
-            _ if KIND_KEYS.contains(&key) => json!(name().map(|it| self.filled.kinds.push(it))),
-            "ability" | "with" => json!(name().map(|it| self.filled.abilities.push(it))),
+            _ if KIND_KEYS.contains(&key) => {
+                json!(name(&value, path)?.map(|it| self.filled.kinds.push(it)))
+            }
+            _ if ABILITY_KEYS.contains(&key) => {
+                json!(name(&value, path)?.map(|it| self.filled.abilities.push(it)))
+            }
             _ if BUFF_KEYS.contains(&key) => {
                 let buff: Buff = self.part(&value, path)?;
                 self.filled.reach.disables |= buff.status.intersects(Status::DISABLED);
@@ -214,6 +215,15 @@ impl Filler<'_> {
             .or_else(|| self.settings.get(name).cloned())
             .ok_or_else(|| self.row.unknown(name))
     }
+}
+
+/// A column may list several ids, of which the game picks one. An empty cell reads as 0, and names nothing.
+fn name(value: &Value, path: Place) -> Result<Option<(String, Path)>, Problems> {
+    if value.as_f64() == Some(0.0) {
+        return Ok(None);
+    }
+    let names: String = read_at(value, path)?;
+    Ok(names.split(',').next().filter(|name| !name.is_empty()).map(|name| (name.into(), path())))
 }
 
 fn read_at<T: DeserializeOwned>(value: &Value, path: Place) -> Result<T, Problems> {

@@ -19,6 +19,10 @@ fn army(entry: Value) -> Value {
     json!({ "sides": [{ "army": [entry] }, { "army": "1 grunt" }] })
 }
 
+fn spell(effect: Value) -> Value {
+    json!({ "abilities": { "a": { "does": { "cast": { "effects": [effect] } } } } })
+}
+
 #[test]
 fn each_fault_is_reported_at_its_place_with_a_way_out() {
     for (changes, path, words) in [
@@ -43,6 +47,12 @@ fn each_fault_is_reported_at_its_place_with_a_way_out() {
             json!({ "units": { "footman": { "abilities": ["Defnd"] } } }),
             "units.footman.abilities.0",
             "`Defend`",
+        ),
+        (spell(json!({ "morph": [500, 500] })), "abilities.a.does.cast.effects.0.morph", "a table"),
+        (
+            spell(json!({ "summon": { "unit": 500 } })),
+            "abilities.a.does.cast.effects.0.summon.unit",
+            "text",
         ),
         (json!({ "units": { "a": { "base": "a" } } }), "units.a.base", "circle"),
         (json!({ "settings": { "colision": false } }), "settings.colision", "`collision`"),
