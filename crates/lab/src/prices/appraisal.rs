@@ -21,7 +21,7 @@ const FIRST_ROUND: usize = 20;
 const SURE_ROUND: usize = 3;
 /// Each round's armies are bought by the earlier rounds' results, and so inherit some of their luck. The fit takes
 /// its fights to be independent, so worths scatter this much more from seed to seed than its errors say.
-const FEEDBACK: f64 = 1.25;
+pub(super) const FEEDBACK: f64 = 1.25;
 /// The fewest wares that are compared only with each other.
 const SMALLEST_TIER: usize = 4;
 

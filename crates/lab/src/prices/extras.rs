@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use warmath_core::{Extra, ExtraKind, Problem, Problems};
 
 use super::PriceFlag;
+use super::appraisal::FEEDBACK;
 use super::draw::{COUNTS, Drawing, TRIES, strength, weighted};
 use super::fights::Fights;
 use super::fit::{Fit, Prior, Row};
@@ -104,7 +105,7 @@ pub(super) fn price(
         let fit = Fit::of(&rows, &priors);
         for (at, worth) in worths.iter_mut().enumerate() {
             let (mean, error) = fit.ratio(&[(at, market.budget)], &[(gold, 1.0)]);
-            *worth = Estimate::around(mean, Z95 * error);
+            *worth = Estimate::around(mean, Z95 * FEEDBACK * error);
         }
         let tolerance = |at: usize| goal.error * (2.0 * worths[at].mean).max(budget(at) / 2.0);
         open.retain(|&at| {
