@@ -24,8 +24,8 @@ struct Corner {
     at: Point,
     /// Its obstacle lies along the rising diagonal from it.
     is_on_rising_diagonal: bool,
-    /// The corners that a path may go on to, once asked for.
-    next: OnceLock<Vec<usize>>,
+    /// The corners that a path may go on to, and how far each is, once asked for.
+    next: OnceLock<Vec<(usize, u32)>>,
 }
 
 impl Corner {
@@ -60,14 +60,14 @@ impl Map {
         })
     }
 
-    fn next_corners<'a>(&self, corner: &'a Corner) -> &'a [usize] {
+    fn next_corners<'a>(&self, corner: &'a Corner) -> &'a [(usize, u32)] {
         let is_next = |other: &Corner| {
             other.is_grazed_from(corner.at)
                 && corner.is_grazed_from(other.at)
                 && self.is_clear(corner.at, other.at)
         };
-        let all = 0..self.corners.len();
-        corner.next.get_or_init(|| all.filter(|&other| is_next(&self.corners[other])).collect())
+        let next = self.corners.iter().enumerate().filter(|(_, other)| is_next(other));
+        corner.next.get_or_init(|| next.map(|(it, other)| (it, leg(corner.at, other.at))).collect())
     }
 
     /// The first corner of the shortest path, if there is a path.
@@ -78,17 +78,18 @@ impl Map {
         if self.is_clear(from, to) {
             return Some(to).filter(is_far);
         }
-        let leg = |a: Point, b: Point| (a - b).length() as u32 + 1;
         let extend = |here: Point, length: u32, first: Option<usize>, corner: usize| {
             let at = self.corners[corner].at;
             let (length, first) = (length + leg(here, at), first.or(is_far(&at).then_some(corner)));
             let is_unchecked = here == from;
-            Reverse(Path { estimate: length + leg(at, to), length, corner, first, is_unchecked })
+            Path { length, corner, first, is_unchecked }.queued(leg(at, to))
         };
         let grazed = (0..self.corners.len()).filter(|&it| self.corners[it].is_grazed_from(from));
         let mut paths: BinaryHeap<_> = grazed.map(|corner| extend(from, 0, None, corner)).collect();
         let mut is_reached = vec![false; self.corners.len()];
-        while let Some(Reverse(path)) = paths.pop() {
+        // Of the paths to each corner that are known to be clear.
+        let mut shortest = vec![u32::MAX; self.corners.len()];
+        while let Some(path) = paths.pop().map(Path::unqueued) {
             let corner = &self.corners[path.corner];
             if is_reached[path.corner] || path.is_unchecked && !self.is_clear(from, corner.at) {
                 continue;
@@ -97,24 +98,44 @@ impl Map {
             if corner.is_grazed_from(to) && self.is_clear(corner.at, to) {
                 return path.first.map(|it| self.corners[it].at).or(Some(to).filter(is_far));
             }
-            let onward = self.next_corners(corner).iter().filter(|&&next| !is_reached[next]);
-            paths.extend(onward.map(|&next| extend(corner.at, path.length, path.first, next)));
+            for &(next, step) in self.next_corners(corner) {
+                if !is_reached[next] && path.length + step <= shortest[next] {
+                    shortest[next] = path.length + step;
+                    paths.push(extend(corner.at, path.length, path.first, next));
+                }
+            }
         }
         None
     }
 }
 
+fn leg(from: Point, to: Point) -> u32 {
+    (from - to).length() as u32 + 1
+}
+
 /// A way from the start to a corner.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Path {
-    /// Its length with the straight line on to the goal.
-    estimate: u32,
     length: u32,
     corner: usize,
     /// Its first corner that is worth walking to.
     first: Option<usize>,
     /// It is a single line, which may be blocked.
     is_unchecked: bool,
+}
+
+impl Path {
+    /// As one number, which a heap compares without a branch. First comes the least with `to_go` added.
+    fn queued(self, to_go: u32) -> Reverse<u128> {
+        let first = 2 * self.first.map_or(0, |it| it as u32 + 1) + u32::from(self.is_unchecked);
+        let words = [self.length + to_go, self.length, self.corner as u32, first];
+        Reverse(words.into_iter().fold(0, |all, word| all << 32 | u128::from(word)))
+    }
+
+    fn unqueued(Reverse(all): Reverse<u128>) -> Self {
+        let [length, corner, first] = [64, 32, 0].map(|shift| (all >> shift) as u32);
+        let (is_unchecked, first) = (first % 2 == 1, (first as usize / 2).checked_sub(1));
+        Self { length, corner: corner as usize, first, is_unchecked }
+    }
 }
 
 #[cfg(test)]
