@@ -60,7 +60,9 @@ impl<'a> Heat<'a> {
             (value - zero) / (range.end - zero)
         };
         let shade = |value: f64| {
-            colour(usize::from(depth(value) < 0.0)).mix(0.05 + 0.9 * depth(value).abs()).filled()
+            // In whole percent, since the last digits of a logarithm differ between platforms.
+            let opacity = (5.0 + 90.0 * depth(value).abs()).round() / 100.0;
+            colour(usize::from(depth(value) < 0.0)).mix(opacity).filled()
         };
 
         area.draw_text(&label(&self.chart.x_label), &font(HPos::Left), (left, 10))?;
