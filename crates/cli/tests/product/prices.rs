@@ -271,3 +271,15 @@ fn bad_options_are_refused_before_any_battle() {
         assert!(refusal.contains(cause), "{command}: {refusal}");
     }
 }
+
+#[test]
+fn a_heros_worth_does_not_depend_on_what_else_is_priced() {
+    let folder = Folder::with(&[]);
+    let [alone, beside_upgrades] = ["Paladin", "upgrades,Paladin"].map(|also| {
+        let units = "footman rifleman grunt --mixed --no-skill --no-search --error 25";
+        let priced = folder.json(&format!("prices {units} --also {also}"));
+        let hero = priced["extras"].as_array().unwrap().iter().find(|it| it["level"] == 10);
+        hero.unwrap()["worth"]["mean"].as_f64().unwrap()
+    });
+    assert!((alone / beside_upgrades - 1.0).abs() < 0.15, "{alone} and {beside_upgrades}");
+}

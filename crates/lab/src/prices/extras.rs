@@ -58,7 +58,8 @@ fn users(market: &Market, extra: &Extra) -> Vec<usize> {
     (0..market.wares.len()).filter(uses).collect()
 }
 
-/// Each has a coefficient, and the last one is that of gold. After a stop it gives none.
+/// Each has a coefficient, and then each has one for gold, since gold decides some fights more than others.
+/// After a stop it gives none.
 pub(super) fn price(
     market: &Market,
     strengths: &[f64],
@@ -83,7 +84,7 @@ pub(super) fn price(
                 let pair = like_armies(&mut drawing, &users, budget(at), offer);
                 let [ours, theirs] = pair.each_ref().map(|army| strength(army, strengths));
                 let whole = (ours + offer + theirs) / 2.0;
-                terms.push(vec![(at, market.budget / whole), (gold, (ours - theirs) / whole)]);
+                terms.push(vec![(at, market.budget / whole), (gold + at, (ours - theirs) / whole)]);
                 let mut forces = pair.map(|army| market.force(&army));
                 forces[0].join(with.clone());
                 forces[1].join(without.clone());
@@ -95,21 +96,29 @@ pub(super) fn price(
         if fights.is_stopped() || gold == 0 {
             return Ok(Vec::new());
         }
+        // The first rounds' offers were rough guesses, and lopsided fights say little of the even point.
+        if round <= 4 {
+            rows.iter_mut().for_each(|row: &mut Row| row.weight /= 3.0);
+        }
         rows.extend(terms.into_iter().zip(scores).map(|(terms, it)| Row {
             terms,
             lead: it.lead,
             weight: 1.0,
         }));
         let mut priors = vec![Prior { value: 0.0, weight: 0.02 }; gold];
-        priors.push(Prior { value: 4.0, weight: 0.02 });
-        let fit = Fit::of(&rows, &priors);
+        priors.resize(2 * gold, Prior { value: 4.0, weight: 0.2 });
+        let (fit, offers) = (Fit::of(&rows, &priors), worths.clone());
         for (at, worth) in worths.iter_mut().enumerate() {
-            let (mean, error) = fit.ratio(&[(at, market.budget)], &[(gold, 1.0)]);
+            let (mean, error) = fit.ratio(&[(at, market.budget)], &[(gold + at, 1.0)]);
             *worth = Estimate::around(mean, Z95 * FEEDBACK * error);
         }
         let tolerance = |at: usize| goal.error * (2.0 * worths[at].mean).max(budget(at) / 2.0);
         open.retain(|&at| {
-            goal.battles.is_some() || round < 3 || worths[at].error() > tolerance(at)
+            let (moved, error) = (worths[at].mean - offers[at].mean, worths[at].error());
+            goal.battles.is_some()
+                || round < 3
+                || error > tolerance(at)
+                || moved.abs() > error / 2.0
         });
         if open.is_empty() {
             break;
