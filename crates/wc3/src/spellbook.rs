@@ -25,8 +25,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use spell::{Aim, Crowd, Policy, Spell, Trigger};
 pub(crate) use status::Ends;
 pub use status::Status;
-pub(crate) use template::Template;
 pub use template::{Support, support};
+pub(crate) use template::{Template, unread};
 
 use crate::id::{AbilityId, BehaviourId, BuffId, EffectsId, KindId, Table, UpgradeId};
 

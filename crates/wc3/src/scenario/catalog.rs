@@ -300,10 +300,19 @@ impl<'a> Catalog<'a> {
         Ok(filled)
     }
 
-    /// Those of the `abilities` of `owner` that could change a result and are not simulated.
+    /// Whatever of the `abilities` of `owner` could change a result and is not simulated.
     pub fn unsimulated(&self, owner: &str, abilities: &[AbilityId]) -> Vec<Unsimulated> {
-        let missing = abilities.iter().filter(|&&it| self.book.abilities[it].is_unsimulated);
-        missing.filter_map(|&it| Some(gaps::unsimulated(owner, self.definition(it)?))).collect()
+        let mut listed = Vec::new();
+        for &id in abilities {
+            match self.definition(id) {
+                Some(ability) if self.book.abilities[id].is_unsimulated => {
+                    listed.push(gaps::unsimulated(owner, ability))
+                }
+                Some(ability) => listed.extend(gaps::unread(owner, ability)),
+                None => {}
+            }
+        }
+        listed
     }
 
     pub fn definition(&self, ability: AbilityId) -> Option<&Entry<crate::definition::Ability>> {

@@ -6,7 +6,7 @@ use warmath_core::roster::{Entry, Origin};
 use warmath_core::{Contents, Extra, ExtraKind, Price};
 
 use super::opened::Opened;
-use super::research::{for_abilities, upgrades_of};
+use super::research::{abilities_of, for_abilities, unlocking, upgrades_of};
 use super::users::levels;
 use crate::definition::Unit;
 
@@ -61,7 +61,10 @@ fn upgrades(opened: &Opened) -> Vec<Extra> {
     let stock = &opened.stock;
     let reaching = |unit: &Entry<Unit>| {
         let listed = upgrades_of(stock, &unit.definition).map(|it| it.id.clone());
-        (unit.id.clone(), listed.chain(for_abilities(stock, unit).into_keys()).collect())
+        let awaited =
+            abilities_of(stock, &unit.definition).map(|it| unlocking(stock, &it.definition));
+        let needed = awaited.chain([for_abilities(stock, unit)]).flat_map(|it| it.into_keys());
+        (unit.id.clone(), listed.chain(needed).collect())
     };
     let reaching: Vec<(_, Vec<_>)> = stock.units.iter().map(reaching).collect();
     let mut extras = Vec::new();

@@ -4,6 +4,7 @@ use warmath_core::Unsimulated;
 use warmath_core::roster::Entry;
 
 use crate::definition::{Ability, Stock};
+use crate::spellbook;
 
 /// The base code of Channel, which does nothing but set off a map's triggers.
 const CHANNEL: &str = "ANcl";
@@ -15,6 +16,13 @@ pub(super) fn unsimulated(unit: &str, ability: &Entry<Ability>) -> Unsimulated {
         true => Unsimulated::new(unit, id, name),
         false => Unsimulated::new(unit, id, &format!("{name} ({code})")),
     }
+}
+
+/// The figures of a simulated ability that are set and have no effect here.
+pub(super) fn unread(unit: &str, ability: &Entry<Ability>) -> impl Iterator<Item = Unsimulated> {
+    let Entry { id, name, .. } = ability;
+    spellbook::unread(ability)
+        .map(move |figure| Unsimulated::new(unit, id, &format!("{figure} of {name}")))
 }
 
 /// The unit itself if the map's script mentions it, and those of its `abilities` that it mentions or that are

@@ -170,9 +170,9 @@ impl Preparation<'_> {
                     !self.will_research(script, squad.side.into(), upgrade, level)
                 };
                 let is_used = ability.behaviours.iter().map(|&it| &book.behaviours[it]).any(|it| {
-                    it.cast
-                        .as_ref()
-                        .is_none_or(|spell| spell.auto.is_some() || spell.trigger.is_some())
+                    let is_unbidden =
+                        |spell: &Spell| spell.auto.is_some() || spell.trigger.is_some();
+                    it.becomes.is_none() && it.cast.as_ref().is_none_or(is_unbidden)
                 });
                 if is_used && ability.requires.iter().any(is_lacking) {
                     let unit = &self.catalog.kinds[squad.kind].name;

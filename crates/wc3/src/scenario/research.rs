@@ -8,6 +8,7 @@ use warmath_core::roster::Entry;
 
 use super::spell_book;
 use crate::definition::{Ability, Improves, Stock, Unit, Upgrade};
+use crate::spellbook::Template;
 
 /// The id of each upgrade, with a level.
 pub(super) type Research = BTreeMap<String, u32>;
@@ -74,11 +75,18 @@ pub(super) fn unlocking(stock: &Stock, ability: &Ability) -> Research {
     ability.requires.iter().filter_map(known).collect()
 }
 
+/// Whether it is there for some research to turn its owner into another unit.
+fn is_replacement(ability: &Ability) -> bool {
+    !ability.requires.is_empty() && Template::of(ability).is_some_and(Template::replaces_owner)
+}
+
 /// Whatever unlocks or trains the abilities of a unit, and of the units that those turn it into or summon.
+///
+/// Research that replaces the unit, as the Berserker Upgrade does, is left out: none of its own figures would fight.
 pub(super) fn for_abilities(stock: &Stock, unit: &Entry<Unit>) -> Research {
     let (mut units, mut research, mut next) = (vec![unit], Research::new(), 0);
     while let Some(&Entry { definition: unit, .. }) = units.get(next).as_ref() {
-        for ability in abilities_of(stock, unit) {
+        for ability in abilities_of(stock, unit).filter(|it| !is_replacement(&it.definition)) {
             let trains = |upgrade: &&Entry<Upgrade>| {
                 upgrade.definition.effects.iter().any(|effect| {
                     effect.ability == ability.id

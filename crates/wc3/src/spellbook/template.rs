@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
+use warmath_core::roster::Entry;
 use warmath_core::{Path, Problem, Problems, read};
 
 use super::filled::{Filled, too_many_parts};
@@ -46,6 +47,16 @@ static INERT: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
         .collect()
 });
 
+/// The figures that a stock behaviour does not read although they may bear on a fight: its code, the figure, and
+/// the editor's name for it.
+const UNREAD: [(&str, &str, &str); 5] = [
+    ("AHbh", "data_d", "Chance to Miss"),
+    ("AHca", "data_d.flag4", "Kill Unit"),
+    ("Aspo", "data_d.flag4", "Kill Unit"),
+    ("Apoi", "data_d.flag4", "Kill Unit"),
+    ("AEpa", "data_e.flag4", "Kill Unit"),
+];
+
 /// Keys whose value is a buff.
 pub(super) const BUFF_KEYS: [&str; 3] = ["buff", "passive", "toggle"];
 /// Keys whose value is a list of effects.
@@ -54,7 +65,7 @@ pub(super) const EFFECTS_KEYS: [&str; 8] =
 /// Keys whose value names a kind of unit.
 pub(super) const KIND_KEYS: [&str; 4] = ["unit", "back", "only_as", "becomes"];
 /// Keys whose value names an ability.
-const ABILITY_KEYS: [&str; 2] = ["ability", "with"];
+pub(super) const ABILITY_KEYS: [&str; 2] = ["ability", "with"];
 
 fn table(text: &str) -> Map<String, Value> {
     toml::from_str(text).expect("the spellbook is valid TOML")
@@ -77,6 +88,18 @@ pub fn support(ability: &definition::Ability) -> Support {
     }
 }
 
+/// The names of the figures that `ability` sets at some level and its stock behaviour does not read.
+pub(crate) fn unread(ability: &Entry<definition::Ability>) -> impl Iterator<Item = &'static str> {
+    let definition::Ability { code, levels, enabled, does, .. } = &ability.definition;
+    let behaviour = does.as_ref().or(BEHAVIOURS.get(code)).and_then(Value::as_str);
+    let code = behaviour.or(does.is_none().then_some(code)).filter(|_| *enabled);
+    let is_set = move |figure| {
+        let at = |level| Row { ability, level, gain: 0.0 }.figure(figure)?.as_f64();
+        (1..=*levels).filter_map(at).any(|value| value != 0.0)
+    };
+    UNREAD.into_iter().filter(move |it| Some(it.0) == code && is_set(it.1)).map(|it| it.2)
+}
+
 /// A behaviour that still has formulas in the place of figures.
 #[derive(Clone, Copy)]
 pub(crate) struct Template<'a>(&'a Value);
@@ -86,6 +109,11 @@ impl<'a> Template<'a> {
     pub fn of(ability: &'a definition::Ability) -> Option<Self> {
         let entry = ability.does.as_ref().or(BEHAVIOURS.get(&ability.code))?;
         entry.as_str().map_or(Some(entry), |code| BEHAVIOURS.get(code)).map(Self)
+    }
+
+    /// Whether it turns its owner into another kind of unit for good.
+    pub fn replaces_owner(self) -> bool {
+        self.0.get("becomes").is_some()
     }
 
     /// `settings` are the scenario's, and `path` is where to report a behaviour that does not read.
