@@ -177,20 +177,20 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::spellbook::template::{BUFF_KEYS, EFFECTS_KEYS, KIND_KEYS};
+    use crate::spellbook::template::{ABILITY_KEYS, BUFF_KEYS, EFFECTS_KEYS, KIND_KEYS};
     use crate::spellbook::{Row, Template};
     use crate::{Patch, Stock};
 
     const FAR: u16 = 1000;
 
-    /// The numbers under the keys that stand for a part or a kind of unit.
-    fn ids_in(value: &Value) -> Vec<u64> {
-        let is_id = |key: &str| [&BUFF_KEYS[..], &EFFECTS_KEYS, &KIND_KEYS].concat().contains(&key);
+    /// The numbers under these keys, each with its key.
+    fn ids_in<'a>(value: &'a Value, keys: &[&str]) -> Vec<(&'a str, u64)> {
         match value {
-            Value::Array(items) => items.iter().flat_map(ids_in).collect(),
+            Value::Array(items) => items.iter().flat_map(|it| ids_in(it, keys)).collect(),
             Value::Object(table) => (table.iter())
                 .flat_map(|(key, it)| {
-                    it.as_u64().filter(|_| is_id(key)).into_iter().chain(ids_in(it))
+                    let id = it.as_u64().filter(|_| keys.contains(&&**key));
+                    id.map(|id| (&**key, id)).into_iter().chain(ids_in(it, keys))
                 })
                 .collect(),
             _ => Vec::new(),
@@ -199,7 +199,12 @@ mod tests {
 
     #[test]
     fn every_id_of_every_stock_behaviour_is_renumbered() {
-        let (stock, mut seen) = (Stock::builtin(Patch::default()), 0);
+        let mut stock = Stock::builtin(Patch::default());
+        // No ability of the roster swaps others, as Engineering Upgrade does.
+        let swapper = json!({ "swapper": { "code": "ANeg", "data_c": "AHtb,AHtc" } });
+        stock.abilities.extend(&serde_json::from_value(swapper).unwrap(), "abilities").unwrap();
+        let keys = [&BUFF_KEYS[..], &EFFECTS_KEYS, &KIND_KEYS, &ABILITY_KEYS].concat();
+        let (mut seen, mut swaps, mut invoked) = (0, 0, 0);
         for ability in stock.abilities.iter() {
             let Some(template) = Template::of(&ability.definition) else { continue };
             let row = Row { ability, level: 1, gain: 0.0 };
@@ -210,12 +215,22 @@ mod tests {
                 first_buff: FAR.into(),
                 first_list: FAR.into(),
             };
-            let buffs: Vec<_> = filled.buffs.iter().map(|(_, it)| ids.copy(it)).collect();
+            // A part's own `ability` is not renumbered, but given when it is filed.
+            let owner = AbilityId(FAR);
+            let behaviour = Behaviour { ability: owner, ..ids.copy(&filled.behaviour) };
+            let buffs = filled.buffs.iter().map(|(_, it)| Buff { ability: owner, ..ids.copy(it) });
             let lists: Vec<_> = filled.effect_lists.iter().map(|(_, it)| ids.copy(it)).collect();
-            let found = ids_in(&json!([ids.copy(&filled.behaviour), buffs, lists]));
-            assert!(found.iter().all(|&id| id >= FAR.into()), "{}", ability.name);
-            seen += found.len();
+            let parts = json!([behaviour, Vec::from_iter(buffs), lists]);
+            let found = ids_in(&parts, &keys);
+            assert!(found.iter().all(|it| it.1 >= FAR.into()), "{}: {found:?}", ability.name);
+
+            let Ability { summons, forms, invokes, .. } = ids.copy(&filled.reach);
+            assert!(summons.iter().chain(&forms).all(|it| it.0 == FAR), "{}", ability.name);
+            assert!(invokes.iter().all(|it| it.0 == FAR), "{}", ability.name);
+            seen += found.iter().filter(|it| !ABILITY_KEYS.contains(&it.0)).count();
+            swaps += behaviour.replaces.len();
+            invoked += ids_in(&parts[2], &ABILITY_KEYS).len();
         }
-        assert!(seen > 300, "{seen}");
+        assert!(seen > 300 && swaps > 0 && invoked > 0, "{seen}, {swaps} and {invoked}");
     }
 }
