@@ -42,6 +42,12 @@ const OFFENSE: FlagNames = &[
     ("kick_dirt", 9),
     ("parry", 10),
     ("trip", 13),
+    ("assist_all", 15),
+    ("assist_align", 16),
+    ("assist_race", 17),
+    ("assist_players", 18),
+    ("assist_guard", 19),
+    ("assist_vnum", 20),
 ];
 const HARMS: FlagNames = &[
     ("magic", 2),
@@ -93,7 +99,7 @@ const RACES: [(&str, [&str; 6]); 29] = [
     ("hobgoblin", [""; 6]),
     ("kobold", ["", "", "", "", "", "C"]),
     ("lizard", ["", "", "", "", "", "I"]),
-    ("modron", ["", "", "", "MN", "HIK", ""]),
+    ("modron", ["", "", "QR", "MN", "HIK", ""]),
     ("orc", [""; 6]),
     ("pig", [""; 6]),
     ("rabbit", ["", "", "FH", "", "", ""]),
@@ -258,11 +264,12 @@ fn records(
 
 fn mob(scanner: &mut Scanner, mob: &mut Record) -> Result<(), Problem> {
     let [_, _, race] = [scanner.string(false)?, scanner.string(false)?, scanner.string(false)?];
-    let [act, affects, alignment, _group, level, hitroll, hp, _mana, damage, attack] =
+    let [act, affects, alignment, group, level, hitroll, hp, _mana, damage, attack] =
         words(scanner);
     mob.put("class", "mob");
     mob.put("race", race.text);
     mob.number("alignment", alignment)?;
+    mob.number("assist_group", group)?;
     mob.level(level)?;
     mob.number("hitroll", hitroll)?;
     mob.roll("hp", hp)?;
