@@ -87,12 +87,15 @@ pub(crate) fn wares(
 ) -> Result<(Vec<Sheet>, Vec<LeftOut>), Problems> {
     let units = filtered(model, terms)?;
     let sells_any = units.iter().any(|it| it.traits.sold && it.traits.is_soldier());
+    // Where only triggers bring units, the map's own are the ones that are met.
+    let own = units.iter().filter(|it| it.origin <= Origin::Map && it.traits.is_soldier()).count();
     let own_rules = |Sheet { traits, origin, .. }: &Sheet| {
+        let is_unsold = !traits.sold && (sells_any || own >= 2 && *origin > Origin::Map);
         vec![
             (Reason::Creep, *origin > Origin::Stock && !traits.sold, &["origin", "sold"][..]),
             (Reason::Unarmed, !(traits.armed || traits.has_abilities && traits.mobile), &["armed"]),
             (Reason::Worker, traits.worker, &["worker"]),
-            (Reason::Unsold, sells_any && !traits.sold && traits.is_soldier(), &["sold", "origin"]),
+            (Reason::Unsold, is_unsold && traits.is_soldier(), &["sold", "origin"]),
             (Reason::Unarmed, !traits.armed && !traits.sold, &["armed"]),
         ]
     };

@@ -56,7 +56,7 @@ pub struct MapFacts {
     /// The units that another builds, trains, sells or is upgraded to.
     pub sold: BTreeSet<String>,
     /// Those of them that a player can reach and pay for, each with the builders that lead to it. A unit from a shop
-    /// that anybody may use has none. Empty where the data do not tell.
+    /// that anybody may use has none. Empty where nothing is on sale, or the data do not tell.
     pub factions: BTreeMap<String, Vec<String>>,
     /// The unit that each is upgraded from, where a player pays for both. It never leads in a circle.
     pub upgraded_from: BTreeMap<String, String>,

@@ -9,12 +9,12 @@ mod research;
 mod shops;
 mod unit;
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use warmath_core::Problem;
-use warmath_core::roster::{Entry, Origin};
+use warmath_core::roster::Entry;
 use warmath_wc3::definition::{Ability, Item, MapFacts, Patch, Stock, Unit};
 
 pub use self::fields::target;
@@ -41,10 +41,18 @@ pub fn stock(
         .map(|fields| fields.entry(UPGRADE_NAME, research::upgrade(&fields)))
         .collect();
     let upgrade_ids = ids(&upgrades);
+    let roster = LazyCell::new(|| Stock::builtin(Patch::default()).abilities);
     let mut abilities: Vec<_> = all(Kind::Ability)
-        .map(|fields| fields.entry(ABILITY_NAME, ability::ability(&fields, &upgrade_ids)))
+        .map(|fields| {
+            let mut entry = fields.entry(ABILITY_NAME, ability::ability(&fields, &upgrade_ids));
+            if entry.name == entry.id
+                && let Some(name) = ability::other_name(&fields, &entry.definition, &roster)
+            {
+                entry.name = name;
+            }
+            entry
+        })
         .collect();
-    name_from_the_roster(&mut abilities);
     let known = Known {
         abilities: abilities.iter().map(|entry| (entry.id.as_str(), &entry.definition)).collect(),
         upgrades: upgrade_ids,
@@ -83,7 +91,8 @@ pub fn stock(
     shops.set_tiers(&mut units);
     let pays_for_each_step = catalog.constant("RelativeUpgradeCost").next() == Some("1");
     let factions = sellers.factions(&units);
-    for unit in units.iter_mut().filter(|_| !factions.is_empty()) {
+    // A script that gives players no worker, builder or shop sells nothing.
+    for unit in units.iter_mut().filter(|_| !factions.is_empty() || !has_melee_workers) {
         unit.definition.tier.take_if(|_| !factions.contains_key(&unit.id));
     }
     let stock = Stock {
@@ -97,18 +106,6 @@ pub fn stock(
         settings: constants::settings(catalog, &oddities),
     };
     Ok((stock, oddities.warnings()?))
-}
-
-/// Tables are often extracted without the abilities' texts. The built-in roster has the names that scenarios use.
-fn name_from_the_roster(abilities: &mut [Entry<Ability>]) {
-    let stock = || abilities.iter().filter(|it| it.origin != Origin::Map);
-    if 2 * stock().filter(|it| it.name == it.id).count() > stock().count() {
-        let roster = Stock::builtin(Patch::default()).abilities;
-        // One that a map changes keeps its name, or `apply` would write that into the map.
-        for ability in abilities.iter_mut().filter(|it| it.name == it.id) {
-            roster.get(&ability.id).inspect(|it| ability.name = it.name.clone());
-        }
-    }
 }
 
 /// What the lists of units and items may name.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use warmath_core::roster::{Entry, Origin};
+use warmath_core::roster::{Entry, Origin, Roster};
 use warmath_wc3::definition::{Ability, Cell, PerLevel};
 
 use super::fields::Fields;
@@ -16,6 +16,25 @@ const MISSING: &str = "missing";
 pub fn missing(id: String) -> Entry<Ability> {
     let definition = Ability { code: MISSING.into(), ..Ability::default() };
     Entry { name: catalog::displayed(&id), id, origin: Origin::Map, definition }
+}
+
+/// A name for an ability that the tables give none, as when they were extracted without its texts. It is the
+/// built-in `roster`'s, or the designers' comment in its row, or else that of an ability of the same base code.
+pub fn other_name(fields: &Fields, ability: &Ability, roster: &Roster<Ability>) -> Option<String> {
+    let object = &fields.object;
+    let name = |entry: &Entry<Ability>| entry.name.clone();
+    let comment = || {
+        let comment = object.table_cell("comments")?.as_text();
+        // A hero's skill is written as in "Sea Witch - Tornado".
+        let is_skill = object.table_cell("hero").and_then(|it| it.as_number()) == Some(1.0);
+        let skill = comment.split_once(" - ").filter(|_| is_skill).map(|it| it.1);
+        Some(catalog::displayed(skill.unwrap_or(comment).trim())).filter(|it| !it.is_empty())
+    };
+    let of_code = || {
+        let alike = || roster.iter().find(|it| it.definition.code == ability.code);
+        roster.get(&ability.code).or_else(alike).map(name)
+    };
+    roster.get(object.base).map(name).or_else(comment).or_else(of_code)
 }
 
 pub fn ability(fields: &Fields, upgrades: &FxHashSet<String>) -> Ability {

@@ -313,3 +313,19 @@ fn tables_and_a_packed_map_are_read_from_memory() {
     let loaded = load(&Request { files: &files, map, ..Request::new(Path::new(".")) }).unwrap();
     assert_eq!(hp(&loaded, "footman"), 5.0);
 }
+
+#[test]
+fn an_ability_that_the_tables_leave_unnamed_gets_a_name_where_one_can_be_had() {
+    let table = "alias code hero comments
+        AHtb AHtb 1 Hammer
+        ANto ANto 1 Witch~-~Tornado
+        ACba AHab 0 Aura~-~Brilliance
+        Aams Aams 0 _
+        Azzz Azzz 0 _";
+    let table = samples::slk(table).replace('~', " ");
+    let stock = with_map(vec![melee_info(), file("Units\\AbilityData.slk", table)]).stock;
+    assert_eq!(
+        ["AHtb", "ANto", "ACba", "Aams", "Azzz"].map(|id| &*stock.abilities.get(id).unwrap().name),
+        ["Storm Bolt", "Tornado", "Aura - Brilliance", "Anti-magic Shell", "Azzz"]
+    );
+}

@@ -104,3 +104,14 @@ fn a_fighter_has_the_price_and_the_builder_of_the_tower_that_is_sold() {
         [true, true, true, false, false]
     );
 }
+
+#[test]
+fn a_map_that_gives_players_no_builder_or_shop_sells_nothing() {
+    let sells_footmen = |script: &str| {
+        let loaded = with_map(vec![file("war3map.w3i", info(25, 0, 2)), file("war3map.j", script)]);
+        let units = Wc3::new(loaded.stock, Profile::Retail).stock().units(&["hfoo".into()]);
+        units.unwrap()[0].traits.sold
+    };
+    let scripts = ["call MeleeStartingUnits()", "call Place('hpea')", "call Place('hfoo')"];
+    assert_eq!(scripts.map(sells_footmen), [true, true, false]);
+}
