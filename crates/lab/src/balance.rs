@@ -3,7 +3,9 @@
 //! It prices the roster, moves what is out of line, and prices it again on new seeds, until nothing is left to move.
 
 mod aims;
+mod heirs;
 mod levers;
+mod stat;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -47,7 +49,10 @@ pub struct Balance {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Balanced {
     pub changes: Vec<Change>,
-    /// The changes as a file, for `--include` and `apply`.
+    /// The values that units must now state for themselves, or they would follow a change to their `base`. Each goes
+    /// from what it would become to what it has always been.
+    pub kept: Vec<Change>,
+    /// Both of those as a file, for `--include` and `apply`.
     pub toml: String,
     pub before: Priced,
     /// With the changes, from battles that had no part in choosing them. Missing if there are none, or after a stop.
@@ -76,6 +81,8 @@ pub enum Obstacle {
     Aim,
     /// It is at the end of a bound or of the rules' range, or has none of the stats that may move.
     Bound,
+    /// The stats that may move were found to make little difference to its worth.
+    Ineffective,
     /// It has something that is not simulated, so it may not be weak at all.
     Unjudged,
     /// It adds next to nothing to an army, so it needs another use and not another price.
@@ -97,12 +104,17 @@ impl Balance {
             aims.iter().map(|aim| aim.result(&first, &mut fights)).collect::<Result<_, _>>()?;
 
         let (mut market, mut after) = (first.clone(), None);
-        for pass in (1..=MOST_PASSES).take_while(|_| !lab.watch.is_stopped()) {
+        for pass in (1..).take_while(|_| !lab.watch.is_stopped()) {
             let latest = after.as_ref().unwrap_or(&before);
-            // A borderline unit is moved at once, rather than when a later pass happens to flag it.
-            if !levers.level(&mut market, latest, pass == 1, &mut strengths)?
-                & !aims::pursue(&aims, &mut market, &mut levers, &mut fights)?
-            {
+            let mut has_moved = levers.withdraw(&mut market, [&before, latest])?;
+            if pass <= MOST_PASSES {
+                // A borderline unit is moved at once, rather than when a later pass happens to flag it.
+                has_moved |=
+                    levers.level(&mut market, latest, pass == 1, &mut strengths, &mut fights)?;
+                has_moved |=
+                    aims::pursue(&aims, &mut market, &mut levers, &strengths, &mut fights)?;
+            }
+            if !has_moved {
                 break;
             }
             fights.seed = mix(lab.sampling.seed ^ mix(pass));
@@ -119,7 +131,9 @@ impl Balance {
         for (result, aim) in results.iter_mut().zip(&aims) {
             result.conclude(aim.result(&market, &mut fights)?);
         }
-        let changes = levers.changes(model, &market.model);
+        let changes = levers.changes(&market.model);
+        let kept = heirs::kept(model, &changes, &market.model)?;
+        let after = after.filter(|_| !changes.is_empty());
         let is_unconfirmed = after.is_none() && !changes.is_empty();
         let latest = after.as_ref().unwrap_or(&before);
         let unfixed = latest.units.iter().enumerate().filter(|(_, unit)| {
@@ -131,8 +145,9 @@ impl Balance {
             reason: levers.obstacle(ware, unit),
         });
         Ok(Balanced {
-            toml: as_toml(&changes),
+            toml: as_toml(&changes, &kept),
             changes,
+            kept,
             unfixed: unfixed.collect(),
             before: before.ranked(),
             after: after.map(Priced::ranked),
@@ -167,7 +182,7 @@ fn fair_price(priced: &Priced, ware: usize, price: f64, moves_borderline: bool) 
     (is_suspect && gap > priced.tolerance).then_some(unit.worth.mean)
 }
 
-fn as_toml(changes: &[Change]) -> String {
+fn as_toml(changes: &[Change], kept: &[Change]) -> String {
     let key = |key: &String| match key
         .chars()
         .all(|it| it.is_ascii_alphanumeric() || "_-".contains(it))
@@ -177,15 +192,11 @@ fn as_toml(changes: &[Change]) -> String {
     };
     let plain =
         |value: &serde_json::Value| value.as_f64().map_or(value.clone(), crate::knob::number_value);
-    let line = |change: &Change| {
+    let line = |change: &Change, remark: &str| {
         let keys: Vec<_> = warmath_core::Path::parse(&change.path).0.iter().map(key).collect();
         let label = change.label.replace(char::is_control, " ");
-        format!(
-            "{} = {}  # {label} was {}\n",
-            keys.join("."),
-            plain(&change.after),
-            plain(&change.before)
-        )
+        format!("{} = {}  # {label} {remark}\n", keys.join("."), plain(&change.after))
     };
-    changes.iter().map(line).collect()
+    let changes = changes.iter().map(|it| line(it, &format!("was {}", plain(&it.before))));
+    changes.chain(kept.iter().map(|it| line(it, "stays as it was"))).collect()
 }

@@ -2,10 +2,10 @@
 
 mod appraisal;
 mod counters;
-mod draw;
+pub(crate) mod draw;
 mod extras;
 pub(crate) mod fights;
-mod fit;
+pub(crate) mod fit;
 pub(crate) mod market;
 mod meta;
 mod quotas;

@@ -68,7 +68,7 @@ pub fn offers(
             let model = load()?.model()?.clone();
             it.units.iter().filter_map(|unit| fair_price(unit, &model)).collect()
         }
-        Finding::Balance(it) => it.changes.iter().map(Offer::of).collect(),
+        Finding::Balance(it) => it.changes.iter().chain(&it.kept).map(Offer::of).collect(),
         Finding::Waves(it) => it.changes.iter().map(Offer::of).collect(),
         Finding::Solve(it) => {
             Offer::moving(it.value.map(|to| (it.parameter.clone(), to)), true).into_iter().collect()

@@ -253,6 +253,101 @@ fn balance_reaches_an_aim() {
 }
 
 #[test]
+fn a_unit_that_research_could_replace_is_priced_as_itself() {
+    let options = "--changed --mixed --error 15 --no-skill --no-search --set units.luxury.hp=1400";
+    let priced = folder().json(&format!("prices planted.toml {options}"));
+    let ratio = worth(&priced, "luxury") / worth(&priced, "spearman");
+    assert!(ratio > 1.7, "{ratio}");
+}
+
+#[test]
+fn balance_gives_a_dear_unit_the_life_that_it_lacks() {
+    let options = "--changed --mixed --error 15 --no-search --vary hp --lock medic";
+    let balanced =
+        folder().json(&format!("balance planted.toml {options} --aim 'soldier vs rider = 55'"));
+    let changes = changed(&balanced);
+    let life = changes.iter().find(|it| it.0 == "units.luxury.hp").unwrap().1;
+    assert!((550.0..1400.0).contains(&life), "{changes:?}");
+    assert_eq!(unit(&balanced["after"], "luxury")["flag"], Value::Null);
+}
+
+#[test]
+fn balance_proposes_no_change_that_does_nothing() {
+    let folder = folder();
+    let balanced =
+        folder.json(&format!("balance {OF_COPIES} --error 10 --no-search --vary death_time"));
+    assert_eq!(changed(&balanced), []);
+    let reasons = list(&balanced["unfixed"]).iter().map(|it| &it["reason"]);
+    assert_eq!(Vec::from_iter(reasons), ["ineffective"; 2]);
+
+    // With all its research it is a Berserker, whose life is not its own.
+    let options = "--changed --mixed --error 15 --no-search --vary hp --research all";
+    let balanced = folder.json(&format!("balance planted.toml {options}"));
+    assert!(
+        changed(&balanced).iter().all(|it| it.0 != "units.luxury.hp"),
+        "{}",
+        balanced["changes"]
+    );
+
+    let options = "--error 10 --no-search --vary hp --aim '1 a vs 40 b = 50'";
+    let balanced = folder.json(&format!("balance copies.toml a b c d --budget 1000 {options}"));
+    assert_eq!((changed(&balanced), &balanced["aims"][0]["is_met"]), (vec![], &json!(false)));
+}
+
+#[test]
+fn balance_moves_each_stat_the_way_that_helps() {
+    let balance = |stats: &str| {
+        folder().json(&format!("balance {OF_COPIES} --error 8 --no-search --vary {stats}"))
+    };
+    let balanced = balance("hp,weapon.cooldown");
+    assert!(
+        matches!(
+            changed(&balanced)[..],
+            [
+                ("units.cheap.hp", ..420.0),
+                ("units.cheap.weapon.cooldown", 1.4..),
+                ("units.dear.hp", 430.0..),
+                ("units.dear.weapon.cooldown", ..1.35),
+            ]
+        ),
+        "{}",
+        balanced["changes"]
+    );
+    assert_eq!(flags(&balanced["after"]), json!({}));
+
+    let balanced = balance("armor --set units.a.armor=0");
+    let [("units.cheap.armor", cheap), ("units.dear.armor", dear)] = changed(&balanced)[..] else {
+        panic!("{}", balanced["changes"])
+    };
+    assert!(cheap < 0.0 && dear > 5.0 && dear.fract() == 0.0, "{cheap} and {dear}");
+    assert_eq!(unit(&balanced["after"], "dear")["flag"], Value::Null);
+}
+
+#[test]
+fn a_change_does_not_reach_the_units_that_are_based_on_its_own() {
+    let folder = folder();
+    let options =
+        "--budget 1000 --error 10 --no-search --lock b --aim 'a vs b = 80' --out fix.toml";
+    let balanced = folder.json(&format!("balance copies.toml a b c d {options}"));
+    let gold = |id: &str| {
+        number(&folder.json(&format!("units copies.toml {id} --include fix.toml"))[0]["gold"])
+    };
+    assert_eq!(["a", "b", "c"].map(gold), [changed(&balanced)[0].1, 100.0, 100.0]);
+}
+
+#[test]
+#[ignore = "needs WARMATH_CORPUS"]
+fn a_map_that_sells_nothing_has_its_own_units_priced() {
+    let corpus = std::path::PathBuf::from(std::env::var_os("WARMATH_CORPUS").unwrap()).join("wc3");
+    let [map, game] =
+        ["war3net/DotF_v1.4.w3x", "w3x2lni/tft-1.27.1-enUS"].map(|it| corpus.join(it));
+    let priced =
+        folder().json(&format!("prices {map:?} --game {game:?} --no-skill --no-search -n 2"));
+    let ids: Vec<_> = list(&priced["units"]).iter().map(|it| it["id"].as_str().unwrap()).collect();
+    assert!(ids.contains(&"e005") && ids.iter().all(|id| id.contains("00")), "{ids:?}");
+}
+
+#[test]
 fn bad_options_are_refused_before_any_battle() {
     let folder = folder();
     for (command, cause) in [

@@ -171,3 +171,43 @@ fn a_rare_death_in_a_grid_is_not_shown_as_never() {
     let page = Page::of(&serde_json::from_value(curve).unwrap());
     assert_eq!(page.tables().next().unwrap().rows[0][1].to_string(), "0.03%");
 }
+
+fn unsimulated(result: &Value) -> Vec<&str> {
+    result["unsimulated"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["name"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn a_figure_that_a_simulated_ability_does_not_read_is_named_where_it_is_set() {
+    let folder = Folder::with(&[]);
+    for (unit, set, named) in [
+        ("'level 5 Mountain King'", "AHbh.data_d=[0,0.2]", "Chance to Miss of Bash"),
+        ("dryad", "Aspo.data_d=9", "Kill Unit of Slow Poison"),
+        ("'wind rider'", "Aven.data_d=8", "Kill Unit of Envenomed Spears"),
+    ] {
+        let fight = format!("sim {unit} grunt --research abilities -n 1");
+        assert_eq!(unsimulated(&folder.json(&fight)), [""; 0]);
+        assert_eq!(unsimulated(&folder.json(&format!("{fight} --set abilities.{set}"))), [named]);
+    }
+    assert_eq!(
+        unsimulated(&folder.json("units dryad --set abilities.Aspo.data_d=9")[0]),
+        ["Kill Unit of Slow Poison"]
+    );
+}
+
+#[test]
+fn a_rom_mob_that_would_join_fights_is_named() {
+    let area = std::fs::read_to_string(example("rom/mill.are")).unwrap();
+    let named = |from: &str, to: &str| {
+        let folder = Folder::with(&[("mill.are", &area.replacen(from, to, 1))]);
+        unsimulated(&folder.json("sim mill.are 4000 mage -n 1")).contains(&"assisting")
+    };
+    assert_eq!(
+        [named("", ""), named("F 0 0 0", "FU 0 0 0"), named("AG 0 0 0", "AG 0 0 4000")],
+        [false, true, true]
+    );
+}

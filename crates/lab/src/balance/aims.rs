@@ -118,43 +118,41 @@ impl Aim {
         })
     }
 
-    /// Halves a range of factors on its ware, in paired battles, and takes the one that came nearest.
+    /// Halves a range of factors on its ware, in paired battles, and takes the one that came nearest if that helps.
     fn pursue(
         &self,
         market: &mut Market,
         levers: &mut Levers,
+        strengths: &[f64],
         fights: &mut Fights,
     ) -> Result<bool, Problems> {
         const STEPS: usize = 8;
         let (first, (ware, side)) = (fights.fresh(BATTLES.0), self.lever);
-        let mut miss_at = |power: f64| {
-            let mut version = market.clone();
-            if let Some(model) =
-                levers.scaled(market, ware, libm::exp2(power))?.filter(|_| power != 0.0)
-            {
-                version.model = model;
-                version.reread(ware)?;
-            }
-            let miss = self.win_rate(&version, first, BATTLES.0, fights)?.mean - self.wanted;
-            Ok::<_, Problems>((miss, version))
+        let stats = levers.stats(market, ware, strengths, fights)?;
+        let mut miss_in = |version: &Market| {
+            self.win_rate(version, first, BATTLES.0, fights).map(|it| it.mean - self.wanted)
         };
-        let mut range = [-2.0, 2.0];
-        // Of a stat such as a cooldown, less is better.
-        let rise = miss_at(range[1])?.0 - miss_at(range[0])?.0;
-        let rises = if rise == 0.0 { side == 0 } else { rise > 0.0 };
-        let mut best: Option<(f64, Market)> = None;
+        let (miss_now, mut range) = (miss_in(market)?, [-2.0, 2.0]);
+        // One that neither meets the aim nor comes clearly nearer may owe its gain to luck.
+        let (mut least, mut best) =
+            (LEEWAY.max(miss_now.abs() - 2.0 * LEEWAY).min(miss_now.abs()), None);
         for _ in 0..STEPS {
             let middle = (range[0] + range[1]) / 2.0;
-            let (miss, version) = miss_at(middle)?;
-            range[usize::from((miss > 0.0) == rises)] = middle;
-            if best.as_ref().is_none_or(|it| miss.abs() < it.0) {
-                best = Some((miss.abs(), version));
+            let version = levers.improved(market, ware, &stats, libm::exp2(middle))?;
+            let mut miss = miss_now;
+            if let Some((model, _)) = version.filter(|_| middle != 0.0) {
+                let mut version = Market { model, ..market.clone() };
+                version.reread_all()?;
+                miss = miss_in(&version)?;
+                if miss.abs() < least {
+                    (least, best) = (miss.abs(), Some(version));
+                }
             }
+            range[usize::from((miss > 0.0) == (side == 0))] = middle;
         }
-        let Some((_, version)) = best.filter(|_| !fights.is_stopped()) else { return Ok(false) };
-        let has_moved = version.wares[ware].sheet != market.wares[ware].sheet;
+        let Some(version) = best.filter(|_| !fights.is_stopped()) else { return Ok(false) };
         *market = version;
-        Ok(has_moved)
+        Ok(true)
     }
 }
 
@@ -169,11 +167,13 @@ pub(super) fn pursue(
     aims: &[Aim],
     market: &mut Market,
     levers: &mut Levers,
+    strengths: &[f64],
     fights: &mut Fights,
 ) -> Result<bool, Problems> {
     let mut has_moved = false;
     for aim in aims {
-        has_moved |= !aim.result(market, fights)?.is_met && aim.pursue(market, levers, fights)?;
+        has_moved |=
+            !aim.result(market, fights)?.is_met && aim.pursue(market, levers, strengths, fights)?;
     }
     Ok(has_moved)
 }

@@ -2,27 +2,35 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use warmath_core::{Change, Model, Parameter, Path, Problem, Problems};
+use warmath_core::{Change, Model, Parameter, Problem, Problems};
 
-use super::{Balance, Obstacle, fair_price};
+use super::stat::{self, Stat};
+use super::{Balance, Obstacle, fair_price, heirs};
 use crate::knob::{round_step, tidy};
+use crate::prices::fights::Fights;
 use crate::prices::market::{Market, ids};
 use crate::prices::{PriceFlag, Priced, PricedUnit};
 
 /// A unit that is worth less than this share of its price is not mended by a price.
 const USELESS: f64 = 0.1;
+/// A stat goes no further than this along its scale: to ten times or a tenth of what it was.
+const FURTHEST: f64 = std::f64::consts::LN_10;
+/// A change of stats that has less than this share of the effect expected of it is taken back.
+const LEAST_EFFECT: f64 = 0.25;
 
 pub(super) struct Levers {
-    /// The stats that move. Empty if prices do.
-    stats: Vec<String>,
+    /// Before any change.
+    first: Model,
+    /// The stats that move, each with whether it is [signed](Stat::is_signed). Empty if prices do.
+    fields: BTreeMap<String, bool>,
     /// Each for a field or a path.
     bounds: Vec<(String, [f64; 2])>,
     /// The wares that must be left alone.
     pub held: BTreeMap<usize, Obstacle>,
     /// Those that could go no further.
     stuck: BTreeSet<usize>,
-    /// Of a ware whose stats have moved: its worth before the last move, and the factor of that move.
-    last_moves: BTreeMap<usize, (f64, f64)>,
+    /// Of a ware whose stats have been levelled: how far that should have moved the logarithm of its worth.
+    expected: BTreeMap<usize, f64>,
     moved: BTreeSet<String>,
 }
 
@@ -58,22 +66,25 @@ impl Levers {
             };
             Ok::<_, Problems>((name, range))
         };
-        let (stuck, last_moves, moved) = Default::default();
+        let varied =
+            |name: &String| field(name).map(|it| (it.clone(), stat::is_signed(model, &it)));
+        let (stuck, expected, moved) = Default::default();
         Ok(Self {
-            stats: balance.vary.iter().map(|name| field(name)).collect::<Result<_, _>>()?,
+            first: model.clone(),
+            fields: balance.vary.iter().map(varied).collect::<Result<_, _>>()?,
             bounds: balance.bound.iter().map(bound).collect::<Result<_, _>>()?,
             held: (0..market.wares.len())
                 .filter(is_locked)
                 .map(|it| (it, Obstacle::Locked))
                 .collect(),
             stuck,
-            last_moves,
+            expected,
             moved,
         })
     }
 
     pub fn moves_prices(&self) -> bool {
-        self.stats.is_empty()
+        self.fields.is_empty()
     }
 
     /// Moves every ware that `priced` finds out of line, and says whether any did move.
@@ -83,6 +94,7 @@ impl Levers {
         priced: &Priced,
         moves_borderline: bool,
         strengths: &mut [f64],
+        fights: &mut Fights,
     ) -> Result<bool, Problems> {
         // The cheapest first, since an upgrade's price may include that of the unit before it.
         let mut wares: Vec<_> =
@@ -93,77 +105,100 @@ impl Levers {
             market.reread(ware)?;
             let price = market.wares[ware].price;
             let Some(fair) = fair_price(priced, ware, price, moves_borderline) else { continue };
-            let factor = match self.moves_prices() {
-                true => fair / price,
-                false => {
-                    strengths[ware] *= price / fair;
-                    self.stat_factor(ware, priced.units[ware].worth.mean, price / fair)
+            let stats = self.stats(market, ware, strengths, fights)?;
+            if fights.is_stopped() {
+                break;
+            } else if !stats.is_empty() && stats.iter().all(|it| it.power == 0.0) {
+                self.held.insert(ware, Obstacle::Ineffective);
+            } else if let Some((model, effect)) =
+                self.improved(market, ware, &stats, price / fair)?
+            {
+                (market.model, has_moved) = (model, true);
+                if !self.moves_prices() {
+                    strengths[ware] *= libm::exp(effect);
+                    *self.expected.entry(ware).or_default() += effect;
                 }
-            };
-            match self.scaled(market, ware, factor)? {
-                Some(model) => (market.model, has_moved) = (model, true),
-                None => _ = self.stuck.insert(ware),
+            } else {
+                self.stuck.insert(ware);
             }
         }
-        (0..market.wares.len()).try_for_each(|ware| market.reread(ware))?;
+        market.reread_all()?;
         Ok(has_moved)
     }
 
-    /// The factor on a ware's stats that should multiply its worth by `wanted`. Worth goes about as the square root
-    /// of life times damage, until a move has shown how it goes for this ware.
-    fn stat_factor(&mut self, ware: usize, worth: f64, wanted: f64) -> f64 {
-        let seen = self
-            .last_moves
-            .get(&ware)
-            .map(|(before, factor)| libm::log(worth / before) / libm::log(*factor));
-        let power =
-            seen.filter(|it| it.abs() > 0.1).unwrap_or((0.5 * self.stats.len() as f64).min(1.0));
-        let factor = libm::pow(wanted, 1.0 / power).clamp(0.2, 5.0);
-        self.last_moves.insert(ware, (worth, factor));
-        factor
+    /// Takes back the changes of stats that have not done what was expected, and says whether there were any.
+    pub fn withdraw(
+        &mut self,
+        market: &mut Market,
+        [before, after]: [&Priced; 2],
+    ) -> Result<bool, Problems> {
+        let has_failed = |&ware: &usize, expected: &mut f64| {
+            let [before, after] = [before, after].map(|it| it.units[ware].value().max(USELESS));
+            libm::log(after / before) / *expected < LEAST_EFFECT
+        };
+        let failed: Vec<_> = self.expected.extract_if(.., has_failed).map(|it| it.0).collect();
+        for &ware in &failed {
+            let first = self.first.parameters_of("units", &market.wares[ware].sheet.id);
+            let moved = first.into_iter().filter(|it| self.moved.contains(&it.path));
+            let moves: Vec<_> = moved.filter_map(|it| Some((it.clone(), it.number()?))).collect();
+            market.model = heirs::apart(market, &moves)?;
+            self.held.insert(ware, Obstacle::Ineffective);
+        }
+        Ok(!failed.is_empty())
     }
 
-    /// The market's model with a ware's price or stats times about `factor`. Missing if no value can move.
-    pub fn scaled(
+    /// Those of a ware that may move, each with its power as the ware now is.
+    pub fn stats(
+        &self,
+        market: &Market,
+        ware: usize,
+        strengths: &[f64],
+        fights: &mut Fights,
+    ) -> Result<Vec<Stat>, Problems> {
+        let parameters = market.model.parameters_of("units", &market.wares[ware].sheet.id);
+        let stat =
+            |it: Parameter| self.fields.get(&it.field).and_then(|&signed| Stat::new(it, signed));
+        let mut stats: Vec<_> = parameters.into_iter().filter_map(stat).collect();
+        stats.iter_mut().try_for_each(|it| it.measure(market, ware, strengths, fights))?;
+        Ok(stats)
+    }
+
+    /// The market's model in which a ware gives about `factor` times as much for its price, and how far its `stats`
+    /// should move the logarithm of its worth. Missing if no value can move.
+    pub fn improved(
         &mut self,
         market: &Market,
         ware: usize,
+        stats: &[Stat],
         factor: f64,
-    ) -> Result<Option<Model>, Problems> {
-        let mut moves = match self.moves_prices() {
-            true => price_moves(market, ware, factor),
-            false => {
-                let parameters = market.model.parameters_of("units", &market.wares[ware].sheet.id);
-                let stats = parameters.into_iter().filter(|it| self.stats.contains(&it.field));
-                stats.filter_map(|it| Some((it.number()? * factor, it))).collect()
-            }
-        };
+    ) -> Result<Option<(Model, f64)>, Problems> {
         // A win rate turns on a smaller change than a worth does.
         let steps = if self.held.get(&ware) == Some(&Obstacle::Aim) { 80.0 } else { 16.0 };
-        moves
-            .iter_mut()
-            .for_each(|(wanted, parameter)| *wanted = self.allowed(parameter, *wanted, steps));
-        moves.retain(|(number, parameter)| Some(*number) != parameter.number());
-        self.moved.extend(moves.iter().map(|(_, it)| it.path.clone()));
-        let changes = moves.iter().map(|(number, it)| (Path::parse(&it.path), it.at(*number)));
-        (!moves.is_empty()).then(|| market.model.with(changes)).transpose()
+        let (mut moves, mut effect) = (Vec::new(), 0.0);
+        if self.moves_prices() {
+            for (wanted, parameter) in price_moves(market, ware, 1.0 / factor) {
+                let number = self.bounded(&parameter, rounded(&parameter, wanted, steps, false));
+                moves.push((parameter, number));
+            }
+        }
+        let distance = libm::log(factor) / stats.iter().map(|it| it.power.abs()).sum::<f64>();
+        for stat @ Stat { parameter, power, .. } in stats.iter().filter(|it| it.power != 0.0) {
+            let first = self.first.parameter(&parameter.path)?.number().unwrap_or_default();
+            let now = parameter.number().unwrap_or_default();
+            let wanted = (stat.shifted(now, distance * power.signum()))
+                .clamp(stat.shifted(first, -FURTHEST), stat.shifted(first, FURTHEST));
+            let number = self.bounded(parameter, rounded(parameter, wanted, steps, stat.is_signed));
+            effect += power * stat.distance(number);
+            moves.push((parameter.clone(), number));
+        }
+        moves.retain(|(parameter, number)| Some(*number) != parameter.number());
+        self.moved.extend(moves.iter().map(|(it, _)| it.path.clone()));
+        (!moves.is_empty()).then(|| Ok((heirs::apart(market, &moves)?, effect))).transpose()
     }
 
-    /// The nearest round number within the bounds, of at least so many `steps`. One that is already beyond them is not moved further out.
-    fn allowed(&self, parameter: &Parameter, wanted: f64, steps: f64) -> f64 {
+    /// The nearest number within the bounds. One that is already beyond them is not moved further out.
+    fn bounded(&self, parameter: &Parameter, mut number: f64) -> f64 {
         let now = parameter.number().unwrap_or_default();
-        let mut step = if wanted == 0.0 { 1.0 } else { round_step(wanted.abs() / steps) };
-        // Steps of 2 and 20 do not read as round.
-        if format!("{step:e}").starts_with('2') {
-            step /= 2.0;
-        }
-        if parameter.is_whole() || parameter.is_price && now.fract() == 0.0 && now >= 10.0 {
-            step = step.max(1.0);
-        }
-        let mut number = tidy((wanted / step).round() * step);
-        if number == 0.0 && wanted > 0.0 {
-            number = step;
-        }
         let own = self
             .bounds
             .iter()
@@ -185,11 +220,29 @@ impl Levers {
     }
 
     /// Those that were made, without the ones that merely follow from them in a unit's heirs.
-    pub fn changes(&self, before: &Model, after: &Model) -> Vec<Change> {
-        let mut changes = before.changes_to(after);
+    pub fn changes(&self, after: &Model) -> Vec<Change> {
+        let mut changes = self.first.changes_to(after);
         changes.retain(|change| self.moved.contains(&change.path));
         changes
     }
+}
+
+/// The nearest round number of at least so many `steps`. Only a signed one may come to 0.
+fn rounded(parameter: &Parameter, wanted: f64, steps: f64, is_signed: bool) -> f64 {
+    /// Near 0, a signed number has the steps of one this large, which are whole points unless an aim needs finer.
+    const SIGNED_SIZE: f64 = 16.0;
+    let now = parameter.number().unwrap_or_default();
+    let size = wanted.abs().max(if is_signed { SIGNED_SIZE } else { 0.0 });
+    let mut step = if size == 0.0 { 1.0 } else { round_step(size / steps) };
+    // Steps of 2 and 20 do not read as round.
+    if format!("{step:e}").starts_with('2') {
+        step /= 2.0;
+    }
+    if parameter.is_whole() || parameter.is_price && now.fract() == 0.0 && now >= 10.0 {
+        step = step.max(1.0);
+    }
+    let number = tidy((wanted / step).round() * step) + 0.0;
+    if number == 0.0 && wanted > 0.0 && !is_signed { step } else { number }
 }
 
 /// The prices that would multiply a ware's by `factor`: that in its main currency alone, unless too little of that

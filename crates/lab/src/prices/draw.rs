@@ -6,15 +6,15 @@ use warmath_core::dice::{Dice, Stream};
 use super::market::{Army, Faction, Market};
 
 /// An army is worth from this many of each of its kinds of unit.
-pub(super) const COUNTS: [f64; 2] = [4.0, 60.0];
+pub(crate) const COUNTS: [f64; 2] = [4.0, 60.0];
 /// Some fights have these limits instead, to join wares whose strengths are far apart.
 const WIDE_COUNTS: [f64; 2] = [1.0, 150.0];
 /// Armies are up to this much stronger or weaker than their budget, which shows what strength is worth in battle.
 const UNEVENNESS: f64 = 0.12;
 /// A roster may have no sensible pair for some unit, and then the last that was drawn is played.
-pub(super) const TRIES: usize = 40;
+pub(crate) const TRIES: usize = 40;
 
-pub(super) struct Drawing<'a> {
+pub(crate) struct Drawing<'a> {
     pub market: &'a Market<'a>,
     /// What each ware is thought to add to an army, in gold.
     pub strengths: &'a [f64],
@@ -23,7 +23,7 @@ pub(super) struct Drawing<'a> {
 }
 
 /// One of `items`, with chances in proportion to their weights. They must not be empty.
-pub(super) fn weighted<T: Copy>(dice: &mut Stream, items: &[T], weight: impl Fn(T) -> f64) -> T {
+pub(crate) fn weighted<T: Copy>(dice: &mut Stream, items: &[T], weight: impl Fn(T) -> f64) -> T {
     let mut left = dice.uniform() * items.iter().map(|&it| weight(it)).sum::<f64>();
     let is_hit = |&&it: &&T| {
         left -= weight(it);
@@ -32,7 +32,7 @@ pub(super) fn weighted<T: Copy>(dice: &mut Stream, items: &[T], weight: impl Fn(
     *items.iter().find(is_hit).unwrap_or(&items[items.len() - 1])
 }
 
-pub(super) fn strength(army: &Army, strengths: &[f64]) -> f64 {
+pub(crate) fn strength(army: &Army, strengths: &[f64]) -> f64 {
     army.iter().map(|&(ware, count)| strengths[ware] * f64::from(count)).sum()
 }
 
@@ -44,12 +44,20 @@ impl Drawing<'_> {
         let need = |ware: usize| (mean / fielded[ware]).powi(8).clamp(0.2, 5.0);
         let all: Vec<_> = (0..self.strengths.len()).collect();
         let first = weighted(&mut self.dice, &all, need);
+        let pair = self.pair_with(first, need);
+        pair.iter().flatten().for_each(|&(ware, _)| fielded[ware] += 1.0);
+        pair
+    }
+
+    /// An army that is built round `first`, and one that is built round a ware chosen by `need`.
+    pub fn pair_with(&mut self, first: usize, need: impl Fn(usize) -> f64) -> [Army; 2] {
+        let all = 0..self.strengths.len();
         let (mut budget, mut enemies) = (0.0, Vec::new());
         let is_wide = self.dice.chance(0.05);
         for counts in [COUNTS, WIDE_COUNTS].into_iter().skip(is_wide.into()) {
             self.counts = counts;
             budget = self.budget_for(first, self.market.budget);
-            enemies = all.iter().copied().filter(|&it| self.fits(it, budget)).collect();
+            enemies = all.clone().filter(|&it| self.fits(it, budget)).collect();
             if enemies.len() > all.len().min(8) / 2 {
                 break;
             }
@@ -71,7 +79,6 @@ impl Drawing<'_> {
                 break;
             }
         }
-        pair.iter().flatten().for_each(|&(ware, _)| fielded[ware] += 1.0);
         pair
     }
 

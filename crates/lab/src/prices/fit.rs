@@ -4,9 +4,9 @@
 //! fit. The errors are the sandwich kind, which hold however unevenly the battles scatter round it.
 
 /// A few coefficients, by index, each with a weight.
-pub(super) type Sum = Vec<(usize, f64)>;
+pub(crate) type Sum = Vec<(usize, f64)>;
 
-pub(super) struct Row {
+pub(crate) struct Row {
     pub terms: Sum,
     pub lead: f64,
     /// In proportion to the number of like battles that it stands for.
@@ -15,12 +15,12 @@ pub(super) struct Row {
 
 /// What a coefficient is taken to be before any battle, and with what weight.
 #[derive(Clone, Copy)]
-pub(super) struct Prior {
+pub(crate) struct Prior {
     pub value: f64,
     pub weight: f64,
 }
 
-pub(super) struct Fit {
+pub(crate) struct Fit {
     coefficients: Vec<f64>,
     /// The Cholesky factor of the curvature.
     curvature: Triangle,

@@ -137,6 +137,10 @@ impl<'a> Market<'a> {
         Ok(())
     }
 
+    pub fn reread_all(&mut self) -> Result<(), Problems> {
+        (0..self.wares.len()).try_for_each(|ware| self.reread(ware))
+    }
+
     /// The skilled player's, or else the default ones if it is a skilled player who plays.
     pub fn other_tactics(&self) -> Option<&'static str> {
         let ruleset = self.model.ruleset();

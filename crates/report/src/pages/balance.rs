@@ -51,6 +51,13 @@ pub(super) fn page(balanced: &Balanced) -> Page {
         20,
     );
     charts(before, after.as_ref(), &mut page);
+    if !balanced.kept.is_empty() {
+        let kept: Vec<_> = balanced.kept.iter().map(|it| &it.label).collect();
+        page.note(format!(
+            "These must not follow a change to their base, so the changes also state them as they are: {}.",
+            in_a_sentence(&kept)
+        ));
+    }
     page.note(prices::terms(before));
     if let (Some(best), Some(_)) = (before.best_armies.first(), after) {
         page.note(format!(
@@ -91,6 +98,7 @@ fn because(obstacle: Obstacle) -> &'static str {
         Obstacle::Locked => "it is locked",
         Obstacle::Aim => "an aim has set it",
         Obstacle::Bound => "the values that may change can go no further",
+        Obstacle::Ineffective => "the stats that may change make little difference to it",
         Obstacle::Unjudged => "not all of it is simulated, so it may not be weak",
         Obstacle::Useless => "it adds next to nothing to an army, at any price",
         Obstacle::Unsettled => "the changes had not settled",
