@@ -102,6 +102,11 @@ pub(crate) fn widened(z: f64, samples: u64) -> f64 {
     student.inverse_cdf(Normal::standard().cdf(z))
 }
 
+/// How often something may happen that did not in these `trials`.
+pub(crate) fn unseen(trials: u64, z: f64) -> f64 {
+    Estimate::rate(0, trials, z).interval[1]
+}
+
 /// The `z` at which this many intervals all hold together 95% of the time (Bonferroni).
 pub(crate) fn z_for_all(comparisons: usize) -> f64 {
     Normal::standard().inverse_cdf(1.0 - 0.025 / comparisons.max(1) as f64)
@@ -182,13 +187,21 @@ impl Moments {
         (about_mean / (n - 1.0) / n).sqrt() / Self::SCALE
     }
 
-    pub fn estimate(&self, z: f64) -> Estimate {
-        let [min, max] = self.range();
-        if min == max {
-            return Estimate::exactly(min);
-        }
-        let wide = Estimate::around(self.mean(), widened(z, self.count) * self.standard_error());
-        Estimate { interval: wide.interval.map(|end| end.clamp(min, max)), ..wide }
+    /// The value, if there were any and they were all the same.
+    pub fn only_value(&self) -> Option<f64> {
+        (self.min == self.max).then(|| self.range()[0])
+    }
+
+    /// Student's interval, but never narrower than a rare outcome allows: one that lies at the least or greatest
+    /// value seen, or, if all were the same, at one of the figure's `limits`.
+    pub fn estimate(&self, z: f64, limits: [f64; 2]) -> Estimate {
+        let (mean, [low, high]) = match self.only_value() {
+            Some(value) => (value, [limits[0].min(value), limits[1].max(value)]),
+            None => (self.mean(), self.range()),
+        };
+        let (usual, rare) = (widened(z, self.count) * self.standard_error(), unseen(self.count, z));
+        let reach = |end: f64| usual.max(rare * (end - mean).abs());
+        Estimate { mean, interval: [(mean - reach(low)).max(low), (mean + reach(high)).min(high)] }
     }
 }
 
@@ -212,6 +225,23 @@ mod tests {
         (0..10_000).for_each(|index| moments.add(1e12 + f64::from(index % 2) * 2.0));
         assert!((moments.mean() - (1e12 + 1.0)).abs() < 1e-3);
         assert!((moments.standard_error() - 0.01).abs() < 1e-5);
+    }
+
+    #[test]
+    fn a_mean_covers_an_outcome_that_is_seldom_or_never_seen() {
+        use statrs::distribution::{Binomial, Discrete};
+        for (battles, chance) in
+            [(1, 0.5), (6, 0.3), (20, 0.1), (50, 0.02), (256, 0.005), (256, 0.02)]
+        {
+            let covers = |&wipes: &u64| {
+                let mut survivors = Moments::default();
+                (0..battles).for_each(|at| survivors.add(if at < wipes { 0.0 } else { 5.0 }));
+                survivors.estimate(Z95, [0.0, 5.0]).side_of(5.0 * (1.0 - chance)).is_none()
+            };
+            let binomial = Binomial::new(chance, battles).unwrap();
+            let coverage: f64 = (0..=battles).filter(covers).map(|it| binomial.pmf(it)).sum();
+            assert!(coverage >= 0.95, "{coverage} in {battles} battles, at a chance of {chance}");
+        }
     }
 
     #[test]

@@ -70,7 +70,8 @@ impl Expectation {
     /// Plays until the verdict is clear. Missing if the lab was stopped first.
     pub fn judge(mut self, lab: &Lab) -> Result<Option<Judgement>, Problems> {
         const FIRST_LOOK: u64 = 256;
-        let most = lab.goal(0.5).most();
+        let goal = lab.goal(0.5);
+        let most = goal.most();
         let verdict = |trial: &Trial| {
             let estimate = self.measure.estimate(trial, Z)?;
             // No interval ever excludes a rare exception, so "always" and "never" stand if every
@@ -84,7 +85,12 @@ impl Expectation {
                 });
             let min = self.min.map_or(f64::MIN, |min| min - ROUNDING);
             let max = self.max.map_or(f64::MAX, |max| max + ROUNDING);
+            // So does a mean that no battle has moved from an end of its range, once an exception must be rare.
+            let is_constant = self.measure.agreeing(trial).is_some()
+                && trial.tally.battles >= goal.fewest()
+                && (min..=max).contains(&estimate.mean);
             Some(match estimate.interval {
+                _ if is_constant => Verdict::Passed,
                 [low, high] if min <= low && high <= max || is_unanimous => Verdict::Passed,
                 [low, high] if high < min || max < low => Verdict::Failed,
                 _ => Verdict::TooClose,

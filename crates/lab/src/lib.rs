@@ -13,6 +13,7 @@ mod journal;
 mod knob;
 mod matchup;
 pub mod matrix;
+mod means;
 mod measure;
 mod paired;
 pub mod prices;

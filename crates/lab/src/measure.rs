@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Clock, Participants, Problem};
 
-use crate::estimate::Z95;
+use crate::estimate::{Moments, Z95, unseen};
+use crate::means::Means;
 use crate::sampling::{Goal, Trial};
 use crate::sim::exact_totals;
 use crate::tally::Totals;
@@ -138,28 +139,52 @@ impl Measure {
         }
     }
 
-    /// With an interval `z` standard errors wide. Missing if no battle defined it.
-    pub fn in_tally(&self, cast: &Participants, tally: &Tally, z: f64) -> Option<Estimate> {
+    /// Its sums, if it is a mean and some battle defined it.
+    fn sums<'t>(&self, cast: &Participants, tally: &'t Tally) -> Option<&'t Moments> {
         let side = &tally.sides[self.side()];
-        let moments = match self.kind {
-            Kind::WinRate | Kind::LossRate | Kind::DrawRate => {
-                let hits = self.hits(tally).filter(|_| tally.battles > 0)?;
-                return Some(Estimate::rate(hits, tally.battles, z));
-            }
-            Kind::Own => {
-                let Measured { metric: key, side, .. } = &self.named;
-                let mut metrics = cast.metrics.iter().zip(&tally.metrics);
-                let (metric, sums) = metrics.find(|(it, _)| it.key == *key && it.side == *side)?;
-                return (sums.count > 0).then(|| sums.estimate_of(metric, z));
-            }
+        let sums = match self.kind {
+            Kind::WinRate | Kind::LossRate | Kind::DrawRate => return None,
             Kind::Survivors => &side.survivors,
             Kind::Health => &side.health,
             Kind::Margin => &side.margin,
             Kind::GoldLost => &side.gold_lost,
             Kind::Damage => &side.damage,
             Kind::Duration => &tally.duration,
+            Kind::Own => &tally.metrics[self.own_index(cast)?],
         };
-        (moments.count > 0).then(|| moments.estimate(z))
+        (sums.count > 0).then_some(sums)
+    }
+
+    fn own_index(&self, cast: &Participants) -> Option<usize> {
+        let Measured { metric: key, side, .. } = &self.named;
+        cast.metrics.iter().position(|it| it.key == *key && it.side == *side)
+    }
+
+    /// The battles that defined it, if it is a mean on which they all agree. A ruleset's own rates do not count.
+    pub fn agreeing(&self, trial: &Trial) -> Option<u64> {
+        let sums = self.sums(trial.scenario.cast(), &trial.tally)?;
+        let is_own_rate = self.kind == Kind::Own && self.named.is_rate && sums.hits().is_some();
+        sums.only_value().filter(|_| !is_own_rate).map(|_| sums.count)
+    }
+
+    /// With an interval `z` standard errors wide. Missing if no battle defined it.
+    pub fn in_tally(&self, cast: &Participants, tally: &Tally, z: f64) -> Option<Estimate> {
+        if let Some(hits) = self.hits(tally) {
+            return (tally.battles > 0).then(|| Estimate::rate(hits, tally.battles, z));
+        }
+        let (means, sums) = (Means { cast, tally, z }, self.sums(cast, tally)?);
+        let total = |part| means.total(|side| side == self.side(), part);
+        Some(match self.kind {
+            Kind::Survivors => means.within(sums, [0.0, total(|_| 1.0)]),
+            Kind::GoldLost => means.within(sums, [0.0, total(|group| group.gold)]),
+            Kind::Margin => means.within(sums, [-1.0, 1.0]),
+            Kind::Damage => means.damage(sums),
+            Kind::Duration => means.duration(sums),
+            Kind::Own => means.metric(&cast.metrics[self.own_index(cast)?], sums),
+            Kind::Health | Kind::WinRate | Kind::LossRate | Kind::DrawRate => {
+                means.within(sums, [0.0, 1.0])
+            }
+        })
     }
 
     pub fn estimate(&self, trial: &Trial, z: f64) -> Option<Estimate> {
@@ -187,8 +212,13 @@ impl Measure {
             return goal.next_for_rate(hits, played);
         }
         let estimate = self.estimate(trial, Z95).unwrap_or_default();
-        let tolerance = goal.error * if self.named.is_rate { 1.0 } else { estimate.mean.abs() };
-        goal.next_for_mean(estimate.error(), tolerance, played).min(goal.most())
+        let (error, tolerance) = match self.agreeing(trial).filter(|_| estimate.error() > 0.0) {
+            // A share of 0 could never be reached, so it is enough that any other outcome is rare.
+            Some(battles) => (unseen(battles, Z95), goal.error),
+            None if self.named.is_rate => (estimate.error(), goal.error),
+            None => (estimate.error(), goal.error * estimate.mean.abs()),
+        };
+        goal.next_for_mean(error, tolerance, played).min(goal.most())
     }
 
     /// Refuses a rate that was written as a percentage.

@@ -80,7 +80,8 @@ impl Pair {
     /// The second variant's figure less the first's, with an interval `z` standard errors wide.
     pub fn difference(&self, measure: &Measure, z: f64) -> Option<Estimate> {
         let [before, after] = self.trials.each_ref().map(|trial| measure.estimate(trial, z));
-        let change = after?.mean - before?.mean;
+        let (before, after) = (before?, after?);
+        let change = after.mean - before.mean;
         if self.trials[0].exact.is_some() || self.is_same() {
             return Some(Estimate::exactly(change));
         }
@@ -98,7 +99,10 @@ impl Pair {
         let mean = changes.iter().sum::<f64>() / count;
         let variance =
             changes.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (count - 1.0) / count;
-        // A rate may differ in battles too rare to have come up yet.
+        // Either figure may differ in battles too rare to have come up yet.
+        if measure.hits(tally).is_none() && changes.iter().all(|it| *it == changes[0]) {
+            return Some(Estimate::around(change, before.error().max(after.error())));
+        }
         let unseen = measure.hits(tally).map_or(0.0, |_| 2.0 / (tally.battles as f64).powi(2));
         Some(Estimate::around(
             change,

@@ -227,13 +227,18 @@ impl Goal {
     pub fn next_for_mean(self, error: f64, tolerance: f64, played: u64) -> u64 {
         match self.battles {
             Some(battles) => battles,
-            None if played == 0 => checkpoint(self.needed(0.0)),
+            None if played == 0 => self.fewest(),
             None if error <= tolerance => played,
             None => {
                 let needed = played as f64 * (error / tolerance).powi(2);
                 checkpoint(needed.min(1e15) as u64 + 1)
             }
         }
+    }
+
+    /// The battles that a fight needs if they all end alike.
+    pub fn fewest(self) -> u64 {
+        self.battles.unwrap_or(checkpoint(self.needed(0.0)))
     }
 
     /// The battles that the closest of fights needs.

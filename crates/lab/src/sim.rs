@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{
-    BattleId, Clock, Draw, Exact, Metric, Model, Participants, Problem, Problems, Scenario,
-    Unsimulated,
+    BattleId, Clock, Draw, Exact, Metric, Model, Participants, Problem, Problems, Unsimulated,
 };
 
 use crate::estimate::{Moments, Z95, z_for_all};
+use crate::means::Means;
+use crate::measure::{Kind, Measure};
 use crate::sampling::Trial;
 use crate::tally::Totals;
 use crate::{Estimate, Job, Lab, Shard, Tally};
@@ -146,7 +147,7 @@ impl Sim {
             return Err(Lab::stopped_early().into());
         }
         let battles = Some(trial.tally.battles).filter(|&battles| self.strength && battles > 0);
-        let strength = battles.map(|battles| Strength::trace(&*trial.scenario, lab, battles));
+        let strength = battles.map(|battles| Strength::trace(&trial, lab, battles));
         Ok(Odds { strength, ..Odds::of(&trial) })
     }
 }
@@ -162,22 +163,19 @@ impl Odds {
 
     pub fn from_tally(cast: &Participants, tally: &Tally) -> Self {
         let rate = |hits| Estimate::rate(hits, tally.battles, Z95);
+        let means = Means { cast, tally, z: Z95 };
         let mut odds = Self::blank(cast, |group| {
-            let sums = &tally.groups[group];
-            (
-                sums.survivors.estimate(Z95),
-                sums.damage.estimate(Z95),
-                Some(sums.kills.estimate(Z95)),
-            )
+            let [survivors, damage, kills] = means.group(group);
+            (survivors, damage, Some(kills))
         });
-        for (side, sums) in odds.sides.iter_mut().zip(&tally.sides) {
+        for (index, (side, sums)) in odds.sides.iter_mut().zip(&tally.sides).enumerate() {
             Estimate { mean: side.win_rate, interval: side.interval } = rate(sums.wins.battles);
             side.example = sums.wins.first;
-            side.survivors = sums.survivors.estimate(Z95);
             side.survivor_chances = sums.by_survivors.iter().map(|&hits| rate(hits).mean).collect();
-            side.health = sums.health.estimate(Z95);
-            side.gold_lost = sums.gold_lost.estimate(Z95);
-            side.damage = sums.damage.estimate(Z95);
+            [side.survivors, side.health, side.gold_lost, side.damage] =
+                [Kind::Survivors, Kind::Health, Kind::GoldLost, Kind::Damage].map(|kind| {
+                    Measure::new(kind, index, cast).in_tally(cast, tally, Z95).unwrap_or_default()
+                });
         }
         let draws = Draw::ALL.into_iter().zip(tally.draws).filter(|(_, count)| count.battles > 0);
         let strata = cast.strata.iter().zip(&tally.strata).map(|(label, sums)| {
@@ -186,8 +184,8 @@ impl Odds {
                 label: label.clone(),
                 battles,
                 win_rates: sums.wins.iter().map(|&won| Estimate::rate(won, battles, Z95)).collect(),
-                duration: sums.duration.estimate(Z95),
-                metrics: metrics(cast, &sums.metrics),
+                duration: means.duration(&sums.duration),
+                metrics: metrics(&means, &sums.metrics),
             }
         });
         // Each case is a further chance for luck to look like a winner.
@@ -209,8 +207,8 @@ impl Odds {
                     example: count.first,
                 })
                 .collect(),
-            duration: Duration::of(tally, cast.clock),
-            metrics: metrics(cast, &tally.metrics),
+            duration: Duration::of(&means),
+            metrics: metrics(&means, &tally.metrics),
             strata: strata.filter(|stratum| stratum.battles > 0).collect(),
             digest: tally.digest(),
             ..odds
@@ -297,31 +295,22 @@ pub(crate) fn exact_totals(cast: &Participants, exact: &Exact) -> Vec<Totals> {
     totals
 }
 
-fn metrics(cast: &Participants, sums: &[Moments]) -> Vec<MetricOdds> {
-    let defined = cast.metrics.iter().zip(sums).filter(|(_, sums)| sums.count > 0);
+fn metrics(means: &Means, sums: &[Moments]) -> Vec<MetricOdds> {
+    let defined = means.cast.metrics.iter().zip(sums).filter(|(_, sums)| sums.count > 0);
     defined
         .map(|(metric, sums)| MetricOdds {
             metric: metric.clone(),
-            estimate: sums.estimate_of(metric, Z95),
+            estimate: means.metric(metric, sums),
             battles: sums.count,
         })
         .collect()
 }
 
-impl Moments {
-    /// A metric that says whether something happened gets a rate's interval, which is never empty.
-    pub(crate) fn estimate_of(&self, metric: &Metric, z: f64) -> Estimate {
-        match self.hits() {
-            Some(hits) if metric.is_rate => Estimate::rate(hits, self.count, z),
-            _ => self.estimate(z),
-        }
-    }
-}
-
 impl Duration {
-    fn of(tally: &Tally, clock: Clock) -> Self {
+    fn of(means: &Means) -> Self {
         const BARS: f64 = 30.0;
-        let Estimate { mean, interval } = tally.duration.estimate(Z95);
+        let (tally, clock) = (means.tally, means.cast.clock);
+        let Estimate { mean, interval } = means.duration(&tally.duration);
         let [min, max] = tally.duration.range();
         let mut passed = 0;
         let median = tally.durations().find(|(_, battles)| {
@@ -348,11 +337,11 @@ impl Duration {
 }
 
 impl Strength {
-    fn trace(scenario: &dyn Scenario, lab: &Lab, most_battles: u64) -> Self {
+    fn trace(trial: &Trial, lab: &Lab, most_battles: u64) -> Self {
         const STEPS: u32 = 60;
         /// A battle told in full is slow, so large armies get fewer.
         const UNITS_TRACED: u64 = 1000;
-        let cast = scenario.cast();
+        let (scenario, cast) = (&trial.scenario, trial.scenario.cast());
         let units: u64 = cast.groups.iter().map(|group| u64::from(group.count)).sum();
         let battles = (UNITS_TRACED / units.max(1)).clamp(1, 40).min(most_battles);
         let traces: Vec<_> = (0..battles)
@@ -362,13 +351,16 @@ impl Strength {
         let steps = if cast.clock == Clock::Rounds { (end as u32).clamp(1, STEPS) } else { STEPS };
         let times: Vec<_> =
             (0..=steps).map(|step| f64::from(step) * end / f64::from(steps)).collect();
+        let changes = traces.iter().filter_map(|trace| trace.iter().find(|it| it.1 != trace[0].1));
+        let first_blow = changes.fold(f64::INFINITY, |first, it| it.0.min(first));
+        let means = Means { cast, tally: &trial.tally, z: Z95 };
         let at = |side: usize, time: f64| {
             let mut shares = Moments::default();
             for trace in &traces {
                 let seen = &trace[..trace.partition_point(|(when, _)| *when <= time)];
                 shares.add(seen.last().map_or(1.0, |(_, sides)| sides[side]));
             }
-            shares.estimate(Z95)
+            means.within(&shares, if time < first_blow { shares.range() } else { [0.0, 1.0] })
         };
         let sides = (0..cast.sides.len())
             .map(|side| times.iter().map(|&time| at(side, time)).collect())

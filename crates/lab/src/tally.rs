@@ -260,6 +260,22 @@ impl Tally {
         Self::FORMAT.open(bytes, |tally| sound(tally, Self::is_sound))
     }
 
+    fn figures(&self) -> impl Iterator<Item = Moments> {
+        let sides = self.sides.iter();
+        let sides =
+            sides.flat_map(|it| [it.survivors, it.health, it.margin, it.gold_lost, it.damage]);
+        let groups = self.groups.iter().flat_map(|it| [it.survivors, it.damage, it.kills]);
+        let strata = self.strata.iter().flat_map(|it| it.metrics.iter().chain([&it.duration]));
+        let others = self.metrics.iter().chain([&self.duration]).chain(strata).copied();
+        sides.chain(groups).chain(others)
+    }
+
+    /// Whether every battle ended in the same way, with the same figures.
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.endings().any(|battles| battles == self.battles)
+            && self.figures().all(|sums| sums.count == 0 || sums.only_value().is_some())
+    }
+
     /// Whether battles could add up to this.
     pub(crate) fn is_sound(&self) -> bool {
         /// Far above any study's battles, and far enough below `u64::MAX` for tallies to be added.
@@ -270,12 +286,6 @@ impl Tally {
             }
             _ => true,
         };
-        let sides = self.sides.iter();
-        let sides =
-            sides.flat_map(|it| [it.survivors, it.health, it.margin, it.gold_lost, it.damage]);
-        let groups = self.groups.iter().flat_map(|it| [it.survivors, it.damage, it.kills]);
-        let strata = self.strata.iter().flat_map(|it| it.metrics.iter().chain([&it.duration]));
-        let others = self.metrics.iter().chain([&self.duration]).chain(strata).copied();
         let sum = |counts: &mut dyn Iterator<Item = u64>| counts.fold(0, u64::saturating_add);
         self.battles <= MOST_BATTLES
             && all_numbers(self, is_allowed)
@@ -283,7 +293,7 @@ impl Tally {
             && sum(&mut self.durations.values().copied()) == self.battles
             && self.durations().all(|(duration, _)| duration.is_finite())
             && self.strata.iter().all(|it| it.wins.iter().all(|&won| won <= it.duration.count))
-            && sides.chain(groups).chain(others).all(|sums| sums.is_sound())
+            && self.figures().all(|sums| sums.is_sound())
     }
 }
 

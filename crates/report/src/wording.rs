@@ -77,7 +77,11 @@ impl Style {
                     _ => write(100.0, "%", digits.max(percent_decimals(mean))),
                 }
             }
-            _ => write(1.0, "", decimals(error, 1).min(6)),
+            _ => match decimals(error, 1).min(6) {
+                digits if mean == low => format!("{} (≤ {high:.digits$})", self.write(mean)),
+                digits if mean == high => format!("{} (≥ {low:.digits$})", self.write(mean)),
+                digits => write(1.0, "", digits),
+            },
         }
     }
 }
@@ -153,6 +157,12 @@ mod tests {
         );
         let estimate = Estimate { mean: 58.1234, interval: [58.1, 58.15] };
         assert_eq!(Style::Rounded.write_estimate(&estimate), "58.12 ± 0.03");
+        let at_an_end = [(0.0, [0.0, 0.4]), (5.0, [4.6, 5.0])]
+            .map(|(mean, interval)| Estimate { mean, interval });
+        assert_eq!(
+            at_an_end.map(|it| Style::Rounded.write_estimate(&it)),
+            ["0 (≤ 0.4)", "5 (≥ 4.6)"]
+        );
         let mean = |style: Style, mean, error: f64| {
             style.write_mean(&Estimate { mean, interval: [mean - error, mean + error] })
         };

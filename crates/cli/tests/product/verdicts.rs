@@ -211,3 +211,38 @@ fn a_rom_mob_that_would_join_fights_is_named() {
         [false, true, true]
     );
 }
+
+/// The giant all but surely wins unhurt.
+const ROUT: &str = r#"
+units.giant = { base = "hfoo", hp = 5000 }
+sides = [{ army = "5 giant" }, { army = "1 peasant" }]
+expect = [{ metric = "survivors", min = 5 }]
+"#;
+
+#[test]
+fn a_mean_on_which_a_few_battles_agree_still_has_an_interval() {
+    let odds = Folder::with(&[("rout.toml", ROUT)]).json("sim rout.toml -n 20");
+    let [ours, theirs] = [0, 1].map(|side| &odds["sides"][side]);
+    let unseen = number(&theirs["interval"][1]);
+    assert_eq!(ours["survivors"], json!({ "mean": 5.0, "interval": [5.0 - 5.0 * unseen, 5.0] }));
+    assert_eq!(theirs["health"], json!({ "mean": 0.0, "interval": [0.0, unseen] }));
+    assert_eq!(ours["units"][0]["survivors"], ours["survivors"]);
+}
+
+#[test]
+fn a_fight_without_chance_has_fixed_figures() {
+    let fixed = "--set field.drawn=false --set units.hfoo.weapon.damage=12 --set units.ogru.weapon.damage=20";
+    let odds = Folder::with(&[]).json(&format!("sim footman grunt -n 20 {fixed}"));
+    for figure in [&odds["duration"], &odds["sides"][0]["survivors"], &odds["sides"][1]["damage"]] {
+        assert_eq!(figure["interval"], json!([figure["mean"], figure["mean"]]));
+    }
+}
+
+#[test]
+fn a_mean_that_never_varies_does_not_keep_a_study_going() {
+    let folder = Folder::with(&[("rout.toml", ROUT)]);
+    let curve = folder.json("sweep rout.toml --vary units.giant.hp=4000,5000 --metric gold_lost");
+    assert_eq!(curve["battles"], 2 * 256);
+    let text = folder.ok("test rout.toml --strict --json");
+    assert!(text.contains("passed") && text.contains("1024"), "{text}");
+}

@@ -9,6 +9,7 @@ use warmath_core::defence::{Assault, Lane, Wave};
 use warmath_core::{Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
+use crate::means::Means;
 use crate::sampling::Trial;
 use crate::{Estimate, Job, Lab};
 
@@ -68,14 +69,21 @@ impl Trial {
 
     /// Creeps that are held in the lane for good count too.
     pub(super) fn leaks(&self) -> Estimate {
-        let metrics = self.scenario.cast().metrics.iter().zip(&self.tally.metrics);
+        let (means, survivors) = (self.means(), &self.tally.sides[1].survivors);
+        let metrics = means.cast.metrics.iter().zip(&self.tally.metrics);
         let leaked = metrics.filter(|(it, _)| it.key == "leaks").map(|(_, sums)| sums);
-        let most = leaked.chain([&self.tally.sides[1].survivors]);
-        most.max_by(|a, b| a.mean().total_cmp(&b.mean())).expect("there is one").estimate(Z95)
+        let most = leaked.chain([survivors]).max_by(|a, b| a.mean().total_cmp(&b.mean()));
+        means.within(most.unwrap_or(survivors), [0.0, means.total(|side| side == 1, |_| 1.0)])
     }
 
+    /// Towers that dealt none are taken to be unable to hurt the wave.
     pub(super) fn damage(&self) -> Estimate {
-        self.tally.sides[0].damage.estimate(Z95)
+        let sums = &self.tally.sides[0].damage;
+        if sums.mean() > 0.0 { self.means().damage(sums) } else { Estimate::default() }
+    }
+
+    pub(super) fn means(&self) -> Means<'_> {
+        Means { cast: self.scenario.cast(), tally: &self.tally, z: Z95 }
     }
 }
 

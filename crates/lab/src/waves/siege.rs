@@ -7,7 +7,6 @@ use super::lineup::{Candidate, Planned};
 use super::search::{Ladder, OWN_LIFE, Search, Siege, toughness};
 use super::{Defence, HeldWave, LEAST_SUPPORT, Limit, Squad, Stand};
 use crate::Estimate;
-use crate::estimate::Z95;
 use crate::sampling::Trial;
 
 /// Towers are tried this many at a time, so that memory stays flat.
@@ -154,7 +153,7 @@ impl Siege<'_> {
         const OTHERS: u32 = 6;
         const UNDYING: f64 = 1e6;
         let others = Mix::of(ordinary, OTHERS.min(room));
-        let damage = |trial: &Trial| trial.tally.groups[0].damage.estimate(Z95);
+        let damage = |trial: &Trial| trial.means().damage(&trial.tally.groups[0].damage);
         let mut unaided = self.prepare(&others.troops(), UNDYING)?;
         self.play([(&mut unaided, 1)])?;
         let first = damage(&unaided);
