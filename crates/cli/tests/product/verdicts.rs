@@ -204,7 +204,7 @@ fn a_rom_mob_that_would_join_fights_is_named() {
     let area = std::fs::read_to_string(example("rom/mill.are")).unwrap();
     let named = |from: &str, to: &str| {
         let folder = Folder::with(&[("mill.are", &area.replacen(from, to, 1))]);
-        unsimulated(&folder.json("sim mill.are 4000 mage -n 1")).contains(&"assisting")
+        unsimulated(&folder.json("sim mill.are '1 4000' mage -n 1")).contains(&"assisting")
     };
     assert_eq!(
         [named("", ""), named("F 0 0 0", "FU 0 0 0"), named("AG 0 0 0", "AG 0 0 4000")],
@@ -212,8 +212,9 @@ fn a_rom_mob_that_would_join_fights_is_named() {
     );
 }
 
-/// The giant all but surely wins unhurt.
+/// The first side all but surely loses nobody.
 const ROUT: &str = r#"
+rules = "wc3"
 units.giant = { base = "hfoo", hp = 5000 }
 sides = [{ army = "5 giant" }, { army = "1 peasant" }]
 expect = [{ metric = "survivors", min = 5 }]
@@ -232,7 +233,8 @@ fn a_mean_on_which_a_few_battles_agree_still_has_an_interval() {
 #[test]
 fn a_fight_without_chance_has_fixed_figures() {
     let fixed = "--set field.drawn=false --set units.hfoo.weapon.damage=12 --set units.ogru.weapon.damage=20";
-    let odds = Folder::with(&[]).json(&format!("sim footman grunt -n 20 {fixed}"));
+    let odds =
+        Folder::with(&[]).json(&format!("sim footman grunt --rules openrealm -n 20 {fixed}"));
     for figure in [&odds["duration"], &odds["sides"][0]["survivors"], &odds["sides"][1]["damage"]] {
         assert_eq!(figure["interval"], json!([figure["mean"], figure["mean"]]));
     }

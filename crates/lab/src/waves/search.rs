@@ -8,7 +8,7 @@ use warmath_core::army::Troop;
 use warmath_core::defence::{Assault, Lane, Wave};
 use warmath_core::{Problem, Problems, Unsimulated};
 
-use crate::estimate::Z95;
+use crate::estimate::{Moments, Z95};
 use crate::means::Means;
 use crate::sampling::Trial;
 use crate::{Estimate, Job, Lab};
@@ -69,20 +69,29 @@ impl Trial {
 
     /// Creeps that are held in the lane for good count too.
     pub(super) fn leaks(&self) -> Estimate {
-        let (means, survivors) = (self.means(), &self.tally.sides[1].survivors);
-        let metrics = means.cast.metrics.iter().zip(&self.tally.metrics);
+        let metrics = self.scenario.cast().metrics.iter().zip(&self.tally.metrics);
         let leaked = metrics.filter(|(it, _)| it.key == "leaks").map(|(_, sums)| sums);
-        let most = leaked.chain([survivors]).max_by(|a, b| a.mean().total_cmp(&b.mean()));
-        means.within(most.unwrap_or(survivors), [0.0, means.total(|side| side == 1, |_| 1.0)])
+        let most = leaked.chain([&self.tally.sides[1].survivors]);
+        let most = most.max_by(|a, b| a.mean().total_cmp(&b.mean())).expect("there is one");
+        // Creeps come one by one, so a battle that has not been seen would differ by about one of them.
+        let limits = [most.mean() - 1.0, most.mean() + 1.0].map(|it| it.clamp(0.0, self.creeps()));
+        self.means().within(most, limits)
     }
 
-    /// Towers that dealt none are taken to be unable to hurt the wave.
     pub(super) fn damage(&self) -> Estimate {
-        let sums = &self.tally.sides[0].damage;
-        if sums.mean() > 0.0 { self.means().damage(sums) } else { Estimate::default() }
+        self.damage_in(&self.tally.sides[0].damage)
     }
 
-    pub(super) fn means(&self) -> Means<'_> {
+    /// Where it never varied, one creep's share of it might still be missing from another battle.
+    pub(super) fn damage_in(&self, sums: &Moments) -> Estimate {
+        self.means().within(sums, [sums.mean() * (1.0 - 1.0 / self.creeps()), sums.mean()])
+    }
+
+    fn creeps(&self) -> f64 {
+        self.means().total(|side| side == 1, |_| 1.0)
+    }
+
+    fn means(&self) -> Means<'_> {
         Means { cast: self.scenario.cast(), tally: &self.tally, z: Z95 }
     }
 }

@@ -153,7 +153,7 @@ impl Siege<'_> {
         const OTHERS: u32 = 6;
         const UNDYING: f64 = 1e6;
         let others = Mix::of(ordinary, OTHERS.min(room));
-        let damage = |trial: &Trial| trial.means().damage(&trial.tally.groups[0].damage);
+        let damage = |trial: &Trial| trial.damage_in(&trial.tally.groups[0].damage);
         let mut unaided = self.prepare(&others.troops(), UNDYING)?;
         self.play([(&mut unaided, 1)])?;
         let first = damage(&unaided);
