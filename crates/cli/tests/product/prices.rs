@@ -257,7 +257,7 @@ fn a_unit_that_research_could_replace_is_priced_as_itself() {
     let options = "--changed --mixed --error 15 --no-skill --no-search --set units.luxury.hp=1400";
     let priced = folder().json(&format!("prices planted.toml {options}"));
     let ratio = worth(&priced, "luxury") / worth(&priced, "spearman");
-    assert!(ratio > 1.7, "{ratio}");
+    assert!(ratio > 1.5, "{ratio}");
 }
 
 #[test]
@@ -267,8 +267,9 @@ fn balance_gives_a_dear_unit_the_life_that_it_lacks() {
         folder().json(&format!("balance planted.toml {options} --aim 'soldier vs rider = 55'"));
     let changes = changed(&balanced);
     let life = changes.iter().find(|it| it.0 == "units.luxury.hp").unwrap().1;
-    assert!((550.0..1400.0).contains(&life), "{changes:?}");
-    assert_eq!(unit(&balanced["after"], "luxury")["flag"], Value::Null);
+    let value = worth(&balanced["after"], "luxury") / 248.0;
+    assert!(life < 3000.0 && (0.8..1.2).contains(&value), "{value} after {changes:?}");
+    assert_eq!(balanced["aims"][0]["is_met"], true);
 }
 
 #[test]

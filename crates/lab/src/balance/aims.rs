@@ -13,7 +13,7 @@ use crate::prices::market::{Army, Market};
 /// An aim is met within this of its win rate, or within the error of the measure.
 const LEEWAY: f64 = 0.05;
 /// The battles behind each step of the search, and behind a figure that is reported.
-const BATTLES: (usize, usize) = (240, 400);
+const BATTLES: (usize, usize) = (640, 1000);
 
 pub(super) struct Aim {
     text: String,

@@ -109,7 +109,10 @@ impl Levers {
             if fights.is_stopped() {
                 break;
             } else if !stats.is_empty() && stats.iter().all(|it| it.power == 0.0) {
-                self.held.insert(ware, Obstacle::Ineffective);
+                // A stat that did help has gone as far as it can.
+                let has_helped = self.expected.contains_key(&ware);
+                self.held
+                    .insert(ware, if has_helped { Obstacle::Bound } else { Obstacle::Ineffective });
             } else if let Some((model, effect)) =
                 self.improved(market, ware, &stats, price / fair)?
             {
