@@ -99,7 +99,9 @@ impl Balance {
         let aims = self.aim.iter().map(|text| Aim::parse(&first, text, &mut levers));
         let aims = aims.collect::<Result<Vec<_>, _>>()?;
         let mut fights = Fights::new(lab, lab.sampling.seed);
-        let (before, mut strengths) = Priced::study(&first, &first.prices(), 0.3, &mut fights)?;
+        let shares = |share: f64| [0.6 * share, 0.4 * share];
+        let (before, mut strengths) =
+            Priced::study(&first, &first.prices(), shares(0.3), &mut fights)?;
         let mut results: Vec<_> =
             aims.iter().map(|aim| aim.result(&first, &mut fights)).collect::<Result<_, _>>()?;
 
@@ -119,7 +121,7 @@ impl Balance {
             }
             fights.seed = mix(lab.sampling.seed ^ mix(pass));
             let share = 0.7 * libm::pow(0.5, pass as f64);
-            after = match Priced::study(&market, &strengths, share, &mut fights) {
+            after = match Priced::study(&market, &strengths, shares(share), &mut fights) {
                 _ if lab.watch.is_stopped() => None,
                 study => {
                     let (priced, found) = study?;

@@ -51,8 +51,7 @@ impl Estimate {
     }
 
     /// A win rate in which a draw is half a win.
-    pub(crate) fn score(wins: u64, losses: u64, battles: u64) -> Self {
-        let [wins, losses] = [wins, losses].map(|hits| Self::rate(hits, battles, Z95));
+    pub(crate) fn score(wins: Self, losses: Self) -> Self {
         Self::mean_of([wins, losses.complement()].into_iter())
     }
 

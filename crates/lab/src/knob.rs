@@ -3,6 +3,8 @@
 use serde_json::Value;
 use warmath_core::{Model, Parameter, Path, Problem, Problems, Scenario};
 
+use crate::context;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Knob {
     /// As the user wrote it.
@@ -77,11 +79,7 @@ pub(crate) fn prepare_at(
     prepare().map_err(|problems| {
         let values: Vec<_> =
             turns.iter().map(|(knob, to)| format!("{} = {to}", knob.name)).collect();
-        let explain = |problem: Problem| Problem {
-            help: problem.help,
-            ..Problem::new(format!("with {}: {}", values.join(" and "), problem.message))
-        };
-        Problems(problems.0.into_iter().map(explain).collect())
+        context::prefixed(&format!("with {}", values.join(" and ")), problems)
     })
 }
 

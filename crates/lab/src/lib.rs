@@ -5,7 +5,9 @@
 //! [`Journal`], or spreads over a cluster.
 
 pub mod balance;
+mod budget;
 pub mod choice;
+mod context;
 pub mod diff;
 mod estimate;
 pub mod expect;

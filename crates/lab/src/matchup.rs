@@ -3,15 +3,10 @@
 use warmath_core::army::Force;
 use warmath_core::{Model, Problems, Scenario};
 
-use crate::estimate::median;
-use crate::knob::round_step;
+use crate::context::named_for;
 
-/// A round sum that buys about eight of the middle unit. Missing if nothing has a price.
-pub(crate) fn usual_budget(prices: impl Iterator<Item = f64>) -> Option<f64> {
-    let eight = 8.0 * median(prices.filter(|&price| price > 0.0))?;
-    let step = round_step(eight / 3.0);
-    Some((eight / step).round() * step)
-}
+/// The usual budget of a matchup buys this many of the middle unit.
+pub(crate) const USUAL_ARMY: f64 = 8.0;
 
 /// The counts of two units that cost most nearly the same, for about `budget`.
 ///
@@ -50,17 +45,6 @@ pub(crate) fn prepare(
     sides.rotate_left(is_swapped.into());
     let [unit, opponent] = forces.map(|it| &it.name);
     model.fight(&sides).map_err(|it| named_for(&format!("{unit} against {opponent}"), it))
-}
-
-/// A study's sides stand nowhere in the user's document, so a problem with them names the `fight` instead.
-pub(crate) fn named_for(fight: &str, mut problems: Problems) -> Problems {
-    for problem in &mut problems.0 {
-        if problem.path.0.first().is_some_and(|key| key == "sides") {
-            problem.path.0.clear();
-            problem.message = format!("{fight}: {}", problem.message);
-        }
-    }
-    problems
 }
 
 #[cfg(test)]

@@ -8,11 +8,12 @@ use serde_json::{Map, Value};
 use warmath_core::army::Force;
 use warmath_core::roster::titles;
 use warmath_core::table::written;
-use warmath_core::{Budget, Model, Problem, Problems, Sheet, Unsimulated};
+use warmath_core::{Budget, Checker, Model, Problem, Problems, Sheet, Unsimulated};
 
+use crate::budget::{lumber_rate, usual_budget};
 use crate::choice::{LeftOut, soldiers};
 use crate::estimate::Z95;
-use crate::matchup::{self, equal_counts, usual_budget};
+use crate::matchup::{self, USUAL_ARMY, equal_counts};
 use crate::measure::{Kind, Measure};
 use crate::sampling::Trial;
 use crate::{Estimate, Lab};
@@ -147,15 +148,12 @@ impl Equal {
 impl Matrix {
     pub fn run(&self, model: &Model, lab: &Lab) -> Result<Ranking, Problems> {
         let (mut rows, left_out) = soldiers(model, &self.only)?;
-        let lumber = self.lumber.unwrap_or(1.0);
-        if !(0.0..=1e6).contains(&lumber) {
-            return Err(Problem::new(format!("lumber cannot be worth {lumber}"))
-                .help("use a rate from 0 up")
-                .into());
-        }
+        let mut checker = Checker::default();
+        let lumber = lumber_rate(self.lumber, &mut checker);
+        checker.verdict()?;
         let mut columns =
             if self.against.is_empty() { rows.clone() } else { soldiers(model, &self.against)?.0 };
-        let (equal, amount) = self.terms(model, rows.iter().chain(&columns))?;
+        let (equal, amount) = self.terms(model, rows.iter().chain(&columns), lumber)?;
         let mut names = titles(rows.iter().chain(&columns).map(|it| (&*it.id, &*it.name)));
         let mut unpriced = BTreeMap::new();
         for units in [&mut rows, &mut columns] {
@@ -297,6 +295,7 @@ impl Matrix {
         &self,
         model: &Model,
         units: impl Iterator<Item = &'a Sheet>,
+        lumber: f64,
     ) -> Result<(Equal, f64), Problem> {
         let terms = match (self.gold, self.food, self.count) {
             (Some(gold), None, None) => (Equal::Gold, gold),
@@ -304,11 +303,8 @@ impl Matrix {
             (None, None, Some(count)) => (Equal::Count, count.into()),
             (None, None, None) => {
                 let Budget { gold, food, .. } = model.budget().unwrap_or_default();
-                let usual = || {
-                    usual_budget(
-                        units.map(|unit| unit.traits.price.total(self.lumber.unwrap_or(1.0))),
-                    )
-                };
+                let usual =
+                    || usual_budget(units.map(|it| it.traits.price.total(lumber)), USUAL_ARMY);
                 (gold.map(|gold| (Equal::Gold, gold)).or(food.map(|food| (Equal::Food, food))))
                     .or_else(|| usual().map(|gold| (Equal::Gold, gold)))
                     .unwrap_or((Equal::Count, 1.0))
@@ -328,14 +324,12 @@ impl Matchup {
         let [wins, losses, margin] = [Kind::WinRate, Kind::LossRate, Kind::Margin].map(|kind| {
             Measure::new(kind, side, trial.scenario.cast()).estimate(trial, Z95).unwrap_or_default()
         });
-        let score = |wins: f64, losses: f64| (1.0 + wins - losses) / 2.0;
-        let interval = [0, 1].map(|end| score(wins.interval[end], losses.interval[1 - end]));
         Self {
             unit: units[0].id.clone(),
             against: units[1].id.clone(),
             counts,
             side,
-            score: Estimate { mean: score(wins.mean, losses.mean), interval },
+            score: Estimate::score(wins, losses),
             margin,
             battles: trial.tally.battles,
         }

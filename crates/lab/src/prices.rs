@@ -152,47 +152,47 @@ impl Prices {
         let extras = extras::chosen(&market, &self.also)?;
         let other_tactics = market.other_tactics().filter(|_| !self.no_skill);
         let mut fights = Fights::new(lab, lab.sampling.seed);
-        let weights = [5.0, 3.0, 2.0, 4.0];
-        let wanted = [true, !self.terms.no_search, other_tactics.is_some(), !extras.is_empty()];
-        let total: f64 = weights.iter().zip(wanted).filter(|it| it.1).map(|it| it.0).sum();
-        let [appraising, searching, again, of_extras] = weights.map(|weight| weight / total);
+        let parts = [
+            (5.0, true),
+            (3.0, !self.terms.no_search),
+            (2.0, other_tactics.is_some()),
+            (4.0, !extras.is_empty()),
+        ];
+        let weights = parts.map(|(weight, is_wanted)| if is_wanted { weight } else { 0.0 });
+        let [appraising, searching, again, of_extras] =
+            weights.map(|it| it / weights.iter().sum::<f64>());
 
-        fights.begin(appraising);
-        let appraisal = Appraisal::of(&market, &market.prices(), 1.0, &mut fights)?;
-        let mut priced = Priced::new(&market, &appraisal);
-        if !self.terms.no_search {
-            fights.begin(searching);
-            priced.search(&market, &appraisal, &mut fights)?;
-        }
+        let (mut priced, strengths) =
+            Priced::study(&market, &market.prices(), [appraising, searching], &mut fights)?;
         if let Some(tactics) = other_tactics.filter(|_| !lab.watch.is_stopped()) {
             fights.begin(again);
             let market = Market { tactics, ..market.clone() };
-            match Appraisal::of(&market, &appraisal.strengths, 2.0, &mut fights) {
+            match Appraisal::of(&market, &strengths, 2.0, &mut fights) {
                 Ok(other) => priced.compare(&market, &other),
                 Err(_) if lab.watch.is_stopped() => {}
                 Err(problems) => return Err(problems),
             }
         }
         fights.begin(of_extras);
-        priced.extras = extras::price(&market, &appraisal.strengths, &extras, &mut fights)?;
+        priced.extras = extras::price(&market, &strengths, &extras, &mut fights)?;
         Ok(Priced { battles: fights.battles, unsimulated: fights.unsimulated, ..priced.ranked() })
     }
 }
 
 impl Priced {
-    /// The units' worths and the best armies, as `balance` needs them. `guesses` and the figures returned are each
+    /// The units' worths and the best armies, which take these `shares` of the whole study. `guesses` and the figures returned are each
     /// ware's strength, in the market's order, which the units here keep until they are [ranked](Self::ranked).
     pub(crate) fn study(
         market: &Market,
         guesses: &[f64],
-        share: f64,
+        shares: [f64; 2],
         fights: &mut Fights,
     ) -> Result<(Self, Vec<f64>), Problems> {
         let earlier = fights.battles;
-        fights.begin(share * 0.6);
+        fights.begin(shares[0]);
         let appraisal = Appraisal::of(market, guesses, 1.0, fights)?;
         let mut priced = Self::new(market, &appraisal);
-        fights.begin(share * 0.4);
+        fights.begin(shares[1]);
         if !market.terms.no_search {
             priced.search(market, &appraisal, fights)?;
         }

@@ -14,6 +14,7 @@ use warmath_core::defence::Ground;
 use warmath_core::{Change, Checker, Model, Path, Problem, Problems, Unsimulated};
 
 use self::search::Siege;
+use crate::budget::lumber_rate;
 use crate::{Estimate, Lab};
 
 /// A tower that deals this many times the usual damage for its gold is strong, and one as far below is weak.
@@ -208,8 +209,10 @@ impl Waves {
     const USUAL_BATTLES: u64 = 6;
 
     pub fn run(&self, model: &Model, lab: &Lab) -> Result<Defended, Problems> {
-        self.check(lab)?;
-        let (room, lumber) = (self.room.unwrap_or(Self::USUAL_ROOM), self.lumber.unwrap_or(1.0));
+        let mut checker = Checker::default();
+        let room = self.room.unwrap_or(Self::USUAL_ROOM);
+        let lumber = lumber_rate(self.lumber, &mut checker);
+        self.check(lab, checker)?;
         let lane = model.contents().lane(Ground { length: self.length, room })?;
         let waves = self.waves(model, &*lane)?;
         let (towers, left_out) = self.towers(model, &*lane, lumber)?;
@@ -263,11 +266,10 @@ impl Waves {
         })
     }
 
-    fn check(&self, lab: &Lab) -> Result<(), Problems> {
-        let (mut checker, path) = (Checker::default(), Path::default());
+    fn check(&self, lab: &Lab, mut checker: Checker) -> Result<(), Problems> {
+        let path = Path::default();
         self.count.inspect(|&it| checker.within(&path, "count", it, 1..=1000));
         self.every.inspect(|&it| checker.within(&path, "every", it, 0.0..=600.0));
-        self.lumber.inspect(|&it| checker.within(&path, "lumber", it, 0.0..=1e6));
         self.length.inspect(|&it| checker.within(&path, "length", it, 100.0..=100_000.0));
         self.room.inspect(|&it| checker.within(&path, "room", it, 1..=1000));
         self.gold.iter().for_each(|&it| checker.within(&path, "gold", it, 0.0..=1e12));

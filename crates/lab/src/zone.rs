@@ -13,7 +13,7 @@ use crate::choice::{LeftOut, soldiers};
 use crate::estimate::Z95;
 use crate::measure::{Kind, Measure};
 use crate::sampling::Trial;
-use crate::{Aim, Estimate, Lab, Measured};
+use crate::{Aim, Estimate, Lab, Measured, context};
 
 const MOST_LEVELS: usize = 200;
 /// The most levels that are chosen unasked, so that the table fits a terminal.
@@ -237,11 +237,7 @@ impl Party {
         side["army"].as_array_mut().into_iter().flatten().for_each(|it| it["level"] = level.into());
         let sides = json!({ "sides": [side, Force::of(&mob.id, "Mob")] });
         model.contents().extended(&sides).and_then(|it| it.scenario()).map_err(|problems| {
-            let explain = |problem: Problem| Problem {
-                help: problem.help,
-                ..Problem::new(format!("level {level} against {}: {}", mob.name, problem.message))
-            };
-            Problems(problems.0.into_iter().map(explain).collect())
+            context::prefixed(&format!("level {level} against {}", mob.name), problems)
         })
     }
 }

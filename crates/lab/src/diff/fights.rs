@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use warmath_core::army::Force;
 use warmath_core::{Change, Model, Path, Problems, Scenario, Sheet};
 
+use crate::budget::usual_budget;
 use crate::choice;
-use crate::matchup::{self, equal_counts, usual_budget};
+use crate::matchup::{self, USUAL_ARMY, equal_counts};
 
 /// How many opponents test each unit.
 const PANEL: usize = 8;
@@ -111,7 +112,8 @@ pub(super) fn plan(
     }
 
     let budget = after.budget().and_then(|it| it.gold);
-    let budget = budget.or_else(|| usual_budget(pool.iter().map(|it| it.traits.price.total(1.0))));
+    let budget = budget
+        .or_else(|| usual_budget(pool.iter().map(|it| it.traits.price.total(1.0)), USUAL_ARMY));
     let is_even = versions.iter().all(|it| it.contents().is_ground_even());
     let mut matchups = Vec::new();
     for (tested, enemy) in tested.iter().flat_map(|a| panel.iter().map(move |b| (a, force(b)))) {

@@ -12,7 +12,7 @@ const WIDE_COUNTS: [f64; 2] = [1.0, 150.0];
 /// Armies are up to this much stronger or weaker than their budget, which shows what strength is worth in battle.
 const UNEVENNESS: f64 = 0.12;
 /// A roster may have no sensible pair for some unit, and then the last that was drawn is played.
-pub(crate) const TRIES: usize = 40;
+pub(super) const TRIES: usize = 40;
 
 pub(crate) struct Drawing<'a> {
     pub market: &'a Market<'a>,
@@ -23,13 +23,18 @@ pub(crate) struct Drawing<'a> {
 }
 
 /// One of `items`, with chances in proportion to their weights. They must not be empty.
-pub(crate) fn weighted<T: Copy>(dice: &mut Stream, items: &[T], weight: impl Fn(T) -> f64) -> T {
-    let mut left = dice.uniform() * items.iter().map(|&it| weight(it)).sum::<f64>();
-    let is_hit = |&&it: &&T| {
+pub(super) fn weighted<T: Copy>(dice: &mut Stream, items: &[T], weight: impl Fn(T) -> f64) -> T {
+    *at_share(dice.uniform(), items, |&it| weight(it))
+}
+
+/// The item that lies this `share` of the way through the sum of their weights.
+pub(super) fn at_share<T>(share: f64, items: &[T], weight: impl Fn(&T) -> f64) -> &T {
+    let mut left = share * items.iter().map(&weight).sum::<f64>();
+    let is_hit = |it: &&T| {
         left -= weight(it);
         left < 0.0
     };
-    *items.iter().find(is_hit).unwrap_or(&items[items.len() - 1])
+    items.iter().find(is_hit).unwrap_or(&items[items.len() - 1])
 }
 
 pub(crate) fn strength(army: &Army, strengths: &[f64]) -> f64 {

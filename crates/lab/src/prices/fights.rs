@@ -4,6 +4,7 @@ use warmath_core::army::Force;
 use warmath_core::dice::Stream;
 use warmath_core::{BattleId, Model, Problems, Unsimulated};
 
+use crate::estimate::Z95;
 use crate::sampling::Trial;
 use crate::{Estimate, Job, Lab, Threads};
 
@@ -35,7 +36,8 @@ impl Score {
     /// With a draw as half a win.
     pub fn win_rate(scores: &[Self]) -> Estimate {
         let count = |result: f64| scores.iter().filter(|it| it.result == result).count() as u64;
-        Estimate::score(count(1.0), count(-1.0), scores.len() as u64)
+        let rate = |result| Estimate::rate(count(result), scores.len() as u64, Z95);
+        Estimate::score(rate(1.0), rate(-1.0))
     }
 }
 

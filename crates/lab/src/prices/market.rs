@@ -8,9 +8,9 @@ use warmath_core::army::{self, Force};
 use warmath_core::roster::titles;
 use warmath_core::{Budget, Checker, Model, Path, Price, Problem, Problems, Sheet};
 
+use crate::budget::{lumber_rate, usual_budget};
 use crate::choice::{self, LeftOut, Reason};
 use crate::estimate::median;
-use crate::knob::round_step;
 
 const MOST_WARES: usize = 1000;
 /// The usual budget buys this many of the middle unit.
@@ -93,8 +93,8 @@ pub(crate) struct Faction {
 impl<'a> Market<'a> {
     pub fn open(model: &Model, terms: &'a Terms, tactics: &[String]) -> Result<Self, Problems> {
         let (mut checker, path) = (Checker::default(), Path::default());
-        let (lumber, tolerance) = (terms.lumber.unwrap_or(1.0), terms.tolerance.unwrap_or(20.0));
-        checker.within(&path, "lumber", lumber, 0.0..=1e6);
+        let (lumber, tolerance) =
+            (lumber_rate(terms.lumber, &mut checker), terms.tolerance.unwrap_or(20.0));
         checker.within(&path, "tolerance", tolerance, 1.0..=1000.0);
         checker.within(&path, "tier_gap", terms.tier_gap.unwrap_or_default(), -90.0..=1000.0);
         checker.verdict()?;
@@ -301,9 +301,7 @@ fn budget(wares: &[Ware], limits: Budget, lumber: f64) -> (f64, f64) {
         (Some(money), Some((fed, food))) if fed < money => (fed, (money - fed) / food),
         (Some(budget), _) | (None, Some((budget, _))) => (budget, 0.0),
         (None, None) => {
-            let usual = USUAL_ARMY * median(wares.iter().map(|it| it.price)).unwrap_or(1.0);
-            let step = round_step(usual / 4.0);
-            ((usual / step).round() * step, 0.0)
+            (usual_budget(wares.iter().map(|it| it.price), USUAL_ARMY).unwrap_or_default(), 0.0)
         }
     }
 }

@@ -3,7 +3,7 @@
 use warmath_core::Problems;
 use warmath_core::dice::{Dice, Stream};
 
-use super::draw::weighted;
+use super::draw::{at_share, weighted};
 use super::fights::{Fights, Score};
 use super::market::{Army, Market};
 
@@ -51,14 +51,8 @@ impl Searching<'_, '_> {
     ) -> Result<Vec<Vec<Score>>, Problems> {
         let (first, offset) = (self.fights.fresh(battles), self.fights.dice().uniform());
         // Evenly spaced draws meet each enemy about as often as it is played.
-        let enemy = |battle: usize| {
-            let mut left = (battle as f64 + offset) / battles as f64;
-            let is_hit = |it: &&(Army, f64)| {
-                left -= it.1;
-                left < 0.0
-            };
-            &mix.iter().find(is_hit).unwrap_or(&mix[0]).0
-        };
+        let enemy =
+            |battle: usize| &at_share((battle as f64 + offset) / battles as f64, mix, |it| it.1).0;
         let pair = |at: usize| [armies[at / battles], enemy(at % battles)];
         // An army is even with itself, which battles would only blur.
         let mut scores = vec![Score { result: 0.0, lead: 0.0 }; armies.len() * battles];

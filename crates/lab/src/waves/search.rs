@@ -8,6 +8,7 @@ use warmath_core::army::Troop;
 use warmath_core::defence::{Assault, Lane, Wave};
 use warmath_core::{Problem, Problems, Unsimulated};
 
+use crate::context::named_for;
 use crate::estimate::{Moments, Z95};
 use crate::means::Means;
 use crate::sampling::Trial;
@@ -185,13 +186,10 @@ impl Search {
 impl Siege<'_> {
     pub fn prepare(&mut self, towers: &[Troop], toughness: f64) -> Result<Trial, Problems> {
         let scenario = self.lane.scenario(Assault { towers, wave: self.wave, toughness });
-        let trial = Trial::from(scenario.map_err(|problems| self.explained(problems))?);
+        let named = |problems| named_for(&format!("wave {}", self.wave.number), problems);
+        let trial = Trial::from(scenario.map_err(named)?);
         trial.note_unsimulated(&mut self.unsimulated);
         Ok(trial)
-    }
-
-    fn explained(&self, problems: Problems) -> Problems {
-        crate::matchup::named_for(&format!("wave {}", self.wave.number), problems)
     }
 
     /// Plays each trial up to its total of battles. It fails if the study is stopped.

@@ -172,9 +172,8 @@ impl Siege<'_> {
             self.play(aided.iter_mut().map(|(trial, _)| (trial, battles)))?;
             for (trial, stand) in aided {
                 let (with, without) = (damage(&trial), damage(&unaided));
-                let gain = |with: f64, without: f64| with / without.max(f64::MIN_POSITIVE) - 1.0;
                 let reach = with.error().hypot(without.error()) / without.mean;
-                stand.support = Estimate::around(gain(with.mean, without.mean), reach);
+                stand.support = Estimate::around(with.mean / without.mean - 1.0, reach);
             }
         }
         Ok(())

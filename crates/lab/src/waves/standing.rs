@@ -30,7 +30,7 @@ pub(super) fn ranked(
                 .map(|it| it.damage_per_gold.mean)
                 .collect::<Vec<_>>()
         };
-        median(
+        geometric_median(
             Some(of(Stand::is_fair)).filter(|it| it.len() > 1).unwrap_or_else(|| of(Stand::hurts)),
         )
     };
@@ -68,7 +68,7 @@ pub(super) fn ranked(
         let excuses = [
             (tower.support.mean >= LEAST_SUPPORT, TowerFlag::Support),
             (at_least.is_some_and(|it| it.mean >= 1.0), TowerFlag::Specialist),
-            (median(firsts.collect()) >= Some(1.0), TowerFlag::Unstacking),
+            (geometric_median(firsts.collect()) >= Some(1.0), TowerFlag::Unstacking),
             (candidate.has_gaps, TowerFlag::Unjudged),
         ];
         let excuse = excuses.into_iter().find(|it| it.0).map(|it| it.1);
@@ -95,7 +95,7 @@ fn flag(tower: &Tower, excuse: Option<TowerFlag>) -> Option<TowerFlag> {
     excuse.or(Some(poor))
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
+fn geometric_median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     let upper = *values.get(values.len() / 2)?;
     // These are compared by their ratios.
@@ -103,7 +103,8 @@ fn median(mut values: Vec<f64>) -> Option<f64> {
 }
 
 fn middle_of(estimates: &[Estimate]) -> Option<Estimate> {
-    let middle = |part: fn(&Estimate) -> f64| median(estimates.iter().map(part).collect());
+    let middle =
+        |part: fn(&Estimate) -> f64| geometric_median(estimates.iter().map(part).collect());
     let interval = [middle(|it| it.interval[0])?, middle(|it| it.interval[1])?];
     Some(Estimate { mean: middle(|it| it.mean)?, interval })
 }
