@@ -141,10 +141,10 @@ impl Balance {
         let unfixed = latest.units.iter().enumerate().filter(|(_, unit)| {
             !is_unconfirmed && (unit.flag.is_some() || is_must_pick(latest, &unit.id))
         });
-        let unfixed = unfixed.map(|(ware, unit)| Unfixed {
+        let unfixed = unfixed.map(|(at, unit)| Unfixed {
             id: unit.id.clone(),
             name: unit.name.clone(),
-            reason: levers.obstacle(ware, unit),
+            reason: levers.obstacle(at, unit),
         });
         Ok(Balanced {
             toml: as_toml(&changes, &kept),
@@ -165,8 +165,8 @@ fn is_must_pick(priced: &Priced, id: &str) -> bool {
 }
 
 /// What a unit should cost as it is, if it is out of line.
-fn fair_price(priced: &Priced, ware: usize, price: f64, moves_borderline: bool) -> Option<f64> {
-    let unit = &priced.units[ware];
+fn fair_price(priced: &Priced, at: usize, price: f64, moves_borderline: bool) -> Option<f64> {
+    let unit = &priced.units[at];
     if is_must_pick(priced, &unit.id) {
         return Some(unit.worth.mean.max(unit.price * MUST_PICK_RISE));
     }

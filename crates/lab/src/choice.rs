@@ -81,7 +81,7 @@ pub(crate) fn soldiers(
 }
 
 /// As [`soldiers`], but of those that a player buys for an army, healers with no weapon among them.
-pub(crate) fn wares(
+pub(crate) fn for_sale(
     model: &Model,
     terms: &[String],
 ) -> Result<(Vec<Sheet>, Vec<LeftOut>), Problems> {

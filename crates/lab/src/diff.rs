@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Change, Model, Participants, Path, Problem, Problems, Scenario, Unsimulated};
 
-use self::fights::Matchup;
+use self::fights::PlannedFight;
 use crate::estimate::{Z95, z_for_all};
 use crate::measure::{Kind, Measure};
 use crate::paired::Pair;
@@ -58,14 +58,14 @@ pub struct Shift {
 /// One fight in both versions.
 struct Comparison {
     /// Missing for the versions' own sides.
-    matchup: Option<Matchup>,
+    planned: Option<PlannedFight>,
     /// The first decides when to stop.
     measures: Vec<Measure>,
 }
 
 impl Comparison {
     fn scenario(&self, version: &Model) -> Result<Box<dyn Scenario>, Problems> {
-        self.matchup.as_ref().map_or_else(|| version.scenario(), |it| it.scenario(version))
+        self.planned.as_ref().map_or_else(|| version.scenario(), |it| it.scenario(version))
     }
 }
 
@@ -74,7 +74,7 @@ impl Diff {
         let changes = versions[0].changes_to(versions[1]);
         let (comparisons, goal) = match versions.map(Model::has_sides) {
             [true, true] => (vec![own_fight(versions)?], lab.goal(2.0)),
-            [false, false] => (self.matchups(versions, &changes)?, lab.goal(5.0)),
+            [false, false] => (self.planned_fights(versions, &changes)?, lab.goal(5.0)),
             _ => {
                 let problem = Problem::new("only one of the versions has sides");
                 return Err(problem.help("type the armies after the two files").into());
@@ -98,7 +98,7 @@ impl Diff {
             found.unplayed -= usize::from(!lab.watch.is_stopped());
             found.battles += pair.battles();
             pair.trials.iter().for_each(|trial| trial.note_unsimulated(&mut found.unsimulated));
-            let fight = comparison.matchup.as_ref().map(|it| it.name(versions)).transpose()?;
+            let fight = comparison.planned.as_ref().map(|it| it.name(versions)).transpose()?;
             found.outcomes.extend(comparison.measures.iter().filter_map(|measure| {
                 let [before, after] = pair.trials.each_ref().map(|it| measure.estimate(it, Z95));
                 let change = pair.difference(measure, z)?;
@@ -119,24 +119,24 @@ impl Diff {
     }
 
     /// Leaves out the fights that are the same in both versions.
-    fn matchups(
+    fn planned_fights(
         &self,
         versions: [&Model; 2],
         changes: &[Change],
     ) -> Result<Vec<Comparison>, Problems> {
         let mut comparisons = Vec::new();
-        for matchup in fights::plan(versions, changes, &self.against)? {
-            let [before, after] = [matchup.scenario(versions[0])?, matchup.scenario(versions[1])?];
+        for planned in fights::plan(versions, changes, &self.against)? {
+            let [before, after] = [planned.scenario(versions[0])?, planned.scenario(versions[1])?];
             if before.pack() != after.pack() {
                 let measures = [(Kind::WinRate, "win rate"), (Kind::Margin, "lead in health")].map(
                     |(kind, label)| {
                         let mut measure =
-                            Measure::new(kind, matchup.is_swapped.into(), before.cast());
+                            Measure::new(kind, planned.is_swapped.into(), before.cast());
                         measure.named.label = label.into();
                         measure
                     },
                 );
-                comparisons.push(Comparison { matchup: Some(matchup), measures: measures.into() });
+                comparisons.push(Comparison { planned: Some(planned), measures: measures.into() });
             }
         }
         Ok(comparisons)
@@ -157,7 +157,7 @@ fn own_fight(versions: [&Model; 2]) -> Result<Comparison, Problems> {
         .chain(of_sides(Kind::Duration).take(1))
         .chain(cast.metrics.iter().map(|metric| Measure::own(metric, cast)))
         .collect();
-    Ok(Comparison { matchup: None, measures })
+    Ok(Comparison { planned: None, measures })
 }
 
 /// Undoes one change in the later version, and looks for a battle that then goes otherwise.
@@ -172,14 +172,14 @@ fn is_exercised(
     const BATTLES: u64 = 8;
     let users = fights::users(versions[1], change);
     let is_general = versions[1].section(&Path::parse(&change.path).0[0]).is_none();
-    let is_users = |it: &Matchup| {
+    let is_users = |it: &PlannedFight| {
         users
             .iter()
             .any(|user| (&user.army, &user.options) == (&it.tested().army, &it.tested().options))
     };
     let fights: Vec<_> = comparisons
         .iter()
-        .filter(|it| is_general || it.matchup.as_ref().is_none_or(is_users))
+        .filter(|it| is_general || it.planned.as_ref().is_none_or(is_users))
         .collect();
     // What cannot be undone alone, such as a whole new unit, is judged with the other changes.
     let undone = versions[1].with([(Path::parse(&change.path), change.before.clone())]);
@@ -194,7 +194,7 @@ fn is_exercised(
         }
         let [without, with] = trials.each_ref().map(|it| (it.digest(), &it.scenario.cast().groups));
         let gold = |groups: &[warmath_core::Group]| groups.iter().map(|it| it.gold).sum::<f64>();
-        if without.0 != with.0 || fight.matchup.is_none() && gold(without.1) != gold(with.1) {
+        if without.0 != with.0 || fight.planned.is_none() && gold(without.1) != gold(with.1) {
             return Ok(Some(true));
         }
     }

@@ -7,7 +7,7 @@ use warmath_core::{Model, Problem, Problems, Unsimulated};
 use crate::estimate::Z95;
 use crate::measure::Measure;
 use crate::sampling::Trial;
-use crate::{Aim, Estimate, Lab, Measured};
+use crate::{Estimate, Lab, MeasureName, Measured};
 
 /// Each run looks at its figure up to about ten times, and should err about once in a hundred at worst.
 const Z: f64 = 3.3;
@@ -44,15 +44,15 @@ pub enum Verdict {
 }
 
 impl Expectation {
-    /// Problems with the aim or the range are at `metric`, `side`, `min` or `max`.
+    /// Problems with the figure's name or the range are at `metric`, `side`, `min` or `max`.
     pub fn new(
         model: &Model,
-        aim: &Aim,
+        name: &MeasureName,
         min: Option<f64>,
         max: Option<f64>,
     ) -> Result<Self, Problems> {
         let trial = Trial::from(model.scenario()?);
-        let measure = aim.find(trial.scenario.cast())?;
+        let measure = name.find(trial.scenario.cast())?;
         for (key, end) in [("min", min), ("max", max)] {
             end.map_or(Ok(()), |end| measure.check_value(key, end))?;
         }

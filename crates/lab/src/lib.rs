@@ -33,7 +33,7 @@ pub mod zone;
 
 pub use estimate::Estimate;
 pub use journal::{Journal, Resuming};
-pub use measure::{Aim, Measured};
+pub use measure::{MeasureName, Measured};
 pub use runner::{Job, Runner, Threads};
 pub use sampling::{Lab, Sampling, Shard};
 pub use tally::Tally;

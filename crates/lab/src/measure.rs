@@ -13,7 +13,7 @@ use crate::{Estimate, Tally};
 
 /// Names a figure.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Aim {
+pub struct MeasureName {
     /// By default `win_rate`.
     pub metric: Option<String>,
     /// A name, or a number counted from 0. By default the first side.
@@ -65,7 +65,7 @@ pub(crate) struct Measure {
     pub named: Measured,
 }
 
-impl Aim {
+impl MeasureName {
     pub(crate) fn find_side(&self, cast: &Participants) -> Result<usize, Problem> {
         let Some(name) = &self.side else { return Ok(0) };
         let names = || cast.sides.iter().map(|side| side.name.as_str());

@@ -181,7 +181,7 @@ impl Prices {
 
 impl Priced {
     /// The units' worths and the best armies, which take these `shares` of the whole study. `guesses` and the figures returned are each
-    /// ware's strength, in the market's order, which the units here keep until they are [ranked](Self::ranked).
+    /// unit's strength, in the market's order, which the units here keep until they are [ranked](Self::ranked).
     pub(crate) fn study(
         market: &Market,
         guesses: &[f64],
@@ -201,21 +201,21 @@ impl Priced {
 
     fn new(market: &Market, appraisal: &Appraisal) -> Self {
         let (counters, name) =
-            (appraisal.counters(market), |ware: usize| market.wares[ware].name.clone());
+            (appraisal.counters(market), |unit: usize| market.units[unit].name.clone());
         let units =
-            market.wares.iter().zip(&appraisal.worths).enumerate().map(|(at, (ware, &worth))| {
-                let (sheet, traits) = (&ware.sheet, &ware.sheet.traits);
-                let mut flag = PriceFlag::of(worth, ware.price, market.tolerance);
+            market.units.iter().zip(&appraisal.worths).enumerate().map(|(at, (unit, &worth))| {
+                let (sheet, traits) = (&unit.sheet, &unit.sheet.traits);
+                let mut flag = PriceFlag::of(worth, unit.price, market.tolerance);
                 let is_weak = flag == Some(PriceFlag::Weak);
                 let answer_to =
                     is_weak.then(|| counters.answered_by(at, market, appraisal)).flatten();
                 // That a script mentions a unit says little, unless the unit does little without it.
-                let is_feeble = worth.mean < ware.price * FEEBLE;
+                let is_feeble = worth.mean < unit.price * FEEBLE;
                 let has_gaps = sheet.unsimulated.iter().any(|it| it.id != sheet.id || is_feeble);
                 if is_weak && (has_gaps || answer_to.is_some()) {
                     flag = answer_to.is_none().then_some(PriceFlag::Unjudged);
                 }
-                let factions = market.factions.iter().filter(|it| it.wares.contains(&at));
+                let factions = market.factions.iter().filter(|it| it.units.contains(&at));
                 PricedUnit {
                     id: sheet.id.clone(),
                     name: name(at),
@@ -223,8 +223,8 @@ impl Priced {
                         .map(|it| it.name.clone())
                         .filter(|it| !it.is_empty())
                         .collect(),
-                    tier: ware.tier,
-                    price: ware.price,
+                    tier: unit.tier,
+                    price: unit.price,
                     worth,
                     other_worth: None,
                     flag,
@@ -239,7 +239,7 @@ impl Priced {
                     is_partly_simulated: has_gaps,
                 }
             });
-        let costs_lumber = market.wares.iter().any(|it| it.sheet.traits.price.lumber > 0.0);
+        let costs_lumber = market.units.iter().any(|it| it.sheet.traits.price.lumber > 0.0);
         Self {
             budget: market.budget,
             limits: market.model.budget(),

@@ -13,7 +13,7 @@ use crate::estimate::Z95;
 use crate::knob::{Knob, Span, Vary, round_step, tidy};
 use crate::measure::Measure;
 use crate::sampling::Trial;
-use crate::{Aim, Estimate, Lab, Measured};
+use crate::{Estimate, Lab, MeasureName, Measured};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
@@ -92,8 +92,8 @@ pub struct Probe {
 impl Solve {
     pub fn run(&self, model: &Model, lab: &Lab) -> Result<Solution, Problems> {
         const SCANNED: u32 = 8;
-        let aim = Aim { metric: self.metric.clone(), side: self.side.clone() };
-        let measure = aim.find(model.scenario()?.cast())?;
+        let figure = MeasureName { metric: self.metric.clone(), side: self.side.clone() };
+        let measure = figure.find(model.scenario()?.cast())?;
         measure.check_value("target", self.target)?;
         let Vary { knob, span: Span::Range { low, high, step, is_whole } } =
             Vary::parse(model, &self.vary)?
@@ -101,7 +101,7 @@ impl Solve {
             return Err(Problem::new("`solve` searches a range, not a list").into());
         };
         let finest = round_step((high - low) / 200.0);
-        let mut search = Search {
+        let mut solver = Solver {
             model,
             lab,
             knob: &knob,
@@ -112,57 +112,57 @@ impl Solve {
             tried: Vec::new(),
         };
         let inner = (1..SCANNED).map(|part| f64::from(part) / f64::from(SCANNED));
-        let inner: Vec<_> = inner.filter_map(|share| search.between(low, high, share)).collect();
-        search.probe([low, high].into_iter().chain(inner), true)?;
-        if search.tried.is_empty() {
+        let inner: Vec<_> = inner.filter_map(|share| solver.between(low, high, share)).collect();
+        solver.probe([low, high].into_iter().chain(inner), true)?;
+        if solver.tried.is_empty() {
             let undefined =
                 Problem::new(format!("no battle gives a figure for {}", measure.named.label));
             return Err(
                 if lab.watch.is_stopped() { Lab::stopped_early() } else { undefined }.into()
             );
         }
-        search.refine(Search::towards_target, true)?;
-        let (status, value, interval) = search.answer(is_whole);
+        solver.refine(Solver::towards_target, true)?;
+        let (status, value, interval) = solver.answer(is_whole);
         let other_crossings =
-            search.crossings().skip(1).map(|ends| ends.map(|it| search.tried[it].probe.at));
+            solver.crossings().skip(1).map(|ends| ends.map(|it| solver.tried[it].probe.at));
         let other_crossings = other_crossings.collect();
-        search.refine(Search::towards_jumps, false)?;
+        solver.refine(Solver::towards_jumps, false)?;
 
         // A smaller step counts at the target, where it leaves no value that gives the figure asked for.
         let is_at_target = |[a, b]: &[Probe; 2]| Some([a.at, b.at]) == interval;
-        let at_target = search.steep(0.05).filter(|ends| !is_whole && is_at_target(ends));
-        let mut breakpoints: Vec<_> = search.steep(Search::JUMP).chain(at_target).collect();
-        breakpoints.retain(|[a, b]| search.are_neighbours(a, b));
+        let at_target = solver.steep(0.05).filter(|ends| !is_whole && is_at_target(ends));
+        let mut breakpoints: Vec<_> = solver.steep(Solver::JUMP).chain(at_target).collect();
+        breakpoints.retain(|[a, b]| solver.are_neighbours(a, b));
         breakpoints.sort_by(|a, b| a[0].at.total_cmp(&b[0].at));
         breakpoints.dedup();
         let is_at_jump = breakpoints.iter().find(|ends| is_at_target(ends));
         let (status, value) = match is_at_jump {
-            Some(ends) => (Status::Jumps, search.nearest(ends.iter())),
+            Some(ends) => (Status::Jumps, solver.nearest(ends.iter())),
             None => (status, value),
         };
         let mut unsimulated = Vec::new();
-        search.tried.iter().for_each(|it| it.trial.note_unsimulated(&mut unsimulated));
+        solver.tried.iter().for_each(|it| it.trial.note_unsimulated(&mut unsimulated));
         Ok(Solution {
             status,
             value,
             interval,
-            battles: search.tried.iter().map(|it| it.probe.battles).sum(),
+            battles: solver.tried.iter().map(|it| it.probe.battles).sum(),
             path: knob.name.clone(),
             current: knob.parameter.number(),
             parameter: knob.parameter.clone(),
             is_whole,
             measured: measure.named.clone(),
             target: self.target,
-            monotonic: search.is_monotonic(),
+            monotonic: solver.is_monotonic(),
             other_crossings,
             breakpoints,
-            probes: search.tried.iter().map(|it| it.probe).collect(),
+            probes: solver.tried.iter().map(|it| it.probe).collect(),
             unsimulated,
         })
     }
 }
 
-struct Search<'a> {
+struct Solver<'a> {
     model: &'a Model,
     lab: &'a Lab<'a>,
     knob: &'a Knob,
@@ -183,7 +183,7 @@ struct Tried {
     trial: Trial,
 }
 
-impl Search<'_> {
+impl Solver<'_> {
     const FIRST_LOOK: u64 = 256;
     const MOST_PROBES: usize = 80;
     /// The share of the whole response that makes one step a breakpoint.

@@ -7,7 +7,7 @@ use warmath_core::{Model, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
 use crate::knob::{Span, Vary, number_value, prepare_at, round_step, tidy};
-use crate::{Aim, Estimate, Lab, Measured};
+use crate::{Estimate, Lab, MeasureName, Measured};
 
 const MOST_POINTS: usize = 100_000;
 
@@ -64,8 +64,8 @@ impl Sweep {
         if !(1..=2).contains(&self.vary.len()) {
             return Err(Problem::new("a sweep varies one value or two").into());
         }
-        let aim = Aim { metric: self.metric.clone(), side: self.side.clone() };
-        let measure = aim.find(model.scenario()?.cast())?;
+        let figure = MeasureName { metric: self.metric.clone(), side: self.side.clone() };
+        let measure = figure.find(model.scenario()?.cast())?;
         let varied = self.vary.iter().map(|text| Vary::parse(model, text));
         let varied = varied.collect::<Result<Vec<_>, _>>()?;
         let steps = if varied.len() == 1 { 15.0 } else { 8.0 };

@@ -1,9 +1,9 @@
 //! Towers against waves: what each wave costs to hold, and what each tower gives for its gold.
 
 mod lineup;
-mod search;
-mod siege;
-mod standing;
+mod ranking;
+mod study;
+mod threshold;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use warmath_core::defence::Ground;
 use warmath_core::{Change, Checker, Model, Path, Problem, Problems, Unsimulated};
 
-use self::search::Siege;
+use self::threshold::WaveStudy;
 use crate::budget::lumber_rate;
 use crate::{Estimate, Lab};
 
@@ -67,7 +67,7 @@ pub struct Defended {
     /// The most efficient first.
     pub towers: Vec<Tower>,
     /// Each tower against each wave.
-    pub cells: Vec<Stand>,
+    pub cells: Vec<TowerAgainstWave>,
     pub left_out: Vec<UnusedTower>,
     /// The lives at which the waves that leak at their gold would be held.
     pub changes: Vec<Change>,
@@ -138,7 +138,7 @@ pub struct Tower {
     pub is_unstretched: bool,
     /// The number of the wave, of those that it holds, on which it is furthest ahead of the middle tower.
     pub best_wave: Option<u32>,
-    /// The mean of its [`Stand::support`].
+    /// The mean of its [`TowerAgainstWave::support`].
     pub support: Estimate,
     pub flag: Option<TowerFlag>,
     /// The numbers of the waves that it holds, if enough are built.
@@ -166,7 +166,7 @@ pub enum TowerFlag {
 
 /// One kind of tower against one wave.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Stand {
+pub struct TowerAgainstWave {
     pub tower: String,
     /// An index into `waves`.
     pub wave: usize,
@@ -227,13 +227,13 @@ impl Waves {
                 played.checked_div(index as u64).unwrap_or(4 * battles * towers.len() as u64),
             );
             let wave = &planned.wave;
-            let mut siege = Siege { lab, lane: &*lane, wave, battles, played, unsimulated };
-            let outcome = siege.study(planned, index, &towers, room);
-            (played, unsimulated) = (siege.played, siege.unsimulated);
+            let mut study = WaveStudy { lab, lane: &*lane, wave, battles, played, unsimulated };
+            let outcome = study.study(planned, index, &towers, room);
+            (played, unsimulated) = (study.played, study.unsimulated);
             if lab.watch.is_stopped() {
                 break;
             }
-            let (result, stands) = outcome?;
+            let (result, of_wave) = outcome?;
             if let Some(Limit { holds: false, life: Some(life), .. }) = &result.limit {
                 for (path, value) in lane.toughened(wave, life.interval[0] / result.life) {
                     let least = lives.entry(path.dotted()).or_insert(value.clone());
@@ -243,7 +243,7 @@ impl Waves {
                 }
             }
             held.push(result);
-            cells.extend(stands);
+            cells.extend(of_wave);
         }
         let eased = model.with(lives.into_iter().map(|(path, life)| (Path::parse(&path), life)))?;
         let unplayed = waves.len() - held.len();
@@ -251,7 +251,7 @@ impl Waves {
             length: lane.length(),
             room,
             lumber: Some(lumber).filter(|_| towers.iter().any(|it| it.costs_lumber)),
-            towers: standing::ranked(&towers, &held, &cells, unplayed == 0),
+            towers: ranking::ranked(&towers, &held, &cells, unplayed == 0),
             changes: if held.iter().any(HeldWave::leaks) {
                 model.changes_to(&eased)
             } else {

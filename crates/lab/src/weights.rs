@@ -11,7 +11,7 @@ use crate::knob::{Knob, round_step, tidy};
 use crate::measure::{Kind, Measure};
 use crate::paired::Pair;
 use crate::sampling::Trial;
-use crate::{Aim, Estimate, Lab};
+use crate::{Estimate, Lab, MeasureName};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
@@ -73,7 +73,7 @@ impl Weights {
         let model = model.settled()?;
         let mut now = Trial::from(model.scenario()?);
         let cast = now.scenario.cast().clone();
-        let side = Aim { metric: None, side: self.side.clone() }.find_side(&cast)?;
+        let side = MeasureName { metric: None, side: self.side.clone() }.find_side(&cast)?;
         let stats = self.stats(&model, &cast, side)?;
         let [wins, margin] =
             [Kind::WinRate, Kind::Margin].map(|kind| Measure::new(kind, side, &cast));

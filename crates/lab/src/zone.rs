@@ -13,7 +13,7 @@ use crate::choice::{LeftOut, soldiers};
 use crate::estimate::Z95;
 use crate::measure::{Kind, Measure};
 use crate::sampling::Trial;
-use crate::{Aim, Estimate, Lab, Measured, context};
+use crate::{Estimate, Lab, MeasureName, Measured, context};
 
 const MOST_LEVELS: usize = 200;
 /// The most levels that are chosen unasked, so that the table fits a terminal.
@@ -189,10 +189,10 @@ impl Zone {
         &self,
         fights: impl Iterator<Item = Result<Box<dyn Scenario>, Problems>>,
     ) -> Result<Measure, Problems> {
-        let aim = Aim { metric: self.metric.clone(), side: Some("0".into()) };
+        let figure = MeasureName { metric: self.metric.clone(), side: Some("0".into()) };
         let mut found = Err(Problem::new("there is no mob to fight"));
         for fight in fights {
-            found = aim.find(fight?.cast());
+            found = figure.find(fight?.cast());
             if found.is_ok() {
                 break;
             }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use warmath_core::{Budget, Path, Problem, nearest, read};
 use warmath_lab::expect::{Expectation, Judgement, Verdict};
-use warmath_lab::{Aim, Lab};
+use warmath_lab::{Lab, MeasureName};
 
 use crate::document::{Document, Spot, assignment};
 use crate::{Error, Loaded, Subject, Warmath, extension};
@@ -218,8 +218,8 @@ impl Loaded {
 
         let side =
             expect.side.map(|side| side.as_str().map_or_else(|| side.to_string(), String::from));
-        let aim = Aim { metric: expect.metric, side };
-        let expectation = Expectation::new(variant.model()?, &aim, expect.min, expect.max);
+        let figure = MeasureName { metric: expect.metric, side };
+        let expectation = Expectation::new(variant.model()?, &figure, expect.min, expect.max);
         let expectation = expectation.map_err(|mut problems| {
             for problem in &mut problems.0 {
                 if ["", "metric", "side", "min", "max"].contains(&&*problem.path.to_string()) {

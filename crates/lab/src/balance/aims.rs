@@ -21,7 +21,7 @@ pub(super) struct Aim {
     wanted: f64,
     /// Whether the armies are bought with the budget, so that prices bear on the fight.
     is_bought: bool,
-    /// The ware that moves, and its side.
+    /// The unit that moves, and its side.
     lever: (usize, usize),
 }
 
@@ -37,7 +37,7 @@ pub struct AimResult {
 }
 
 impl Aim {
-    /// Holds the ware that it will move.
+    /// Holds the unit that it will move.
     pub fn parse(market: &Market, text: &str, levers: &mut Levers) -> Result<Self, Problems> {
         let refuse = |why: &str| {
             Problem::new(format!("cannot aim for `{text}`: {why}"))
@@ -58,24 +58,24 @@ impl Aim {
         let (ours, theirs) = sides.ok_or_else(|| refuse("it does not name two armies"))?;
         let entry = |term: army::Term| {
             let id = market.model.unit(&term.unit)?.id;
-            let ware = market.wares.iter().position(|it| it.sheet.id == id);
-            let ware = ware.ok_or_else(|| {
+            let unit = market.units.iter().position(|it| it.sheet.id == id);
+            let unit = unit.ok_or_else(|| {
                 refuse(&format!("`{}` is not among the units to balance", term.unit))
             })?;
             match term.level.is_none() && term.items.is_empty() && term.count > 0 {
-                true => Ok::<_, Problems>((ware, term.count)),
+                true => Ok::<_, Problems>((unit, term.count)),
                 false => Err(refuse("its armies can only have counts and units").into()),
             }
         };
         let army =
             |text| army::parse(text)?.into_iter().map(entry).collect::<Result<Army, Problems>>();
         let armies = [army(ours)?, army(theirs)?];
-        let mut wares = (0..2).flat_map(|side| armies[side].iter().map(move |it| (it.0, side)));
-        let is_free = |&(ware, side): &(usize, usize)| {
-            !levers.held.contains_key(&ware) && armies[1 - side].iter().all(|it| it.0 != ware)
+        let mut units = (0..2).flat_map(|side| armies[side].iter().map(move |it| (it.0, side)));
+        let is_free = |&(unit, side): &(usize, usize)| {
+            !levers.held.contains_key(&unit) && armies[1 - side].iter().all(|it| it.0 != unit)
         };
         let why = "each of its units is locked, serves an earlier aim, or is on both sides";
-        let lever = wares.find(is_free).ok_or_else(|| refuse(why))?;
+        let lever = units.find(is_free).ok_or_else(|| refuse(why))?;
         levers.held.insert(lever.0, Obstacle::Aim);
         let has_counts = armies.iter().flatten().any(|it| it.1 > 1);
         let is_bought = levers.moves_prices() || !has_counts;
@@ -118,7 +118,7 @@ impl Aim {
         })
     }
 
-    /// Halves a range of factors on its ware, in paired battles, and takes the one that came nearest if that helps.
+    /// Halves a range of factors on its unit, in paired battles, and takes the one that came nearest if that helps.
     fn pursue(
         &self,
         market: &mut Market,
@@ -127,8 +127,8 @@ impl Aim {
         fights: &mut Fights,
     ) -> Result<bool, Problems> {
         const STEPS: usize = 8;
-        let (first, (ware, side)) = (fights.fresh(BATTLES.0), self.lever);
-        let stats = levers.stats(market, ware, strengths, fights)?;
+        let (first, (unit, side)) = (fights.fresh(BATTLES.0), self.lever);
+        let stats = levers.stats(market, unit, strengths, fights)?;
         let mut miss_in = |version: &Market| {
             self.win_rate(version, first, BATTLES.0, fights).map(|it| it.mean - self.wanted)
         };
@@ -138,7 +138,7 @@ impl Aim {
             (LEEWAY.max(miss_now.abs() - 2.0 * LEEWAY).min(miss_now.abs()), None);
         for _ in 0..STEPS {
             let middle = (range[0] + range[1]) / 2.0;
-            let version = levers.improved(market, ware, &stats, libm::exp2(middle))?;
+            let version = levers.improved(market, unit, &stats, libm::exp2(middle))?;
             let mut miss = miss_now;
             if let Some((model, _)) = version.filter(|_| middle != 0.0) {
                 let mut version = Market { model, ..market.clone() };
@@ -162,7 +162,7 @@ impl AimResult {
     }
 }
 
-/// Moves a ware for each aim that is not met, and says whether any did move.
+/// Moves a unit for each aim that is not met, and says whether any did move.
 pub(super) fn pursue(
     aims: &[Aim],
     market: &mut Market,

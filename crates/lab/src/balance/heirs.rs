@@ -10,7 +10,7 @@ pub(super) fn apart(market: &Market, moves: &[(Parameter, f64)]) -> Result<Model
     let after = before.with(moves.iter().map(|(it, to)| (Path::parse(&it.path), it.at(*to))))?;
     let fields = |model: &Model, id: &str| model.section("units").map(|it| it.fields(id));
     let ids =
-        market.wares.iter().flat_map(|it| it.sheet.traits.bought_as.iter().chain([&it.sheet.id]));
+        market.units.iter().flat_map(|it| it.sheet.traits.bought_as.iter().chain([&it.sheet.id]));
     let changed = ids.filter(|id| fields(before, id) != fields(&after, id));
     let inherited = changed.flat_map(|id| before.parameters_of("units", id)).filter(|it| {
         moves.iter().any(|(moved, _)| moved.field == it.field)

@@ -25,11 +25,11 @@ pub(super) struct Levers {
     fields: BTreeMap<String, bool>,
     /// Each for a field or a path.
     bounds: Vec<(String, [f64; 2])>,
-    /// The wares that must be left alone.
+    /// The units that must be left alone.
     pub held: BTreeMap<usize, Obstacle>,
     /// Those that could go no further.
     stuck: BTreeSet<usize>,
-    /// Of a ware whose stats have been levelled: how far that should have moved the logarithm of its worth.
+    /// Of a unit whose stats have been levelled: how far that should have moved the logarithm of its worth.
     expected: BTreeMap<usize, f64>,
     moved: BTreeSet<String>,
 }
@@ -38,8 +38,8 @@ impl Levers {
     pub fn new(market: &Market, balance: &Balance) -> Result<Self, Problems> {
         let model = &market.model;
         let locked = ids(model, &balance.lock.join(","))?;
-        let is_locked = |&ware: &usize| locked.contains(&market.wares[ware].sheet.id);
-        let all = market.wares.iter().flat_map(|it| model.parameters_of("units", &it.sheet.id));
+        let is_locked = |&unit: &usize| locked.contains(&market.units[unit].sheet.id);
+        let all = market.units.iter().flat_map(|it| model.parameters_of("units", &it.sheet.id));
         let fields: BTreeSet<_> =
             all.filter(|it| it.number().is_some()).map(|it| it.field).collect();
         let field = |name: &str| {
@@ -73,7 +73,7 @@ impl Levers {
             first: model.clone(),
             fields: balance.vary.iter().map(varied).collect::<Result<_, _>>()?,
             bounds: balance.bound.iter().map(bound).collect::<Result<_, _>>()?,
-            held: (0..market.wares.len())
+            held: (0..market.units.len())
                 .filter(is_locked)
                 .map(|it| (it, Obstacle::Locked))
                 .collect(),
@@ -87,7 +87,7 @@ impl Levers {
         self.fields.is_empty()
     }
 
-    /// Moves every ware that `priced` finds out of line, and says whether any did move.
+    /// Moves every unit that `priced` finds out of line, and says whether any did move.
     pub fn level(
         &mut self,
         market: &mut Market,
@@ -97,32 +97,32 @@ impl Levers {
         fights: &mut Fights,
     ) -> Result<bool, Problems> {
         // The cheapest first, since an upgrade's price may include that of the unit before it.
-        let mut wares: Vec<_> =
-            (0..market.wares.len()).filter(|it| !self.held.contains_key(it)).collect();
-        wares.sort_by(|&a, &b| market.wares[a].price.total_cmp(&market.wares[b].price));
+        let mut units: Vec<_> =
+            (0..market.units.len()).filter(|it| !self.held.contains_key(it)).collect();
+        units.sort_by(|&a, &b| market.units[a].price.total_cmp(&market.units[b].price));
         let mut has_moved = false;
-        for ware in wares.into_iter().filter(|&it| priced.units[it].value() >= USELESS) {
-            market.reread(ware)?;
-            let price = market.wares[ware].price;
-            let Some(fair) = fair_price(priced, ware, price, moves_borderline) else { continue };
-            let stats = self.stats(market, ware, strengths, fights)?;
+        for unit in units.into_iter().filter(|&it| priced.units[it].value() >= USELESS) {
+            market.reread(unit)?;
+            let price = market.units[unit].price;
+            let Some(fair) = fair_price(priced, unit, price, moves_borderline) else { continue };
+            let stats = self.stats(market, unit, strengths, fights)?;
             if fights.is_stopped() {
                 break;
             } else if !stats.is_empty() && stats.iter().all(|it| it.power == 0.0) {
                 // A stat that did help has gone as far as it can.
-                let has_helped = self.expected.contains_key(&ware);
+                let has_helped = self.expected.contains_key(&unit);
                 self.held
-                    .insert(ware, if has_helped { Obstacle::Bound } else { Obstacle::Ineffective });
+                    .insert(unit, if has_helped { Obstacle::Bound } else { Obstacle::Ineffective });
             } else if let Some((model, effect)) =
-                self.improved(market, ware, &stats, price / fair)?
+                self.improved(market, unit, &stats, price / fair)?
             {
                 (market.model, has_moved) = (model, true);
                 if !self.moves_prices() {
-                    strengths[ware] *= libm::exp(effect);
-                    *self.expected.entry(ware).or_default() += effect;
+                    strengths[unit] *= libm::exp(effect);
+                    *self.expected.entry(unit).or_default() += effect;
                 }
             } else {
-                self.stuck.insert(ware);
+                self.stuck.insert(unit);
             }
         }
         market.reread_all()?;
@@ -135,51 +135,51 @@ impl Levers {
         market: &mut Market,
         [before, after]: [&Priced; 2],
     ) -> Result<bool, Problems> {
-        let has_failed = |&ware: &usize, expected: &mut f64| {
-            let [before, after] = [before, after].map(|it| it.units[ware].value().max(USELESS));
+        let has_failed = |&unit: &usize, expected: &mut f64| {
+            let [before, after] = [before, after].map(|it| it.units[unit].value().max(USELESS));
             libm::log(after / before) / *expected < LEAST_EFFECT
         };
         let failed: Vec<_> = self.expected.extract_if(.., has_failed).map(|it| it.0).collect();
-        for &ware in &failed {
-            let first = self.first.parameters_of("units", &market.wares[ware].sheet.id);
+        for &unit in &failed {
+            let first = self.first.parameters_of("units", &market.units[unit].sheet.id);
             let moved = first.into_iter().filter(|it| self.moved.contains(&it.path));
             let moves: Vec<_> = moved.filter_map(|it| Some((it.clone(), it.number()?))).collect();
             market.model = heirs::apart(market, &moves)?;
-            self.held.insert(ware, Obstacle::Ineffective);
+            self.held.insert(unit, Obstacle::Ineffective);
         }
         Ok(!failed.is_empty())
     }
 
-    /// Those of a ware that may move, each with its power as the ware now is.
+    /// Those of a unit that may move, each with its power as the unit now is.
     pub fn stats(
         &self,
         market: &Market,
-        ware: usize,
+        unit: usize,
         strengths: &[f64],
         fights: &mut Fights,
     ) -> Result<Vec<Stat>, Problems> {
-        let parameters = market.model.parameters_of("units", &market.wares[ware].sheet.id);
+        let parameters = market.model.parameters_of("units", &market.units[unit].sheet.id);
         let stat =
             |it: Parameter| self.fields.get(&it.field).and_then(|&signed| Stat::new(it, signed));
         let mut stats: Vec<_> = parameters.into_iter().filter_map(stat).collect();
-        stats.iter_mut().try_for_each(|it| it.measure(market, ware, strengths, fights))?;
+        stats.iter_mut().try_for_each(|it| it.measure(market, unit, strengths, fights))?;
         Ok(stats)
     }
 
-    /// The market's model in which a ware gives about `factor` times as much for its price, and how far its `stats`
+    /// The market's model in which a unit gives about `factor` times as much for its price, and how far its `stats`
     /// should move the logarithm of its worth. Missing if no value can move.
     pub fn improved(
         &mut self,
         market: &Market,
-        ware: usize,
+        unit: usize,
         stats: &[Stat],
         factor: f64,
     ) -> Result<Option<(Model, f64)>, Problems> {
         // A win rate turns on a smaller change than a worth does.
-        let steps = if self.held.get(&ware) == Some(&Obstacle::Aim) { 80.0 } else { 16.0 };
+        let steps = if self.held.get(&unit) == Some(&Obstacle::Aim) { 80.0 } else { 16.0 };
         let (mut moves, mut effect) = (Vec::new(), 0.0);
         if self.moves_prices() {
-            for (wanted, parameter) in price_moves(market, ware, 1.0 / factor) {
+            for (wanted, parameter) in price_moves(market, unit, 1.0 / factor) {
                 let number = self.bounded(&parameter, rounded(&parameter, wanted, steps, false));
                 moves.push((parameter, number));
             }
@@ -212,12 +212,12 @@ impl Levers {
         number
     }
 
-    pub fn obstacle(&self, ware: usize, unit: &PricedUnit) -> Obstacle {
-        match self.held.get(&ware) {
+    pub fn obstacle(&self, unit: usize, priced: &PricedUnit) -> Obstacle {
+        match self.held.get(&unit) {
             Some(&obstacle) => obstacle,
-            None if unit.flag == Some(PriceFlag::Unjudged) => Obstacle::Unjudged,
-            None if unit.value() < USELESS => Obstacle::Useless,
-            None if self.stuck.contains(&ware) => Obstacle::Bound,
+            None if priced.flag == Some(PriceFlag::Unjudged) => Obstacle::Unjudged,
+            None if priced.value() < USELESS => Obstacle::Useless,
+            None if self.stuck.contains(&unit) => Obstacle::Bound,
             None => Obstacle::Unsettled,
         }
     }
@@ -248,10 +248,10 @@ fn rounded(parameter: &Parameter, wanted: f64, steps: f64, is_signed: bool) -> f
     if number == 0.0 && wanted > 0.0 && !is_signed { step } else { number }
 }
 
-/// The prices that would multiply a ware's by `factor`: that in its main currency alone, unless too little of that
+/// The prices that would multiply a unit's by `factor`: that in its main currency alone, unless too little of that
 /// would be left.
-fn price_moves(market: &Market, ware: usize, factor: f64) -> Vec<(f64, Parameter)> {
-    let (sheet, price) = (&market.wares[ware].sheet, market.wares[ware].price);
+fn price_moves(market: &Market, unit: usize, factor: f64) -> Vec<(f64, Parameter)> {
+    let (sheet, price) = (&market.units[unit].sheet, market.units[unit].price);
     let parameters =
         market.model.parameters_of("units", sheet.traits.bought_as.as_ref().unwrap_or(&sheet.id));
     let rate = |parameter: &Parameter| match &*parameter.field {

@@ -87,7 +87,7 @@ impl Stat {
     pub fn measure(
         &mut self,
         market: &Market,
-        ware: usize,
+        unit: usize,
         strengths: &[f64],
         fights: &mut Fights,
     ) -> Result<(), Problems> {
@@ -102,7 +102,7 @@ impl Stat {
         }
         for _ in 0..ROUND.1 {
             let mut drawing = Drawing { market, strengths, dice: fights.dice(), counts: COUNTS };
-            let pairs: Vec<_> = (0..ROUND.0).map(|_| drawing.pair_with(ware, |_| 1.0)).collect();
+            let pairs: Vec<_> = (0..ROUND.0).map(|_| drawing.pair_with(unit, |_| 1.0)).collect();
             let first = fights.fresh(pairs.len());
             for (model, distance) in &versions {
                 let sides = pairs.iter().enumerate().map(|(at, pair)| {
@@ -111,8 +111,8 @@ impl Stat {
                 for (pair, score) in pairs.iter().zip(fights.play(model, 0.0, sides)?) {
                     let [ours, theirs] = pair.each_ref().map(|army| strength(army, strengths));
                     let [own, opposed] = pair.each_ref().map(|army| {
-                        let entry = army.iter().find(|it| it.0 == ware);
-                        entry.map_or(0.0, |it| f64::from(it.1) * strengths[ware])
+                        let entry = army.iter().find(|it| it.0 == unit);
+                        entry.map_or(0.0, |it| f64::from(it.1) * strengths[unit])
                     });
                     // What the stat does is weighed against what a plain lead in strength does.
                     let mean = (ours + theirs) / 2.0;

@@ -13,7 +13,7 @@ use crate::matchup::{self, USUAL_ARMY, equal_counts};
 const PANEL: usize = 8;
 
 /// One side against another, each with the gold that it had in the earlier version.
-pub(super) struct Matchup {
+pub(super) struct PlannedFight {
     /// The side that is tested, then its opponent. Each is of one unit.
     forces: [Force; 2],
     /// Missing where they fight one against one, for want of prices.
@@ -22,7 +22,7 @@ pub(super) struct Matchup {
     pub is_swapped: bool,
 }
 
-impl Matchup {
+impl PlannedFight {
     pub fn tested(&self) -> &Force {
         &self.forces[0]
     }
@@ -78,7 +78,7 @@ pub(super) fn plan(
     versions: [&Model; 2],
     changes: &[Change],
     against: &[String],
-) -> Result<Vec<Matchup>, Problems> {
+) -> Result<Vec<PlannedFight>, Problems> {
     let [before, after] = versions;
     let earlier: BTreeMap<_, _> =
         before.units(&[])?.into_iter().map(|it| (it.id.clone(), it)).collect();
@@ -115,7 +115,7 @@ pub(super) fn plan(
     let budget = budget
         .or_else(|| usual_budget(pool.iter().map(|it| it.traits.price.total(1.0)), USUAL_ARMY));
     let is_even = versions.iter().all(|it| it.contents().is_ground_even());
-    let mut matchups = Vec::new();
+    let mut fights = Vec::new();
     for (tested, enemy) in tested.iter().flat_map(|a| panel.iter().map(move |b| (a, force(b)))) {
         let forces = [tested.clone(), enemy];
         let is_soldier = soldiers.contains(tested);
@@ -131,13 +131,13 @@ pub(super) fn plan(
         let gold =
             counts.map(|counts| [0, 1].map(|side| f64::from(counts[side]) * prices[0][side]));
         let grounds = [false, true].into_iter().filter(|&is_swapped| !(is_swapped && is_even));
-        matchups.extend(grounds.map(|is_swapped| Matchup {
+        fights.extend(grounds.map(|is_swapped| PlannedFight {
             forces: forces.clone(),
             gold,
             is_swapped,
         }));
     }
-    Ok(matchups)
+    Ok(fights)
 }
 
 fn is_same_definition(a: &Change, b: &Change) -> bool {

@@ -1,4 +1,4 @@
-//! Each ware's worth, from rounds of random fights that close in on it.
+//! Each unit's worth, from rounds of random fights that close in on it.
 //!
 //! An army's strength is taken to be the sum of its units', so a healer is credited with all that its army gains by
 //! it. Each round buys its armies by the strengths found so far, so that its fights are close whatever the prices.
@@ -15,18 +15,18 @@ use super::{Tier, steepness};
 use crate::estimate::{Z95, median};
 use crate::{Estimate, Lab};
 
-/// The battles of the first round, for each ware.
+/// The battles of the first round, for each unit.
 const FIRST_ROUND: usize = 20;
 /// The rounds before this one were bought by rough guesses, so their fights count for less, and no appraisal ends with them.
 const SURE_ROUND: usize = 3;
 /// Each round's armies are bought by the earlier rounds' results, and so inherit some of their luck. The fit takes
 /// its fights to be independent, so worths scatter this much more from seed to seed than its errors say.
 pub(super) const FEEDBACK: f64 = 1.25;
-/// The fewest wares that are compared only with each other.
+/// The fewest units that are compared only with each other.
 const SMALLEST_TIER: usize = 4;
 
 pub(super) struct Appraisal {
-    /// What each ware adds to an army, in the gold of the whole market's middling units. Never quite nothing.
+    /// What each unit adds to an army, in the gold of the whole market's middling units. Never quite nothing.
     pub strengths: Vec<f64>,
     /// In gold and lumber, within its tier.
     pub worths: Vec<Estimate>,
@@ -54,16 +54,16 @@ impl Appraisal {
         looseness: f64,
         fights: &mut Fights,
     ) -> Result<Self, Problems> {
-        let (goal, wares) = (fights.lab.goal(5.0), market.wares.len());
+        let (goal, units) = (fights.lab.goal(5.0), market.units.len());
         let error = goal.error * looseness;
         // Some worth may never settle, as in a roster whose fights are all drawn.
         let most = goal.battles.map_or(5.0 / error.powi(2), |it| it as f64 / looseness.powi(2));
-        let most = (most.ceil() * wares as f64) as usize;
+        let most = (most.ceil() * units as f64) as usize;
         let (worths, tiers, expected, weights, played) = Default::default();
         // A price may be wrong by any factor, and the first fights must still be between armies of a sensible size.
         let usual = median(guesses.iter().copied()).unwrap_or(1.0);
         let strengths = guesses.iter().map(|it| it.clamp(usual / 10.0, usual * 10.0)).collect();
-        let history = vec![(0, market.wares.iter().map(|it| it.price).collect())];
+        let history = vec![(0, market.units.iter().map(|it| it.price).collect())];
         let mut it = Self {
             strengths,
             worths,
@@ -74,8 +74,8 @@ impl Appraisal {
             expected,
             history,
         };
-        let (mut fielded, mut quotas) = (vec![1.0; wares], Quotas(vec![0; wares]));
-        let (mut needed, step) = (vec![most; wares], FIRST_ROUND * wares);
+        let (mut fielded, mut quotas) = (vec![1.0; units], Quotas(vec![0; units]));
+        let (mut needed, step) = (vec![most; units], FIRST_ROUND * units);
         loop {
             let next = quotas.toward(&needed, step, most);
             if next == quotas {
@@ -120,10 +120,10 @@ impl Appraisal {
         }
     }
 
-    /// How far each interval reaches, as a share of the ware's worth or price, whichever is more.
+    /// How far each interval reaches, as a share of the unit's worth or price, whichever is more.
     pub fn errors(&self, market: &Market) -> impl Iterator<Item = f64> {
-        let wares = self.worths.iter().zip(&market.wares);
-        wares.map(|(worth, ware)| worth.error() / worth.mean.max(ware.price))
+        let units = self.worths.iter().zip(&market.units);
+        units.map(|(worth, unit)| worth.error() / worth.mean.max(unit.price))
     }
 
     pub fn counters(&self, market: &Market) -> Counters {
@@ -134,7 +134,7 @@ impl Appraisal {
 
     fn headline(&self, market: &Market) -> String {
         let values = market
-            .wares
+            .units
             .iter()
             .zip(&self.worths)
             .map(|(it, worth)| (worth.mean / it.price, &it.name));
@@ -147,12 +147,12 @@ impl Appraisal {
         )
     }
 
-    /// A ware's coefficient is its strength over the present guess, times the steepness.
+    /// A unit's coefficient is its strength over the present guess, times the steepness.
     fn row(&self, (&Fought { ref pair, lead }, &weight): (&Fought, &f64)) -> Row {
         let mean = pair.iter().map(|army| strength(army, &self.strengths)).sum::<f64>() / 2.0;
         let terms = pair.iter().zip([1.0, -1.0]).flat_map(|(army, sign)| {
-            army.iter().map(move |&(ware, count)| {
-                (ware, sign * self.strengths[ware] * f64::from(count) / mean)
+            army.iter().map(move |&(unit, count)| {
+                (unit, sign * self.strengths[unit] * f64::from(count) / mean)
             })
         });
         Row { terms: terms.collect(), lead, weight }
@@ -160,9 +160,9 @@ impl Appraisal {
 
     /// Early fights, between armies that were bought by poor guesses, hold a worth back less and less as others are
     /// added. So one that has moved further than luck explains since there were half as many may have as far again to go.
-    fn drift(&self, ware: usize, worth: f64, error: f64) -> f64 {
+    fn drift(&self, unit: usize, worth: f64, error: f64) -> f64 {
         let earlier = self.history.iter().rfind(|(fights, _)| 2 * fights <= self.fights.len());
-        let moved = earlier.map_or(0.0, |(_, worths)| worth - worths[ware]);
+        let moved = earlier.map_or(0.0, |(_, worths)| worth - worths[unit]);
         (moved.abs() - Z95 * error).max(0.0)
     }
 
@@ -172,59 +172,59 @@ impl Appraisal {
         let fit;
         (fit, self.expected) = steepness::fit(&rows, &vec![prior; prices.len()]);
 
-        // Each of these terms is a ware's strength for each gold of its price, times the steepness.
+        // Each of these terms is a unit's strength for each gold of its price, times the steepness.
         let all: Vec<_> = (0..prices.len()).collect();
         let plain: Sum =
-            all.iter().map(|&ware| (ware, self.strengths[ware] / prices[ware])).collect();
+            all.iter().map(|&unit| (unit, self.strengths[unit] / prices[unit])).collect();
         let mut values = plain.clone();
         self.steepness = fit.value(&middle_half(&fit, &plain, &all)).max(0.3);
         let usual = median(prices.iter().copied()).unwrap_or(1.0);
-        for (ware, strength) in self.strengths.iter_mut().enumerate() {
-            let found = fit.value(&[plain[ware]]) / self.steepness * prices[ware];
+        for (unit, strength) in self.strengths.iter_mut().enumerate() {
+            let found = fit.value(&[plain[unit]]) / self.steepness * prices[unit];
             // One round's luck must not send the next round's armies far astray.
             *strength =
-                found.clamp(*strength / 3.0, *strength * 3.0).max(prices[ware].min(usual) / 8.0);
+                found.clamp(*strength / 3.0, *strength * 3.0).max(prices[unit].min(usual) / 8.0);
         }
 
         let groups = tier_groups(market);
-        let middle = |values: &Sum, wares: &[usize]| middle_half(&fit, values, wares);
+        let middle = |values: &Sum, units: &[usize]| middle_half(&fit, values, units);
         let first = fit.value(&middle(&values, &groups[0].1));
-        let tier = |(tiers, wares): &(Vec<u32>, Vec<usize>)| {
-            let value = fit.value(&middle(&values, wares)) / first;
-            Tier { tiers: tiers.clone(), units: wares.len(), value }
+        let tier = |(tiers, units): &(Vec<u32>, Vec<usize>)| {
+            let value = fit.value(&middle(&values, units)) / first;
+            Tier { tiers: tiers.clone(), units: units.len(), value }
         };
         self.tiers = groups.iter().map(tier).collect();
 
-        let mut compared: Vec<_> = groups.into_iter().map(|(_, wares)| wares).collect();
+        let mut compared: Vec<_> = groups.into_iter().map(|(_, units)| units).collect();
         if let Some(gap) = market.terms.tier_gap {
-            for (value, ware) in values.iter_mut().zip(&market.wares) {
-                let due = libm::pow(1.0 + gap / 100.0, ware.tier.unwrap_or(1).into());
+            for (value, unit) in values.iter_mut().zip(&market.units) {
+                let due = libm::pow(1.0 + gap / 100.0, unit.tier.unwrap_or(1).into());
                 value.1 /= due;
             }
             compared = vec![all.clone()];
         }
         let mut worths = vec![[0.0; 2]; all.len()];
-        for wares in compared {
-            let middle = middle(&values, &wares);
-            for ware in wares {
-                let (value, error) = fit.ratio(&[values[ware]], &middle);
-                let of_food = prices[ware] - market.wares[ware].price;
-                worths[ware] = [value * prices[ware] - of_food, error * prices[ware] * FEEDBACK];
+        for units in compared {
+            let middle = middle(&values, &units);
+            for unit in units {
+                let (value, error) = fit.ratio(&[values[unit]], &middle);
+                let of_food = prices[unit] - market.units[unit].price;
+                worths[unit] = [value * prices[unit] - of_food, error * prices[unit] * FEEDBACK];
             }
         }
-        let estimate = |(ware, &[worth, error]): (usize, &[f64; 2])| {
-            Estimate::around(worth, Z95 * error + self.drift(ware, worth, error))
+        let estimate = |(unit, &[worth, error]): (usize, &[f64; 2])| {
+            Estimate::around(worth, Z95 * error + self.drift(unit, worth, error))
         };
         self.worths = worths.iter().enumerate().map(estimate).collect();
         self.history.push((self.fights.len(), worths.iter().map(|it| it[0]).collect()));
     }
 }
 
-/// The mean of the middle half of these wares' values, which wrong prices do not move. Those that lie far from
+/// The mean of the middle half of these units' values, which wrong prices do not move. Those that lie far from
 /// the closest half of them are set aside first, since a third of a map's units may be wrong in one direction.
-fn middle_half(fit: &Fit, values: &Sum, wares: &[usize]) -> Sum {
+fn middle_half(fit: &Fit, values: &Sum, units: &[usize]) -> Sum {
     const FAR: f64 = 2.5;
-    let mut values: Sum = wares.iter().map(|&ware| values[ware]).collect();
+    let mut values: Sum = units.iter().map(|&unit| values[unit]).collect();
     let value = |term: &(usize, f64)| fit.value(&[*term]);
     values.sort_by(|a, b| value(a).total_cmp(&value(b)));
     let halves = values.windows(values.len() / 2 + 1).filter(|half| value(&half[0]) > 0.0);
@@ -239,14 +239,14 @@ fn middle_half(fit: &Fit, values: &Sum, wares: &[usize]) -> Sum {
     middle.iter().map(|&(at, weight)| (at, weight / middle.len() as f64)).collect()
 }
 
-/// The tiers that are compared together, with their wares.
+/// The tiers that are compared together, with their units.
 fn tier_groups(market: &Market) -> Vec<(Vec<u32>, Vec<usize>)> {
-    let mut wares: Vec<_> = (0..market.wares.len()).collect();
-    let tier = |&ware: &usize| market.wares[ware].tier.unwrap_or(1);
-    wares.sort_by_key(tier);
-    let (mut groups, mut left): (Vec<(Vec<_>, Vec<_>)>, _) = (Vec::new(), wares.len());
-    for alike in wares.chunk_by(|a, b| tier(a) == tier(b)) {
-        if groups.last().is_none_or(|(_, wares)| wares.len().min(left) >= SMALLEST_TIER) {
+    let mut units: Vec<_> = (0..market.units.len()).collect();
+    let tier = |&unit: &usize| market.units[unit].tier.unwrap_or(1);
+    units.sort_by_key(tier);
+    let (mut groups, mut left): (Vec<(Vec<_>, Vec<_>)>, _) = (Vec::new(), units.len());
+    for alike in units.chunk_by(|a, b| tier(a) == tier(b)) {
+        if groups.last().is_none_or(|(_, units)| units.len().min(left) >= SMALLEST_TIER) {
             groups.push(Default::default());
         }
         let last = groups.len() - 1;

@@ -1,4 +1,4 @@
-//! Which wares do better against which than their worths say.
+//! Which units do better against which than their worths say.
 
 use super::appraisal::Appraisal;
 use super::draw::strength;
@@ -9,7 +9,7 @@ use crate::estimate::z_for_all;
 const NAMED: (usize, f64) = (3, 0.15);
 
 pub(super) struct Counters {
-    /// The share of its worth that each ware surely gains against an army that is half another, or else 0.
+    /// The share of its worth that each unit surely gains against an army that is half another, or else 0.
     gains: Vec<Vec<f64>>,
 }
 
@@ -21,13 +21,13 @@ impl Counters {
         strengths: &[f64],
         steepness: f64,
     ) -> Self {
-        // The slope, curvature and scatter of one more term for each two wares: the product of their shares.
+        // The slope, curvature and scatter of one more term for each two units: the product of their shares.
         let mut sums = vec![vec![[0.0; 3]; strengths.len()]; strengths.len()];
         for (pair, lead, expected, weight) in fights {
             let [ours, theirs] = pair.each_ref().map(|army| {
                 let total = strength(army, strengths);
                 army.iter()
-                    .map(move |&(ware, count)| (ware, strengths[ware] * f64::from(count) / total))
+                    .map(move |&(unit, count)| (unit, strengths[unit] * f64::from(count) / total))
             });
             for ((a, ours), (b, theirs)) in ours.flat_map(|a| theirs.clone().map(move |b| (a, b))) {
                 let (term, residual) = (ours * theirs, weight * (lead - expected));
@@ -40,10 +40,10 @@ impl Counters {
             }
         }
         let z = z_for_all(strengths.len());
-        let gain = |ware: usize, enemy: usize| {
-            let [slope, curvature, scatter] = sums[ware][enemy];
-            let [ours, theirs] = [ware, enemy].map(|it| &market.wares[it].sheet.traits);
-            // What a ware seems to do to an enemy that it cannot attack is the work of its usual companions.
+        let gain = |unit: usize, enemy: usize| {
+            let [slope, curvature, scatter] = sums[unit][enemy];
+            let [ours, theirs] = [unit, enemy].map(|it| &market.units[it].sheet.traits);
+            // What a unit seems to do to an enemy that it cannot attack is the work of its usual companions.
             let reaches =
                 !ours.armed || if theirs.flies { ours.hits_air } else { ours.hits_ground };
             if reaches && slope > z * scatter.sqrt() {
@@ -53,40 +53,40 @@ impl Counters {
             }
         };
         let all = || 0..strengths.len();
-        Self { gains: all().map(|ware| all().map(|enemy| gain(ware, enemy)).collect()).collect() }
+        Self { gains: all().map(|unit| all().map(|enemy| gain(unit, enemy)).collect()).collect() }
     }
 
-    pub fn beaten_by(&self, ware: usize) -> Vec<usize> {
-        self.greatest(|other| self.gains[ware][other])
+    pub fn beaten_by(&self, unit: usize) -> Vec<usize> {
+        self.greatest(|other| self.gains[unit][other])
     }
 
-    pub fn beating(&self, ware: usize) -> Vec<usize> {
-        self.greatest(|other| self.gains[other][ware])
+    pub fn beating(&self, unit: usize) -> Vec<usize> {
+        self.greatest(|other| self.gains[other][unit])
     }
 
     fn greatest(&self, gain: impl Fn(usize) -> f64) -> Vec<usize> {
-        let mut wares: Vec<_> = (0..self.gains.len()).filter(|&it| gain(it) >= NAMED.1).collect();
-        wares.sort_by(|&a, &b| gain(b).total_cmp(&gain(a)));
-        wares.truncate(NAMED.0);
-        wares
+        let mut units: Vec<_> = (0..self.gains.len()).filter(|&it| gain(it) >= NAMED.1).collect();
+        units.sort_by(|&a, &b| gain(b).total_cmp(&gain(a)));
+        units.truncate(NAMED.0);
+        units
     }
 
-    /// An enemy against which this ware is worth its price, and a better buy than anything else in its faction.
+    /// An enemy against which this unit is worth its price, and a better buy than anything else in its faction.
     pub fn answered_by(
         &self,
-        ware: usize,
+        unit: usize,
         market: &Market,
         appraisal: &Appraisal,
     ) -> Option<usize> {
-        let value = |ware: usize, enemy: usize| {
-            let gain = self.gains[ware][enemy] - self.gains[enemy][ware];
-            appraisal.worths[ware].mean / market.wares[ware].price * (1.0 + gain)
+        let value = |unit: usize, enemy: usize| {
+            let gain = self.gains[unit][enemy] - self.gains[enemy][unit];
+            appraisal.worths[unit].mean / market.units[unit].price * (1.0 + gain)
         };
-        self.beaten_by(ware).into_iter().find(|&enemy| {
-            let mut factions = market.factions.iter().filter(|it| it.wares.contains(&ware));
-            let own = value(ware, enemy);
+        self.beaten_by(unit).into_iter().find(|&enemy| {
+            let mut factions = market.factions.iter().filter(|it| it.units.contains(&unit));
+            let own = value(unit, enemy);
             own >= 1.0
-                && factions.any(|it| it.wares.iter().all(|&other| value(other, enemy) <= own))
+                && factions.any(|it| it.units.iter().all(|&other| value(other, enemy) <= own))
         })
     }
 }

@@ -32,7 +32,7 @@ pub struct PricedExtra {
     pub flag: Option<PriceFlag>,
 }
 
-/// Those that `words` ask for, by kind, name or id, and that some ware can use.
+/// Those that `words` ask for, by kind, name or id, and that some unit can use.
 pub(super) fn chosen(market: &Market, words: &[String]) -> Result<Vec<Extra>, Problem> {
     let mut all = if words.is_empty() { Vec::new() } else { market.model.contents().extras() };
     all.retain(|it| !users(market, it).is_empty());
@@ -52,10 +52,10 @@ pub(super) fn chosen(market: &Market, words: &[String]) -> Result<Vec<Extra>, Pr
 }
 
 fn users(market: &Market, extra: &Extra) -> Vec<usize> {
-    let uses = |&ware: &usize| {
-        extra.users.is_empty() || extra.users.contains(&market.wares[ware].sheet.id)
+    let uses = |&unit: &usize| {
+        extra.users.is_empty() || extra.users.contains(&market.units[unit].sheet.id)
     };
-    (0..market.wares.len()).filter(uses).collect()
+    (0..market.units.len()).filter(uses).collect()
 }
 
 /// Each has a coefficient, and then each has one for gold, since gold decides some fights more than others.
@@ -146,10 +146,10 @@ pub(super) fn price(
 /// Two armies of one make-up with one of `users` in it, of which the second has about `offer` more gold.
 fn like_armies(drawing: &mut Drawing, users: &[usize], budget: f64, offer: f64) -> [Army; 2] {
     let mut draw = || {
-        let fit = |ware| if drawing.budget_for(ware, budget) == budget { 1.0 } else { 1e-6 };
-        let fits: Vec<_> = users.iter().map(|&ware| (ware, fit(ware))).collect();
-        let (ware, _) = weighted(&mut drawing.dice, &fits, |it| it.1);
-        let shares = drawing.shares(ware, Some(u32::MAX), budget);
+        let fit = |unit| if drawing.budget_for(unit, budget) == budget { 1.0 } else { 1e-6 };
+        let fits: Vec<_> = users.iter().map(|&unit| (unit, fit(unit))).collect();
+        let (unit, _) = weighted(&mut drawing.dice, &fits, |it| it.1);
+        let shares = drawing.shares(unit, Some(u32::MAX), budget);
         let budgets = [budget, budget + offer].map(|budget| budget * drawing.unevenness());
         let pair = budgets.map(|budget| drawing.army(&shares, budget));
         (drawing.is_sensible(&pair), pair)

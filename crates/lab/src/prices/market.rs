@@ -12,7 +12,7 @@ use crate::budget::{lumber_rate, usual_budget};
 use crate::choice::{self, LeftOut, Reason};
 use crate::estimate::median;
 
-const MOST_WARES: usize = 1000;
+const MOST_UNITS: usize = 1000;
 /// The usual budget buys this many of the middle unit.
 const USUAL_ARMY: f64 = 12.0;
 /// However cheap its units are, an army has about this many at the most.
@@ -51,14 +51,14 @@ pub struct Terms {
     pub no_search: bool,
 }
 
-/// How many of each ware, in the market's order.
+/// How many of each unit, in the market's order.
 pub(crate) type Army = Vec<(usize, u32)>;
 
 #[derive(Clone)]
 pub(crate) struct Market<'a> {
     pub model: Model,
     pub terms: &'a Terms,
-    pub wares: Vec<Ware>,
+    pub units: Vec<MarketUnit>,
     pub factions: Vec<Faction>,
     pub left_out: Vec<LeftOut>,
     /// What an army costs, in gold and lumber.
@@ -74,7 +74,7 @@ pub(crate) struct Market<'a> {
 
 /// A unit that is for sale.
 #[derive(Clone)]
-pub(crate) struct Ware {
+pub(crate) struct MarketUnit {
     pub sheet: Sheet,
     pub name: String,
     /// In gold and lumber.
@@ -87,7 +87,7 @@ pub(crate) struct Ware {
 pub(crate) struct Faction {
     /// Empty if it is the only one.
     pub name: String,
-    pub wares: Vec<usize>,
+    pub units: Vec<usize>,
 }
 
 impl<'a> Market<'a> {
@@ -102,10 +102,10 @@ impl<'a> Market<'a> {
         let (sheets, left_out) = priced_units(model, terms, lumber)?;
         let (names, tiers) = (titles(sheets.iter().map(|it| (&*it.id, &*it.name))), &terms.tier);
         let tiers = tiers.iter().map(|units| ids(model, units)).collect::<Result<Vec<_>, _>>()?;
-        let ware = |sheet: Sheet| {
+        let for_sale = |sheet: Sheet| {
             // A unit that the user's tiers leave out stands above them.
             let own = tiers.iter().position(|it| it.contains(&sheet.id)).unwrap_or(tiers.len());
-            Ware {
+            MarketUnit {
                 name: names[&sheet.id].clone(),
                 price: sheet.traits.price.total(lumber),
                 tier: if tiers.is_empty() { sheet.traits.tier } else { Some(own as u32 + 1) },
@@ -113,15 +113,15 @@ impl<'a> Market<'a> {
                 sheet,
             }
         };
-        let wares: Vec<_> = sheets.into_iter().map(ware).collect();
-        let (budget, food) = budget(&wares, model.budget().unwrap_or_default(), lumber);
+        let units: Vec<_> = sheets.into_iter().map(for_sale).collect();
+        let (budget, food) = budget(&units, model.budget().unwrap_or_default(), lumber);
         Ok(Self {
-            factions: factions(model, terms, &wares)?,
+            factions: factions(model, terms, &units)?,
             tactics: one_tactic(model, tactics)?,
             tolerance: tolerance / 100.0,
             model: model.clone(),
             terms,
-            wares,
+            units,
             left_out,
             budget,
             lumber,
@@ -129,16 +129,16 @@ impl<'a> Market<'a> {
         })
     }
 
-    /// Takes a ware's price and figures from the model, which has been changed.
-    pub fn reread(&mut self, ware: usize) -> Result<(), Problems> {
-        let ware = &mut self.wares[ware];
-        ware.sheet = self.model.unit(&ware.sheet.id)?;
-        ware.price = ware.sheet.traits.price.total(self.lumber);
+    /// Takes a unit's price and figures from the model, which has been changed.
+    pub fn reread(&mut self, unit: usize) -> Result<(), Problems> {
+        let unit = &mut self.units[unit];
+        unit.sheet = self.model.unit(&unit.sheet.id)?;
+        unit.price = unit.sheet.traits.price.total(self.lumber);
         Ok(())
     }
 
     pub fn reread_all(&mut self) -> Result<(), Problems> {
-        (0..self.wares.len()).try_for_each(|ware| self.reread(ware))
+        (0..self.units.len()).try_for_each(|unit| self.reread(unit))
     }
 
     /// The skilled player's, or else the default ones if it is a skilled player who plays.
@@ -148,18 +148,18 @@ impl<'a> Market<'a> {
         Some(if self.tactics == skilled { ruleset.tactics()[0] } else { skilled })
     }
 
-    /// Each ware's price, with that of its food.
+    /// Each unit's price, with that of its food.
     pub fn prices(&self) -> Vec<f64> {
-        self.wares.iter().map(|it| it.price + self.food * it.sheet.traits.price.food).collect()
+        self.units.iter().map(|it| it.price + self.food * it.sheet.traits.price.food).collect()
     }
 
     pub fn price(&self, army: &Army) -> f64 {
-        army.iter().map(|&(ware, count)| self.wares[ware].price * f64::from(count)).sum()
+        army.iter().map(|&(unit, count)| self.units[unit].price * f64::from(count)).sum()
     }
 
     pub fn force(&self, army: &Army) -> Force {
         let mut force = Force::default();
-        army.iter().for_each(|&(ware, count)| force.join(self.wares[ware].force.times(count)));
+        army.iter().for_each(|&(unit, count)| force.join(self.units[unit].force.times(count)));
         if !self.tactics.is_empty() {
             force.options.insert("tactics".into(), self.tactics.into());
         }
@@ -168,7 +168,7 @@ impl<'a> Market<'a> {
 
     /// As a user would type it. A unit goes by its id where its name would not find it.
     pub fn typed(&self, army: &Army) -> String {
-        self.written(army, |Ware { sheet: Sheet { id, name, .. }, .. }| {
+        self.written(army, |MarketUnit { sheet: Sheet { id, name, .. }, .. }| {
             let is_found = self.model.section("units").is_some_and(|it| it.id(name) == Ok(id));
             let is_read = |terms: Vec<army::Term>| matches!(&terms[..], [it] if it.unit == *name);
             if is_found && army::parse(&format!("1 {name}")).is_ok_and(is_read) { name } else { id }
@@ -176,15 +176,15 @@ impl<'a> Market<'a> {
     }
 
     pub fn named(&self, army: &Army) -> String {
-        self.written(army, |ware| &ware.name)
+        self.written(army, |unit| &unit.name)
     }
 
     /// The dearest part first.
-    fn written(&self, army: &Army, word: impl Fn(&Ware) -> &String) -> String {
+    fn written(&self, army: &Army, word: impl Fn(&MarketUnit) -> &String) -> String {
         let mut army = army.clone();
         army.sort_by(|&a, &b| self.price(&vec![b]).total_cmp(&self.price(&vec![a])));
         let terms =
-            army.iter().map(|&(ware, count)| format!("{count} {}", word(&self.wares[ware])));
+            army.iter().map(|&(unit, count)| format!("{count} {}", word(&self.units[unit])));
         terms.collect::<Vec<_>>().join(", ")
     }
 
@@ -199,8 +199,8 @@ impl<'a> Market<'a> {
             *limit *= budgets;
         }
         let total: f64 = shares.iter().map(|it| it.1).sum();
-        let wanted = |&(ware, share): &(usize, f64)| {
-            let Ware { sheet, price, .. } = &self.wares[ware];
+        let wanted = |&(unit, share): &(usize, f64)| {
+            let MarketUnit { sheet, price, .. } = &self.units[unit];
             // Lumber that has no limit of its own comes out of the gold.
             let gold = if limits.lumber.is_some() { sheet.traits.price.gold } else { *price };
             let count = (share / total * self.budget * budgets / price).round().clamp(1.0, 1e4);
@@ -220,7 +220,7 @@ fn priced_units(
     terms: &Terms,
     lumber: f64,
 ) -> Result<(Vec<Sheet>, Vec<LeftOut>), Problems> {
-    let (mut sheets, mut left_out) = choice::wares(model, &terms.only)?;
+    let (mut sheets, mut left_out) = choice::for_sale(model, &terms.only)?;
     let mut leave_out = |sheets: &mut Vec<Sheet>, reason, holds: &dyn Fn(&Sheet) -> bool| {
         let units = sheets.extract_if(.., |unit| holds(unit));
         left_out.extend(units.map(|Sheet { id, name, .. }| LeftOut { id, name, reason }));
@@ -231,8 +231,8 @@ fn priced_units(
     leave_out(&mut sheets, Reason::NoTarget, &|Sheet { traits, .. }| {
         traits.armed && !(traits.hits_air && has_air || traits.hits_ground && has_ground)
     });
-    if sheets.len() > MOST_WARES {
-        let problem = Problem::new(format!("at most {MOST_WARES} units can be priced together"));
+    if sheets.len() > MOST_UNITS {
+        let problem = Problem::new(format!("at most {MOST_UNITS} units can be priced together"));
         return Err(problem.help("choose some with `--only`").into());
     }
     if sheets.len() < 2 {
@@ -262,15 +262,17 @@ pub(crate) fn ids(model: &Model, list: &str) -> Result<BTreeSet<String>, Problem
     Ok(ids)
 }
 
-/// A ware that belongs to none can join any.
-fn factions(model: &Model, terms: &Terms, wares: &[Ware]) -> Result<Vec<Faction>, Problems> {
+/// A unit that belongs to none can join any.
+fn factions(model: &Model, terms: &Terms, units: &[MarketUnit]) -> Result<Vec<Faction>, Problems> {
     let mut members = BTreeMap::<String, BTreeSet<String>>::new();
     for (text, number) in terms.faction.iter().zip(1..) {
         let unnamed = format!("Faction {number}");
         let (name, units) = text.split_once(':').unwrap_or((&unnamed, text));
         members.entry(name.trim().into()).or_default().extend(ids(model, units)?);
     }
-    for Ware { sheet, .. } in wares.iter().filter(|_| terms.faction.is_empty() && !terms.mixed) {
+    for MarketUnit { sheet, .. } in
+        units.iter().filter(|_| terms.faction.is_empty() && !terms.mixed)
+    {
         for name in &sheet.traits.factions {
             members.entry(name.clone()).or_default().insert(sheet.id.clone());
         }
@@ -279,21 +281,21 @@ fn factions(model: &Model, terms: &Terms, wares: &[Ware]) -> Result<Vec<Faction>
     let mut factions: Vec<Faction> = Vec::new();
     for (name, ids) in &members {
         let can_join =
-            |&at: &usize| ids.contains(&wares[at].sheet.id) || is_free(&wares[at].sheet.id);
-        let wares: Vec<_> = (0..wares.len()).filter(can_join).collect();
-        if !wares.is_empty() && factions.iter().all(|known| known.wares != wares) {
-            factions.push(Faction { name: name.clone(), wares });
+            |&at: &usize| ids.contains(&units[at].sheet.id) || is_free(&units[at].sheet.id);
+        let units: Vec<_> = (0..units.len()).filter(can_join).collect();
+        if !units.is_empty() && factions.iter().all(|known| known.units != units) {
+            factions.push(Faction { name: name.clone(), units });
         }
     }
     if factions.len() < 2 {
-        factions = vec![Faction { name: String::new(), wares: (0..wares.len()).collect() }];
+        factions = vec![Faction { name: String::new(), units: (0..units.len()).collect() }];
     }
     Ok(factions)
 }
 
 /// What an army costs, and the gold that one food counts as.
-fn budget(wares: &[Ware], limits: Budget, lumber: f64) -> (f64, f64) {
-    let per_food = wares.iter().map(|it| it.price / it.sheet.traits.price.food);
+fn budget(units: &[MarketUnit], limits: Budget, lumber: f64) -> (f64, f64) {
+    let per_food = units.iter().map(|it| it.price / it.sheet.traits.price.food);
     let per_food = median(per_food.filter(|it| it.is_finite()));
     let of_food = limits.food.zip(per_food).map(|(food, rate)| food * rate).filter(|&it| it > 0.0);
     let money = limits.gold.map(|gold| gold + limits.lumber.unwrap_or_default() * lumber);
@@ -301,7 +303,7 @@ fn budget(wares: &[Ware], limits: Budget, lumber: f64) -> (f64, f64) {
         (Some(money), Some((fed, food))) if fed < money => (fed, (money - fed) / food),
         (Some(budget), _) | (None, Some((budget, _))) => (budget, 0.0),
         (None, None) => {
-            (usual_budget(wares.iter().map(|it| it.price), USUAL_ARMY).unwrap_or_default(), 0.0)
+            (usual_budget(units.iter().map(|it| it.price), USUAL_ARMY).unwrap_or_default(), 0.0)
         }
     }
 }

@@ -10,7 +10,7 @@ use warmath_core::Problems;
 use super::appraisal::Appraisal;
 use super::fights::{Fights, Score};
 use super::market::{Army, Faction, Market};
-use super::search::{Mix, Searching, Seeker};
+use super::search::{FactionSearch, Mix, ReplySearch};
 use super::{PriceFlag, PricedUnit};
 use crate::Estimate;
 
@@ -84,7 +84,7 @@ struct Pool {
 }
 
 impl Pool {
-    fn add(&mut self, army: &Army, faction: usize, work: &mut Searching) -> Result<(), Problems> {
+    fn add(&mut self, army: &Army, faction: usize, work: &mut ReplySearch) -> Result<(), Problems> {
         if self.armies.iter().any(|(known, _)| known == army) {
             return Ok(());
         }
@@ -152,15 +152,15 @@ pub(super) fn find(
     let effort = goal.battles.map_or((0.05 / goal.error).powi(2), |it| it as f64 / 400.0);
     let values = appraisal.strengths.iter().zip(market.prices()).map(|(it, price)| it / price);
     let (values, effort) = (values.collect(), effort.clamp(0.25, 8.0));
-    let mut work = Searching { market, values, fights, effort, done: 0.0 };
-    let seeker = |(faction, of): (usize, &Faction)| Seeker {
+    let mut work = ReplySearch { market, values, fights, effort, done: 0.0 };
+    let search = |(faction, of): (usize, &Faction)| FactionSearch {
         faction,
-        wares: of.wares.clone(),
+        units: of.units.clone(),
         finalists: Vec::new(),
         lead: 0.0,
     };
-    let mut seekers: Vec<_> = market.factions.iter().enumerate().map(seeker).collect();
-    let starts = seekers.iter().flat_map(|it| work.candidates(it, 1.0).into_iter().take(3));
+    let mut searches: Vec<_> = market.factions.iter().enumerate().map(search).collect();
+    let starts = searches.iter().flat_map(|it| work.candidates(it, 1.0).into_iter().take(3));
     let starts: Vec<_> = starts.collect();
     let mut mix: Mix = starts.iter().map(|it| (it.clone(), 1.0 / starts.len() as f64)).collect();
     let (mut pool, mut rounds, mut is_settled) = (Pool::default(), 0, false);
@@ -171,12 +171,12 @@ pub(super) fn find(
         rounds += 1;
         work.done = 0.7 * rounds as f64 / ROUNDS[1] as f64;
         // Once each has had some tries, the factions that are far behind sit out until the last round.
-        let active = if rounds > 2 { FACTIONS_CROSSED.min(seekers.len()) } else { seekers.len() };
-        work.improve(&mut seekers[..active], &mix, 1.0)?;
-        seekers[..active].sort_by(|a, b| b.lead.total_cmp(&a.lead));
-        seekers.retain(|it| !it.finalists.is_empty());
+        let active = if rounds > 2 { FACTIONS_CROSSED.min(searches.len()) } else { searches.len() };
+        work.improve(&mut searches[..active], &mix, 1.0)?;
+        searches[..active].sort_by(|a, b| b.lead.total_cmp(&a.lead));
+        searches.retain(|it| !it.finalists.is_empty());
         let by_rank = (0..POOL.0).flat_map(|rank| {
-            seekers.iter().filter_map(move |it| Some((it.finalists.get(rank)?, it.faction)))
+            searches.iter().filter_map(move |it| Some((it.finalists.get(rank)?, it.faction)))
         });
         let replies: Vec<_> = by_rank.take(POOL.0).collect();
         if rounds >= ROUNDS[0] {
@@ -192,17 +192,17 @@ pub(super) fn find(
         }
     }
     work.done = 0.8;
-    let active = if is_settled { FACTIONS_CROSSED.min(seekers.len()) } else { 0 };
-    work.improve(&mut seekers[active..], &mix, 1.0)?;
-    let factions = cross(&seekers, &mix, &mut work)?;
+    let active = if is_settled { FACTIONS_CROSSED.min(searches.len()) } else { 0 };
+    work.improve(&mut searches[active..], &mix, 1.0)?;
+    let factions = cross(&searches, &mix, &mut work)?;
     work.done = 1.0;
-    let must_picks = must_picks(&seekers, &mix, &mut work)?;
+    let must_picks = must_picks(&searches, &mix, &mut work)?;
     let played = pool.armies.iter().filter(|(army, _)| mix.iter().any(|it| it.0 == *army));
     let mut best_armies = rate(played.map(|(army, faction)| (army, *faction)), &mix, &mut work)?;
     best_armies.sort_by(|a, b| b.share.total_cmp(&a.share));
-    let good = mix.iter().map(|it| &it.0).chain(seekers.iter().map(|it| &it.finalists[0]));
-    let used: Vec<_> = good.flatten().map(|&(ware, _)| ware).collect();
-    let unused = units.iter().enumerate().filter(|(ware, _)| !used.contains(ware)).map(|it| it.1);
+    let good = mix.iter().map(|it| &it.0).chain(searches.iter().map(|it| &it.finalists[0]));
+    let used: Vec<_> = good.flatten().map(|&(unit, _)| unit).collect();
+    let unused = units.iter().enumerate().filter(|(unit, _)| !used.contains(unit)).map(|it| it.1);
     let weak = unused.filter(|unit| unit.flag == Some(PriceFlag::Weak));
     let never_worth_buying = weak.map(|unit| unit.name.clone()).collect();
     let search = ArmySearch { rounds, is_settled, factions, must_picks, never_worth_buying };
@@ -213,7 +213,7 @@ pub(super) fn find(
 fn rate<'a>(
     armies: impl Iterator<Item = (&'a Army, usize)>,
     mix: &Mix,
-    work: &mut Searching,
+    work: &mut ReplySearch,
 ) -> Result<Vec<BestArmy>, Problems> {
     let ((armies, factions), market): ((Vec<_>, Vec<_>), _) = (armies.unzip(), work.market);
     let scores = work.against(&armies, mix, work.scaled(BATTLES.1))?;
@@ -225,7 +225,7 @@ fn rate<'a>(
             army: market.typed(army),
             units: army
                 .iter()
-                .map(|&(ware, count)| (market.wares[ware].sheet.id.clone(), count))
+                .map(|&(unit, count)| (market.units[unit].sheet.id.clone(), count))
                 .collect(),
             side: json!(side),
             faction: market.factions[faction].name.clone(),
@@ -238,11 +238,11 @@ fn rate<'a>(
 }
 
 fn cross(
-    seekers: &[Seeker],
+    searches: &[FactionSearch],
     mix: &Mix,
-    work: &mut Searching,
+    work: &mut ReplySearch,
 ) -> Result<Vec<FactionBest>, Problems> {
-    let champions = || seekers.iter().map(|it| (&it.finalists[0], it.faction));
+    let champions = || searches.iter().map(|it| (&it.finalists[0], it.faction));
     let mut rated: Vec<_> = rate(champions(), mix, work)?.into_iter().zip(champions()).collect();
     rated.sort_by(|a, b| b.0.win_rate.mean.total_cmp(&a.0.win_rate.mean));
     let (best, armies): (Vec<_>, Vec<_>) =
@@ -261,23 +261,23 @@ fn cross(
 }
 
 fn must_picks(
-    seekers: &[Seeker],
+    searches: &[FactionSearch],
     mix: &Mix,
-    work: &mut Searching,
+    work: &mut ReplySearch,
 ) -> Result<Vec<MustPick>, Problems> {
     const MOST_TRIES: usize = 3;
     let (market, mut found) = (work.market, Vec::new());
-    let is_staple = |&ware: &usize| {
-        let fielding = mix.iter().filter(|(army, _)| army.iter().any(|it| it.0 == ware));
+    let is_staple = |&unit: &usize| {
+        let fielding = mix.iter().filter(|(army, _)| army.iter().any(|it| it.0 == unit));
         fielding.map(|it| it.1).sum::<f64>() >= MUST_PICK.0
     };
-    for ware in (0..market.wares.len()).filter(is_staple) {
-        let mut seekers = seekers[..seekers.len().min(FACTIONS_CROSSED)].to_vec();
-        seekers.iter_mut().for_each(|seeker| seeker.wares.retain(|&it| it != ware));
+    for unit in (0..market.units.len()).filter(is_staple) {
+        let mut searches = searches[..searches.len().min(FACTIONS_CROSSED)].to_vec();
+        searches.iter_mut().for_each(|search| search.units.retain(|&it| it != unit));
         let mut without = None;
         for _ in 0..MOST_TRIES {
-            work.improve(&mut seekers, mix, MUST_PICK.1)?;
-            let best = seekers.iter().max_by(|a, b| a.lead.total_cmp(&b.lead));
+            work.improve(&mut searches, mix, MUST_PICK.1)?;
+            let best = searches.iter().max_by(|a, b| a.lead.total_cmp(&b.lead));
             let best = best.and_then(|it| Some((it.finalists.first()?, it.faction)));
             without =
                 rate(best.into_iter(), mix, work)?.pop().filter(|it| it.win_rate.interval[1] < 0.5);
@@ -285,7 +285,7 @@ fn must_picks(
                 break;
             }
         }
-        let (id, name) = (market.wares[ware].sheet.id.clone(), market.wares[ware].name.clone());
+        let (id, name) = (market.units[unit].sheet.id.clone(), market.units[unit].name.clone());
         found.extend(without.map(|without| MustPick { id, name, without }));
     }
     Ok(found)

@@ -1,6 +1,6 @@
-//! Spends battles on the wares whose worths are least sure, without changing whom any ware is judged against.
+//! Spends battles on the units whose worths are least sure, without changing whom any unit is judged against.
 //!
-//! Pairs are drawn as if every ware needed as many, and those with no ware that needs more are not fought. Each fight
+//! Pairs are drawn as if every unit needed as many, and those with no unit that needs more are not fought. Each fight
 //! then counts for the pairs like it that were passed over.
 
 use warmath_core::dice::Dice;
@@ -8,16 +8,16 @@ use warmath_core::dice::Dice;
 use super::draw::Drawing;
 use super::market::Army;
 
-/// For each ware, the number of pairs drawn, of which all that field it have been fought.
+/// For each unit, the number of pairs drawn, of which all that field it have been fought.
 #[derive(PartialEq)]
 pub(super) struct Quotas(pub Vec<usize>);
 
 impl Quotas {
     fn of(&self, pair: &[Army; 2]) -> usize {
-        pair.iter().flatten().map(|&(ware, _)| self.0[ware]).max().unwrap_or_default()
+        pair.iter().flatten().map(|&(unit, _)| self.0[unit]).max().unwrap_or_default()
     }
 
-    /// What a fight counts for, where one between the surest wares counts for 1.
+    /// What a fight counts for, where one between the surest units counts for 1.
     pub fn weights<'a>(&self, pairs: impl Iterator<Item = &'a [Army; 2]>) -> Vec<f64> {
         let least = self.0.iter().copied().min().unwrap_or_default();
         pairs.map(|pair| least as f64 / self.of(pair) as f64).collect()

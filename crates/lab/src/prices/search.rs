@@ -16,19 +16,19 @@ pub(super) type Mix = Vec<(Army, f64)>;
 
 /// One faction's search.
 #[derive(Clone)]
-pub(super) struct Seeker {
+pub(super) struct FactionSearch {
     pub faction: usize,
     /// Those that it may buy.
-    pub wares: Vec<usize>,
+    pub units: Vec<usize>,
     /// The best that it has found, the very best first.
     pub finalists: Vec<Army>,
     /// The mean lead of that one.
     pub lead: f64,
 }
 
-pub(super) struct Searching<'a, 'b> {
+pub(super) struct ReplySearch<'a, 'b> {
     pub market: &'a Market<'a>,
-    /// Each ware's strength for its price, which tells where to look first.
+    /// Each unit's strength for its price, which tells where to look first.
     pub values: Vec<f64>,
     pub fights: &'a mut Fights<'b>,
     /// Scales the battles of every part of the search.
@@ -37,7 +37,7 @@ pub(super) struct Searching<'a, 'b> {
     pub done: f64,
 }
 
-impl Searching<'_, '_> {
+impl ReplySearch<'_, '_> {
     pub fn scaled(&self, battles: usize) -> usize {
         (battles as f64 * self.effort).ceil() as usize
     }
@@ -66,14 +66,14 @@ impl Searching<'_, '_> {
         Ok(scores.chunks(battles).filter(|_| is_whole).map(<[_]>::to_vec).collect())
     }
 
-    /// Lets each seeker try variations on its finalists, and new armies, for `budgets` times the budget.
+    /// Lets each faction try variations on its finalists, and new armies, for `budgets` times the budget.
     pub fn improve(
         &mut self,
-        seekers: &mut [Seeker],
+        searches: &mut [FactionSearch],
         mix: &Mix,
         budgets: f64,
     ) -> Result<(), Problems> {
-        let mut fields: Vec<Vec<(Army, f64)>> = (seekers.iter())
+        let mut fields: Vec<Vec<(Army, f64)>> = (searches.iter())
             .map(|it| self.candidates(it, budgets).into_iter().map(|army| (army, 0.0)).collect())
             .collect();
         let mut played = 0;
@@ -87,19 +87,19 @@ impl Searching<'_, '_> {
             fields.iter_mut().for_each(|field| field.sort_by(|a, b| b.1.total_cmp(&a.1)));
             played += self.scaled(battles);
         }
-        for (seeker, field) in seekers.iter_mut().zip(fields) {
-            seeker.lead = field.first().map_or(-1.0, |(_, total)| total / played as f64);
-            seeker.finalists = field.into_iter().map(|(army, _)| army).collect();
+        for (search, field) in searches.iter_mut().zip(fields) {
+            search.lead = field.first().map_or(-1.0, |(_, total)| total / played as f64);
+            search.finalists = field.into_iter().map(|(army, _)| army).collect();
         }
         Ok(())
     }
 
-    /// None, if the budget buys nothing that the seeker may buy.
-    pub fn candidates(&mut self, seeker: &Seeker, budgets: f64) -> Vec<Army> {
+    /// None, if the budget buys nothing that the faction may buy.
+    pub fn candidates(&mut self, search: &FactionSearch, budgets: f64) -> Vec<Army> {
         let (mut dice, mut armies) = (self.fights.dice(), Vec::new());
-        let kept = seeker.finalists.iter().map(|army| self.shares(army, seeker));
+        let kept = search.finalists.iter().map(|army| self.shares(army, search));
         let kept: Vec<_> = kept.filter(|shares| !shares.is_empty()).collect();
-        for attempt in (0..10 * HEATS[0].0).filter(|_| !seeker.wares.is_empty()) {
+        for attempt in (0..10 * HEATS[0].0).filter(|_| !search.units.is_empty()) {
             let mut shares = kept.get(attempt).cloned().unwrap_or_default();
             if shares.is_empty() {
                 // A third start afresh, so that the search is not caught on the first hill that it finds.
@@ -108,7 +108,7 @@ impl Searching<'_, '_> {
                 if is_variation {
                     shares.clone_from(&kept[dice.roll(kept.len() as u32) as usize - 1]);
                 }
-                (0..changes).for_each(|_| self.vary(&mut shares, seeker, is_variation, &mut dice));
+                (0..changes).for_each(|_| self.vary(&mut shares, search, is_variation, &mut dice));
             }
             let army = self.market.buy(&shares, budgets);
             armies.extend(army.filter(|army| !armies.contains(army)));
@@ -119,8 +119,8 @@ impl Searching<'_, '_> {
         armies
     }
 
-    fn shares(&self, army: &Army, seeker: &Seeker) -> Vec<(usize, f64)> {
-        let allowed = army.iter().filter(|(ware, _)| seeker.wares.contains(ware));
+    fn shares(&self, army: &Army, search: &FactionSearch) -> Vec<(usize, f64)> {
+        let allowed = army.iter().filter(|(unit, _)| search.units.contains(unit));
         allowed.map(|&entry| (entry.0, self.market.price(&vec![entry]))).collect()
     }
 
@@ -128,11 +128,11 @@ impl Searching<'_, '_> {
     fn vary(
         &self,
         shares: &mut Vec<(usize, f64)>,
-        seeker: &Seeker,
+        search: &FactionSearch,
         may_take_away: bool,
         dice: &mut Stream,
     ) {
-        let new = weighted(dice, &seeker.wares, |ware| self.values[ware].powi(3));
+        let new = weighted(dice, &search.units, |unit| self.values[unit].powi(3));
         let is_new = shares.iter().all(|it| it.0 != new);
         let at = dice.roll(shares.len().max(1) as u32) as usize - 1;
         match if may_take_away { dice.roll(5) } else { 1 } {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use warmath::lab::waves::{Defended, Stand, Tower, TowerFlag};
+use warmath::lab::waves::{Defended, Tower, TowerAgainstWave, TowerFlag};
 
 use crate::Style::{Given, Percent, Rounded};
 use crate::{Bar, Cell, Chart, Page, Plot, Table};
@@ -10,7 +10,7 @@ use crate::{Bar, Cell, Chart, Page, Plot, Table};
 /// A row for each tower, with how it fares against each wave.
 pub(super) struct Grid<'a> {
     study: &'a Defended,
-    rows: Vec<(&'a Tower, Vec<&'a Stand>)>,
+    rows: Vec<(&'a Tower, Vec<&'a TowerAgainstWave>)>,
 }
 
 impl<'a> Grid<'a> {
@@ -24,7 +24,7 @@ impl<'a> Grid<'a> {
     pub fn tables(&self, page: &mut Page) {
         let waves = &self.study.waves;
         let fits_a_terminal = waves.len() <= 12 && self.rows.len() <= 20;
-        let mut add = |title: &str, figure: fn(&Stand) -> Option<f64>| {
+        let mut add = |title: &str, figure: fn(&TowerAgainstWave) -> Option<f64>| {
             let header = [title.to_owned()]
                 .into_iter()
                 .chain(waves.iter().map(|it| format!("Wave {}", it.number)));
@@ -89,7 +89,7 @@ impl<'a> Grid<'a> {
         let plot = Plot::Bars { bars: bars.collect(), mark: Some(1.0) };
         let title = format!("Efficiency, where the median tower has 1{which}");
         page.chart(Chart::new(title, Rounded, plot).keyed(&["strong", "weak"]));
-        let heat = |title: &str, figure: fn(&Stand) -> Option<f64>| {
+        let heat = |title: &str, figure: fn(&TowerAgainstWave) -> Option<f64>| {
             let plot = Plot::Heat {
                 rows: shown.iter().map(|it| it.0.name.clone()).collect(),
                 columns: self.study.waves.iter().map(|it| it.number.to_string()).collect(),

@@ -1,10 +1,10 @@
 //! How each tower compares with the others, over all the waves.
 
 use super::lineup::Candidate;
-use super::{HeldWave, LEAST_SUPPORT, OUTLYING_EFFICIENCY, Stand, Tower, TowerFlag};
+use super::{HeldWave, LEAST_SUPPORT, OUTLYING_EFFICIENCY, Tower, TowerAgainstWave, TowerFlag};
 use crate::Estimate;
 
-impl Stand {
+impl TowerAgainstWave {
     fn hurts(&self) -> bool {
         self.damage_per_gold.mean > 0.0
     }
@@ -19,35 +19,38 @@ impl Stand {
 pub(super) fn ranked(
     towers: &[Candidate],
     waves: &[HeldWave],
-    cells: &[Stand],
+    cells: &[TowerAgainstWave],
     is_complete: bool,
 ) -> Vec<Tower> {
-    let middle = |stands: &[Stand]| {
-        let of = |is_peer: fn(&Stand) -> bool| {
-            stands
+    let middle = |cells: &[TowerAgainstWave]| {
+        let of = |is_peer: fn(&TowerAgainstWave) -> bool| {
+            cells
                 .iter()
                 .filter(|it| is_peer(it))
                 .map(|it| it.damage_per_gold.mean)
                 .collect::<Vec<_>>()
         };
         geometric_median(
-            Some(of(Stand::is_fair)).filter(|it| it.len() > 1).unwrap_or_else(|| of(Stand::hurts)),
+            Some(of(TowerAgainstWave::is_fair))
+                .filter(|it| it.len() > 1)
+                .unwrap_or_else(|| of(TowerAgainstWave::hurts)),
         )
     };
     let middles: Vec<_> = cells.chunks(towers.len()).map(middle).collect();
     let rank = |(index, candidate): (usize, &Candidate)| {
-        let stands: Vec<_> = cells.iter().skip(index).step_by(towers.len()).collect();
-        let numbers = |is_so: fn(&Stand) -> bool| {
-            stands.iter().filter(|it| is_so(it)).map(|it| waves[it.wave].number).collect()
+        let cells: Vec<_> = cells.iter().skip(index).step_by(towers.len()).collect();
+        let numbers = |is_so: fn(&TowerAgainstWave) -> bool| {
+            cells.iter().filter(|it| is_so(it)).map(|it| waves[it.wave].number).collect()
         };
-        let ratio = |it: &Stand| Some(it.damage_per_gold.scaled(1.0 / middles[it.wave]?));
-        let ratios = |is_so: fn(&Stand) -> bool| {
-            let stands = stands.iter().filter(|it| it.hurts() && is_so(it));
-            stands.filter_map(|it| ratio(it)).collect::<Vec<_>>()
+        let ratio =
+            |it: &TowerAgainstWave| Some(it.damage_per_gold.scaled(1.0 / middles[it.wave]?));
+        let ratios = |is_so: fn(&TowerAgainstWave) -> bool| {
+            let cells = cells.iter().filter(|it| it.hurts() && is_so(it));
+            cells.filter_map(|it| ratio(it)).collect::<Vec<_>>()
         };
-        let stretched =
-            middle_of(&ratios(Stand::is_fair)).or(middle_of(&ratios(|it| it.count.is_none())));
-        let held = stands.iter().filter(|it| it.count.is_some());
+        let stretched = middle_of(&ratios(TowerAgainstWave::is_fair))
+            .or(middle_of(&ratios(|it| it.count.is_none())));
+        let held = cells.iter().filter(|it| it.count.is_some());
         let best = held.filter_map(|it| Some((ratio(it)?, waves[it.wave].number)));
         let (at_least, best_wave) = best.max_by(|a, b| a.0.mean.total_cmp(&b.0.mean)).unzip();
         let mut tower = Tower {
@@ -57,12 +60,12 @@ pub(super) fn ranked(
             efficiency: stretched.or(at_least),
             is_unstretched: stretched.is_none() && at_least.is_some(),
             best_wave,
-            support: Estimate::mean_of(stands.iter().map(|it| it.support)),
+            support: Estimate::mean_of(cells.iter().map(|it| it.support)),
             flag: None,
             holds: numbers(|it| it.count.is_some()),
             cannot_hurt: numbers(|it| !it.hurts()),
         };
-        let firsts = stands.iter().filter(|it| it.hurts() && it.count != Some(1));
+        let firsts = cells.iter().filter(|it| it.hurts() && it.count != Some(1));
         let firsts =
             firsts.filter_map(|it| Some(it.first_damage_per_gold.mean / middles[it.wave]?));
         let excuses = [

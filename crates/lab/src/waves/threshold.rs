@@ -14,26 +14,26 @@ use crate::means::Means;
 use crate::sampling::Trial;
 use crate::{Estimate, Job, Lab};
 
-/// The rung at which a wave has its own life. On any other, its life is this over the rung times as much.
+/// The level at which a wave has its own life. On any other, its life is this over the level times as much.
 pub(super) const OWN_LIFE: u32 = 100_000;
 
-/// Fights in a row, each better for the towers than the last.
+/// What differs between the levels of a search. Each level is better for the towers than the last.
 #[derive(Clone)]
-pub(super) enum Ladder {
-    /// Each rung is a count of the first of these towers, up to the most that there is room for.
+pub(super) enum Varied {
+    /// Each level is a count of the first of these towers, up to the most that there is room for.
     Count(Vec<Troop>, u32),
-    /// On each rung the wave has less life against these towers.
+    /// On each level the wave has less life against these towers.
     Life(Vec<Troop>),
 }
 
-/// The fights of a ladder that have been played.
-pub(super) struct Search {
-    ladder: Ladder,
+/// The least level that holds, as far as the fights so far show it.
+pub(super) struct Threshold {
+    varied: Varied,
     pub trials: BTreeMap<u32, Trial>,
 }
 
 /// Plays one wave's fights.
-pub(super) struct Siege<'a> {
+pub(super) struct WaveStudy<'a> {
     pub lab: &'a Lab<'a>,
     pub lane: &'a dyn Lane,
     pub wave: &'a Wave,
@@ -97,52 +97,56 @@ impl Trial {
     }
 }
 
-impl Search {
-    pub fn new(ladder: Ladder) -> Self {
-        Self { ladder, trials: BTreeMap::new() }
+impl Threshold {
+    pub fn new(varied: Varied) -> Self {
+        Self { varied, trials: BTreeMap::new() }
     }
 
-    /// The lowest rung, the one to try first, and the highest.
-    fn rungs(&self) -> [u32; 3] {
-        match self.ladder {
-            Ladder::Count(_, room) => [1, 1, room],
-            Ladder::Life(_) => [OWN_LIFE / 1000, OWN_LIFE, OWN_LIFE * 1000],
+    /// The lowest level, the one to try first, and the highest.
+    fn levels(&self) -> [u32; 3] {
+        match self.varied {
+            Varied::Count(_, room) => [1, 1, room],
+            Varied::Life(_) => [OWN_LIFE / 1000, OWN_LIFE, OWN_LIFE * 1000],
         }
     }
 
-    /// Rungs that are closer to `rung` than this are not told from it.
-    fn grain(&self, rung: u32) -> u32 {
-        (rung / if matches!(self.ladder, Ladder::Count(..)) { 20 } else { 200 }).max(1)
+    /// Levels that are closer to `level` than this are not told from it.
+    fn grain(&self, level: u32) -> u32 {
+        (level / if matches!(self.varied, Varied::Count(..)) { 20 } else { 200 }).max(1)
     }
 
-    /// The lowest rung that was seen to hold.
+    /// The lowest level that was seen to hold.
     pub fn holding(&self) -> Option<u32> {
-        self.trials.iter().find(|(_, trial)| trial.holds()).map(|(&rung, _)| rung)
+        self.trials.iter().find(|(_, trial)| trial.holds()).map(|(&level, _)| level)
     }
 
-    /// The highest rung below that.
+    /// The highest level below that.
     pub fn leaking(&self) -> Option<u32> {
-        self.trials.range(..self.holding().unwrap_or(u32::MAX)).next_back().map(|(&rung, _)| rung)
+        self.trials.range(..self.holding().unwrap_or(u32::MAX)).next_back().map(|(&level, _)| level)
     }
 
-    /// The rungs between which the least that holds surely lies, if any was seen to.
+    /// The levels between which the least that holds surely lies, if any was seen to.
     pub fn interval(&self) -> Option<[u32; 2]> {
-        let (holding, [lowest, _, highest]) = (self.holding()?, self.rungs());
+        let (holding, [lowest, _, highest]) = (self.holding()?, self.levels());
         let is_clear = |holds| move |(_, it): &(_, &Trial)| it.is_clear() && it.holds() == holds;
         let below = self.trials.range(..holding).rfind(is_clear(false));
         let above = self.trials.range(holding..).find(is_clear(true));
-        Some([below.map_or(lowest, |(rung, _)| rung + 1), above.map_or(highest, |(&rung, _)| rung)])
+        Some([
+            below.map_or(lowest, |(level, _)| level + 1),
+            above.map_or(highest, |(&level, _)| level),
+        ])
     }
 
-    /// The rungs to play next, each with the battles that it should have. One battle steers; only the rungs
+    /// The levels to play next, each with the battles that it should have. One battle steers; only the levels
     /// around the answer get more.
     fn next(&self, battles: u64) -> Vec<(u32, u64)> {
-        let [lowest, first, highest] = self.rungs();
-        // Damage grows about in step with the rungs.
-        let enough = |rung: u32| (f64::from(rung) / self.trials[&rung].share_taken()).ceil() as u32;
+        let [lowest, first, highest] = self.levels();
+        // Damage grows about in step with the levels.
+        let enough =
+            |level: u32| (f64::from(level) / self.trials[&level].share_taken()).ceil() as u32;
         let guess = match (self.leaking(), self.holding()) {
             // Whether the wave is held as it is decides which way its life is searched, so that must be sure.
-            (None, None) if matches!(self.ladder, Ladder::Life(_)) => {
+            (None, None) if matches!(self.varied, Varied::Life(_)) => {
                 return vec![(first, battles)];
             }
             (None, None) => return vec![(first, battles.min(2))],
@@ -154,14 +158,14 @@ impl Search {
                 enough(low).clamp(low + margin, high - margin)
             }),
         };
-        if let Some(rung) = guess {
-            return vec![(rung, 1)];
+        if let Some(level) = guess {
+            return vec![(level, 1)];
         }
         let mut wanted = Vec::new();
         for (start, way) in [(self.leaking(), Ordering::Less), (self.holding(), Ordering::Greater)]
         {
-            let (mut rung, mut stride) = (start, 1);
-            while let Some(here) = rung {
+            let (mut level, mut stride) = (start, 1);
+            while let Some(here) = level {
                 let trial = self.trials.get(&here);
                 let total =
                     if trial.is_some_and(Trial::is_rout) { battles.min(2) } else { battles };
@@ -175,7 +179,7 @@ impl Search {
                     _ => here.saturating_add(step).min(highest),
                 };
                 let is_settled = trial.is_clear() && trial.holds() == way.is_gt();
-                (rung, stride) =
+                (level, stride) =
                     (Some(further).filter(|&it| it != here && !is_settled), stride * 2);
             }
         }
@@ -183,7 +187,7 @@ impl Search {
     }
 }
 
-impl Siege<'_> {
+impl WaveStudy<'_> {
     pub fn prepare(&mut self, towers: &[Troop], toughness: f64) -> Result<Trial, Problems> {
         let scenario = self.lane.scenario(Assault { towers, wave: self.wave, toughness });
         let named = |problems| named_for(&format!("wave {}", self.wave.number), problems);
@@ -209,48 +213,48 @@ impl Siege<'_> {
         if self.lab.watch.is_stopped() { Err(Lab::stopped_early()) } else { Ok(()) }
     }
 
-    /// Plays these rungs of each search.
+    /// Plays these levels of each.
     pub fn probe(
         &mut self,
-        searches: &mut [Search],
+        thresholds: &mut [Threshold],
         wanted: &[Vec<(u32, u64)>],
     ) -> Result<(), Problems> {
         let mut open = Vec::new();
-        for (Search { ladder, trials }, wanted) in searches.iter_mut().zip(wanted) {
-            for &(rung, _) in wanted {
-                let Entry::Vacant(place) = trials.entry(rung) else { continue };
-                place.insert(match ladder {
-                    Ladder::Count(towers, _) => {
-                        towers[0].count = rung;
+        for (Threshold { varied, trials }, wanted) in thresholds.iter_mut().zip(wanted) {
+            for &(level, _) in wanted {
+                let Entry::Vacant(place) = trials.entry(level) else { continue };
+                place.insert(match varied {
+                    Varied::Count(towers, _) => {
+                        towers[0].count = level;
                         self.prepare(towers, 1.0)?
                     }
-                    Ladder::Life(towers) => self.prepare(towers, toughness(rung))?,
+                    Varied::Life(towers) => self.prepare(towers, toughness(level))?,
                 });
             }
-            open.extend(trials.iter_mut().filter_map(|(rung, trial)| {
-                Some((trial, wanted.iter().find(|(it, _)| it == rung)?.1))
+            open.extend(trials.iter_mut().filter_map(|(level, trial)| {
+                Some((trial, wanted.iter().find(|(it, _)| it == level)?.1))
             }));
         }
         Ok(self.play(open)?)
     }
 
-    /// Searches the ladders side by side, so that each round is one batch for the runner.
+    /// Finds their thresholds side by side, so that each round is one batch for the runner.
     pub fn settle(
         &mut self,
-        ladders: impl IntoIterator<Item = Ladder>,
-    ) -> Result<Vec<Search>, Problems> {
-        let mut searches: Vec<_> = ladders.into_iter().map(Search::new).collect();
+        varied: impl IntoIterator<Item = Varied>,
+    ) -> Result<Vec<Threshold>, Problems> {
+        let mut thresholds: Vec<_> = varied.into_iter().map(Threshold::new).collect();
         loop {
-            let wanted: Vec<_> = searches.iter().map(|it| it.next(self.battles)).collect();
+            let wanted: Vec<_> = thresholds.iter().map(|it| it.next(self.battles)).collect();
             if wanted.iter().all(Vec::is_empty) {
-                return Ok(searches);
+                return Ok(thresholds);
             }
-            self.probe(&mut searches, &wanted)?;
+            self.probe(&mut thresholds, &wanted)?;
         }
     }
 }
 
-/// What a wave's life is multiplied by on this rung of [`Ladder::Life`].
-pub(super) fn toughness(rung: u32) -> f64 {
-    f64::from(OWN_LIFE) / f64::from(rung)
+/// What a wave's life is multiplied by on this level of [`Varied::Life`].
+pub(super) fn toughness(level: u32) -> f64 {
+    f64::from(OWN_LIFE) / f64::from(level)
 }
