@@ -192,8 +192,9 @@ fn as_toml(changes: &[Change], kept: &[Change]) -> String {
         true => key.clone(),
         false => serde_json::json!(key).to_string(),
     };
-    let plain =
-        |value: &serde_json::Value| value.as_f64().map_or(value.clone(), crate::knob::number_value);
+    let plain = |value: &serde_json::Value| {
+        value.as_f64().map_or(value.clone(), crate::rounding::number_value)
+    };
     let line = |change: &Change, remark: &str| {
         let keys: Vec<_> = warmath_core::Path::parse(&change.path).0.iter().map(key).collect();
         let label = change.label.replace(char::is_control, " ");

@@ -3,7 +3,7 @@
 use warmath_core::{Checker, Path};
 
 use crate::estimate::median;
-use crate::knob::round_step;
+use crate::rounding::round_step;
 
 /// The gold that one lumber counts as, given the user's `rate`.
 pub(crate) fn lumber_rate(rate: Option<f64>, checker: &mut Checker) -> f64 {

@@ -66,6 +66,15 @@ pub fn filtered(model: &Model, terms: &[String]) -> Result<Vec<Sheet>, Problems>
         .collect())
 }
 
+/// The units that any of these names and filters, between commas, chooses.
+pub(crate) fn ids(model: &Model, list: &str) -> Result<BTreeSet<String>, Problems> {
+    let mut ids = BTreeSet::new();
+    for term in list.split([',', ';']).map(str::trim).filter(|term| !term.is_empty()) {
+        ids.extend(filtered(model, &[term.into()])?.into_iter().map(|unit| unit.id));
+    }
+    Ok(ids)
+}
+
 /// As [`filtered`], but leaving out whatever armies are not made of, unless a term asks for it.
 pub(crate) fn soldiers(
     model: &Model,

@@ -5,7 +5,7 @@
 
 use warmath_core::{Clock, Group, Metric, Participants};
 
-use crate::estimate::Moments;
+use crate::moments::Moments;
 use crate::{Estimate, Tally};
 
 /// A figure with no known limits is taken to be fixed by the rules once this many battles agree on it.

@@ -4,9 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warmath_core::{Clock, Participants, Problem};
 
-use crate::estimate::{Moments, Z95, unseen};
+use crate::estimate::{Z95, unseen};
+use crate::goal::Goal;
 use crate::means::Means;
-use crate::sampling::{Goal, Trial};
+use crate::moments::Moments;
+use crate::sampling::Trial;
 use crate::sim::exact_totals;
 use crate::tally::Totals;
 use crate::{Estimate, Tally};

@@ -6,8 +6,9 @@
 use warmath_core::{Problem, Scenario};
 
 use crate::estimate::{Z95, widened};
+use crate::goal::Goal;
 use crate::measure::Measure;
-use crate::sampling::{Goal, Trial};
+use crate::sampling::Trial;
 use crate::{Estimate, Job, Lab, Tally};
 
 const BLOCKS: u64 = 64;

@@ -11,6 +11,7 @@ mod meta;
 mod quotas;
 mod search;
 mod steepness;
+mod terms;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,8 +21,8 @@ use self::appraisal::Appraisal;
 pub use self::extras::PricedExtra;
 use self::fights::Fights;
 use self::market::Market;
-pub use self::market::Terms;
 pub use self::meta::{ArmySearch, BestArmy, FactionBest, MustPick};
+pub use self::terms::Terms;
 use crate::choice::LeftOut;
 use crate::{Estimate, Lab};
 

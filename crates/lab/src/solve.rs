@@ -10,9 +10,11 @@ use serde::{Deserialize, Serialize};
 use warmath_core::{Model, Parameter, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
-use crate::knob::{Knob, Span, Vary, round_step, tidy};
+use crate::knob::Knob;
 use crate::measure::Measure;
+use crate::rounding::{round_step, tidy};
 use crate::sampling::Trial;
+use crate::vary::{Span, Vary};
 use crate::{Estimate, Lab, MeasureName, Measured};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

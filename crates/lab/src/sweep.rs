@@ -6,7 +6,9 @@ use serde_json::Value;
 use warmath_core::{Model, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
-use crate::knob::{Span, Vary, number_value, prepare_at, round_step, tidy};
+use crate::knob::prepare_at;
+use crate::rounding::{number_value, round_step, tidy};
+use crate::vary::{Span, Vary};
 use crate::{Estimate, Lab, MeasureName, Measured};
 
 const MOST_POINTS: usize = 100_000;

@@ -8,7 +8,7 @@ use warmath_core::save::Place::Field;
 use warmath_core::save::{NamedFormat, SaveError, Step, all_numbers, sound};
 use warmath_core::{Draw, Ending, Outcome, Participants};
 
-use crate::estimate::Moments;
+use crate::moments::Moments;
 
 /// Sums over battles of one scenario. Tallies merge to the same bits in any order and any split.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

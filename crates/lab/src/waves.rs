@@ -1,6 +1,7 @@
 //! Towers against waves: what each wave costs to hold, and what each tower gives for its gold.
 
 mod lineup;
+mod play;
 mod ranking;
 mod study;
 mod threshold;
@@ -13,7 +14,7 @@ use serde_json::{Map, Value};
 use warmath_core::defence::Ground;
 use warmath_core::{Change, Checker, Model, Path, Problem, Problems, Unsimulated};
 
-use self::threshold::WaveStudy;
+use self::play::WaveStudy;
 use crate::budget::lumber_rate;
 use crate::{Estimate, Lab};
 

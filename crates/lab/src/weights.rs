@@ -7,9 +7,10 @@ use warmath_core::roster::titles;
 use warmath_core::{Group, Model, Participants, Path, Problem, Problems, Unsimulated};
 
 use crate::estimate::Z95;
-use crate::knob::{Knob, round_step, tidy};
+use crate::knob::Knob;
 use crate::measure::{Kind, Measure};
 use crate::paired::Pair;
+use crate::rounding::{round_step, tidy};
 use crate::sampling::Trial;
 use crate::{Estimate, Lab, MeasureName};
 

@@ -6,10 +6,11 @@ use warmath_core::{Change, Model, Parameter, Problem, Problems};
 
 use super::stat::{self, Stat};
 use super::{Balance, Obstacle, fair_price, heirs};
-use crate::knob::{round_step, tidy};
+use crate::choice::ids;
 use crate::prices::fights::Fights;
-use crate::prices::market::{Market, ids};
+use crate::prices::market::Market;
 use crate::prices::{PriceFlag, Priced, PricedUnit};
+use crate::rounding::{round_step, tidy};
 
 /// A unit that is worth less than this share of its price is not mended by a price.
 const USELESS: f64 = 0.1;

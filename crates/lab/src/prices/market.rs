@@ -1,55 +1,15 @@
 //! What is for sale, at what price, and what one player can field together.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use warmath_core::army::{self, Force};
 use warmath_core::roster::titles;
-use warmath_core::{Budget, Checker, Model, Path, Price, Problem, Problems, Sheet};
+use warmath_core::{Budget, Checker, Model, Path, Price, Problems, Sheet};
 
-use crate::budget::{lumber_rate, usual_budget};
-use crate::choice::{self, LeftOut, Reason};
-use crate::estimate::median;
+use super::terms::{Terms, budget, factions, one_tactic, priced_units};
+use crate::budget::lumber_rate;
+use crate::choice::{LeftOut, ids};
 
-const MOST_UNITS: usize = 1000;
-/// The usual budget buys this many of the middle unit.
-const USUAL_ARMY: f64 = 12.0;
 /// However cheap its units are, an army has about this many at the most.
 const LARGEST_ARMY: u32 = 150;
-
-/// The options that `prices` and `balance` share.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(feature = "clap", derive(clap::Args), group(skip))]
-#[serde(default)]
-pub struct Terms {
-    /// The units to price: names, or filters on any field, as in race=orc, level=1..3 or changed=true.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "UNIT|FIELD=VALUE"))]
-    pub only: Vec<String>,
-    /// The gold that one lumber counts as [default: 1].
-    #[cfg_attr(feature = "clap", arg(long, value_name = "RATE"))]
-    pub lumber: Option<f64>,
-    /// The units of one tier, as names or filters between commas. Give it once for each, the lowest first
-    /// [default: from the map's requirements].
-    #[cfg_attr(feature = "clap", arg(long, value_name = "UNITS"))]
-    pub tier: Vec<String>,
-    /// Compare across tiers: each should give this many percent more for its price than the one before.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "PERCENT", allow_negative_numbers = true))]
-    pub tier_gap: Option<f64>,
-    /// Units that one player can field together, as in "North: footman, archer". Give it once for each
-    /// [default: those of one builder, or else of one race].
-    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME: UNITS", conflicts_with = "mixed"))]
-    pub faction: Vec<String>,
-    /// Any units can be fielded together.
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub mixed: bool,
-    /// Flag a unit whose worth and price surely differ by more than this [default: 20].
-    #[cfg_attr(feature = "clap", arg(long, value_name = "PERCENT"))]
-    pub tolerance: Option<f64>,
-    /// Do not search for the best armies.
-    #[cfg_attr(feature = "clap", arg(long))]
-    pub no_search: bool,
-}
 
 /// How many of each unit, in the market's order.
 pub(crate) type Army = Vec<(usize, u32)>;
@@ -212,109 +172,5 @@ impl<'a> Market<'a> {
         let mut army: Army = shares.iter().map(|it| it.0).zip(counts).collect();
         army.sort_unstable();
         Some(army)
-    }
-}
-
-fn priced_units(
-    model: &Model,
-    terms: &Terms,
-    lumber: f64,
-) -> Result<(Vec<Sheet>, Vec<LeftOut>), Problems> {
-    let (mut sheets, mut left_out) = choice::for_sale(model, &terms.only)?;
-    let mut leave_out = |sheets: &mut Vec<Sheet>, reason, holds: &dyn Fn(&Sheet) -> bool| {
-        let units = sheets.extract_if(.., |unit| holds(unit));
-        left_out.extend(units.map(|Sheet { id, name, .. }| LeftOut { id, name, reason }));
-    };
-    leave_out(&mut sheets, Reason::Unpriced, &|unit| unit.traits.price.total(lumber) <= 0.0);
-    let [has_air, has_ground] =
-        [true, false].map(|it| sheets.iter().any(|unit| unit.traits.flies == it));
-    leave_out(&mut sheets, Reason::NoTarget, &|Sheet { traits, .. }| {
-        traits.armed && !(traits.hits_air && has_air || traits.hits_ground && has_ground)
-    });
-    if sheets.len() > MOST_UNITS {
-        let problem = Problem::new(format!("at most {MOST_UNITS} units can be priced together"));
-        return Err(problem.help("choose some with `--only`").into());
-    }
-    if sheets.len() < 2 {
-        let free = left_out.iter().filter(|it| it.reason == Reason::Unpriced).count();
-        let help = match (free, left_out.len()) {
-            (0, 0) => "`warmath units` lists the units and their fields".into(),
-            (0, others) => format!(
-                "{others} of those chosen are heroes, towers, workers or the like: name them, or add a filter such as `--only hero=true`"
-            ),
-            _ => format!(
-                "{free} of those chosen have no price: give them one, or compare them with `matrix`"
-            ),
-        };
-        return Err(Problem::new("there are no two units to price against each other")
-            .help(help)
-            .into());
-    }
-    Ok((sheets, left_out))
-}
-
-/// The units that any of these names and filters, between commas, chooses.
-pub(crate) fn ids(model: &Model, list: &str) -> Result<BTreeSet<String>, Problems> {
-    let mut ids = BTreeSet::new();
-    for term in list.split([',', ';']).map(str::trim).filter(|term| !term.is_empty()) {
-        ids.extend(choice::filtered(model, &[term.into()])?.into_iter().map(|unit| unit.id));
-    }
-    Ok(ids)
-}
-
-/// A unit that belongs to none can join any.
-fn factions(model: &Model, terms: &Terms, units: &[MarketUnit]) -> Result<Vec<Faction>, Problems> {
-    let mut members = BTreeMap::<String, BTreeSet<String>>::new();
-    for (text, number) in terms.faction.iter().zip(1..) {
-        let unnamed = format!("Faction {number}");
-        let (name, units) = text.split_once(':').unwrap_or((&unnamed, text));
-        members.entry(name.trim().into()).or_default().extend(ids(model, units)?);
-    }
-    for MarketUnit { sheet, .. } in
-        units.iter().filter(|_| terms.faction.is_empty() && !terms.mixed)
-    {
-        for name in &sheet.traits.factions {
-            members.entry(name.clone()).or_default().insert(sheet.id.clone());
-        }
-    }
-    let is_free = |id: &String| members.values().all(|ids| !ids.contains(id));
-    let mut factions: Vec<Faction> = Vec::new();
-    for (name, ids) in &members {
-        let can_join =
-            |&at: &usize| ids.contains(&units[at].sheet.id) || is_free(&units[at].sheet.id);
-        let units: Vec<_> = (0..units.len()).filter(can_join).collect();
-        if !units.is_empty() && factions.iter().all(|known| known.units != units) {
-            factions.push(Faction { name: name.clone(), units });
-        }
-    }
-    if factions.len() < 2 {
-        factions = vec![Faction { name: String::new(), units: (0..units.len()).collect() }];
-    }
-    Ok(factions)
-}
-
-/// What an army costs, and the gold that one food counts as.
-fn budget(units: &[MarketUnit], limits: Budget, lumber: f64) -> (f64, f64) {
-    let per_food = units.iter().map(|it| it.price / it.sheet.traits.price.food);
-    let per_food = median(per_food.filter(|it| it.is_finite()));
-    let of_food = limits.food.zip(per_food).map(|(food, rate)| food * rate).filter(|&it| it > 0.0);
-    let money = limits.gold.map(|gold| gold + limits.lumber.unwrap_or_default() * lumber);
-    match (money.filter(|&it| it > 0.0), of_food.zip(limits.food)) {
-        (Some(money), Some((fed, food))) if fed < money => (fed, (money - fed) / food),
-        (Some(budget), _) | (None, Some((budget, _))) => (budget, 0.0),
-        (None, None) => {
-            (usual_budget(units.iter().map(|it| it.price), USUAL_ARMY).unwrap_or_default(), 0.0)
-        }
-    }
-}
-
-fn one_tactic(model: &Model, given: &[String]) -> Result<&'static str, Problem> {
-    let known = model.ruleset().tactics();
-    match given {
-        [] => Ok(known.first().copied().unwrap_or_default()),
-        [word] => (known.iter().copied())
-            .find(|it| it.eq_ignore_ascii_case(word.trim()))
-            .ok_or_else(|| Problem::unknown("tactics", word, known.iter().copied())),
-        _ => Err(Problem::new("all armies play alike here, so give one value of `tactics`")),
     }
 }

@@ -4,7 +4,8 @@ use warmath_core::Problems;
 use warmath_core::army::Troop;
 
 use super::lineup::{Candidate, Planned};
-use super::threshold::{OWN_LIFE, Threshold, Varied, WaveStudy, toughness};
+use super::play::WaveStudy;
+use super::threshold::{OWN_LIFE, Threshold, Varied, toughness};
 use super::{Defence, HeldWave, LEAST_SUPPORT, Limit, Squad, TowerAgainstWave};
 use crate::Estimate;
 use crate::sampling::Trial;
