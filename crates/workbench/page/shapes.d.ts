@@ -267,7 +267,9 @@ export type BalanceAnswer = Answer & Balanced & {
 
 export type Balanced = {
   changes: Change[];
-  /** The changes as a file, for `--include` and `apply`. */
+  /** The values that units must now state for themselves, or they would follow a change to their `base`. Each goes from what it would become to what it has always been. */
+  kept: Change[];
+  /** Both of those as a file, for `--include` and `apply`. */
   toml: string;
   before: Priced;
   /** With the changes, from battles that had no part in choosing them. Missing if there are none, or after a stop. */
@@ -519,7 +521,7 @@ export type Defended = {
   /** The most efficient first. */
   towers: Tower[];
   /** Each tower against each wave. */
-  cells: Stand[];
+  cells: TowerAgainstWave[];
   left_out: UnusedTower[];
   /** The lives at which the waves that leak at their gold would be held. */
   changes: Change[];
@@ -1172,7 +1174,7 @@ export type ObjectiveView = {
   until: number;
 };
 
-export type Obstacle = "locked" | "aim" | "bound" | "unjudged" | "useless" | "unsettled";
+export type Obstacle = "locked" | "aim" | "bound" | "ineffective" | "unjudged" | "useless" | "unsettled";
 
 export type Odds = {
   /** 0 if the odds are exact. */
@@ -1920,27 +1922,6 @@ export type Squad = {
   count: number;
 };
 
-/** One kind of tower against one wave. */
-export type Stand = {
-  tower: string;
-  /** An index into `waves`. */
-  wave: number;
-  /** The fewest that hold the wave. Missing if as many as there is room for do not. */
-  count: number | null;
-  /** What those cost. */
-  gold: Estimate | null;
-  /** Without overkill, by the most towers that still leak. Where one is enough, the wave's life limits it. */
-  damage_per_gold: Estimate;
-  /** That of one alone. It is far more where the tower's poison or fire does not stack. */
-  first_damage_per_gold: Estimate;
-  /** The share by which one of it raises the damage of other towers, by a slow or an aura. */
-  support: Estimate;
-  /** How many the wave's `gold` buys, or else the gold of its usual defence. */
-  bought: number;
-  /** Past those. Missing if there are none. */
-  leaks: Estimate | null;
-};
-
 export type Start = {
   folder: string;
   rules: string[];
@@ -2120,13 +2101,34 @@ export type Tower = {
   is_unstretched: boolean;
   /** The number of the wave, of those that it holds, on which it is furthest ahead of the middle tower. */
   best_wave: number | null;
-  /** The mean of its `Stand::support`. */
+  /** The mean of its `TowerAgainstWave::support`. */
   support: Estimate;
   flag: TowerFlag | null;
   /** The numbers of the waves that it holds, if enough are built. */
   holds: number[];
   /** Of those that it cannot hurt. */
   cannot_hurt: number[];
+};
+
+/** One kind of tower against one wave. */
+export type TowerAgainstWave = {
+  tower: string;
+  /** An index into `waves`. */
+  wave: number;
+  /** The fewest that hold the wave. Missing if as many as there is room for do not. */
+  count: number | null;
+  /** What those cost. */
+  gold: Estimate | null;
+  /** Without overkill, by the most towers that still leak. Where one is enough, the wave's life limits it. */
+  damage_per_gold: Estimate;
+  /** That of one alone. It is far more where the tower's poison or fire does not stack. */
+  first_damage_per_gold: Estimate;
+  /** The share by which one of it raises the damage of other towers, by a slow or an aura. */
+  support: Estimate;
+  /** How many the wave's `gold` buys, or else the gold of its usual defence. */
+  bought: number;
+  /** Past those. Missing if there are none. */
+  leaks: Estimate | null;
 };
 
 export type TowerFlag = "strong" | "weak" | "specialist" | "unstacking" | "support" | "unjudged" | "idle";

@@ -67,8 +67,10 @@ class Axis(Record):
 
 class Balanced(Record):
     changes: list[Change]
+    kept: list[Change]
+    """The values that units must now state for themselves, or they would follow a change to their `base`. Each goes from what it would become to what it has always been."""
     toml: str
-    """The changes as a file, for `--include` and `apply`."""
+    """Both of those as a file, for `--include` and `apply`."""
     before: Priced
     after: Priced | None
     """With the changes, from battles that had no part in choosing them. Missing if there are none, or after a stop."""
@@ -169,7 +171,7 @@ class Defended(Record):
     waves: list[HeldWave]
     towers: list[Tower]
     """The most efficient first."""
-    cells: list[Stand]
+    cells: list[TowerAgainstWave]
     """Each tower against each wave."""
     left_out: list[UnusedTower]
     changes: list[Change]
@@ -784,28 +786,6 @@ class Squad(Record):
     count: int
 
 
-class Stand(Record):
-    """One kind of tower against one wave."""
-
-    tower: str
-    wave: int
-    """An index into `waves`."""
-    count: int | None
-    """The fewest that hold the wave. Missing if as many as there is room for do not."""
-    gold: Estimate | None
-    """What those cost."""
-    damage_per_gold: Estimate
-    """Without overkill, by the most towers that still leak. Where one is enough, the wave's life limits it."""
-    first_damage_per_gold: Estimate
-    """That of one alone. It is far more where the tower's poison or fire does not stack."""
-    support: Estimate
-    """The share by which one of it raises the damage of other towers, by a slow or an aura."""
-    bought: int
-    """How many the wave's `gold` buys, or else the gold of its usual defence."""
-    leaks: Estimate | None
-    """Past those. Missing if there are none."""
-
-
 class Step(Record):
     """One line of an explanation."""
 
@@ -877,12 +857,34 @@ class Tower(Record):
     best_wave: int | None
     """The number of the wave, of those that it holds, on which it is furthest ahead of the middle tower."""
     support: Estimate
-    """The mean of its `Stand::support`."""
+    """The mean of its `TowerAgainstWave::support`."""
     flag: TowerFlag | None
     holds: list[int]
     """The numbers of the waves that it holds, if enough are built."""
     cannot_hurt: list[int]
     """Of those that it cannot hurt."""
+
+
+class TowerAgainstWave(Record):
+    """One kind of tower against one wave."""
+
+    tower: str
+    wave: int
+    """An index into `waves`."""
+    count: int | None
+    """The fewest that hold the wave. Missing if as many as there is room for do not."""
+    gold: Estimate | None
+    """What those cost."""
+    damage_per_gold: Estimate
+    """Without overkill, by the most towers that still leak. Where one is enough, the wave's life limits it."""
+    first_damage_per_gold: Estimate
+    """That of one alone. It is far more where the tower's poison or fire does not stack."""
+    support: Estimate
+    """The share by which one of it raises the damage of other towers, by a slow or an aura."""
+    bought: int
+    """How many the wave's `gold` buys, or else the gold of its usual defence."""
+    leaks: Estimate | None
+    """Past those. Missing if there are none."""
 
 
 class Traits(Record):
@@ -1171,7 +1173,7 @@ ExtraKind = Literal["item", "upgrade", "hero"]
 
 Flag = Literal["strong", "weak", "unjudged"]
 
-Obstacle = Literal["locked", "aim", "bound", "unjudged", "useless", "unsettled"]
+Obstacle = Literal["locked", "aim", "bound", "ineffective", "unjudged", "useless", "unsettled"]
 
 Origin = Literal["scenario", "map", "stock", "other"]
 """Where a definition comes from. Where names repeat, the earliest of these wins."""
