@@ -10,6 +10,8 @@ use crate::{Estimate, Tally};
 
 /// A figure with no known limits is taken to be fixed by the rules once this many battles agree on it.
 const FIXED_FIGURE: u64 = 1000;
+/// So is an amount of the ruleset's own, such as the experience for a kill, once this many agree on more than none.
+const FIXED_AMOUNT: u64 = 32;
 /// A fight in real time is taken to have no chance in it once this many battles agree on everything, since dice
 /// would show in their durations. A count of rounds is too coarse for that.
 const FIXED_FIGHT: u64 = 8;
@@ -61,6 +63,9 @@ impl Means<'_> {
         match (metric.is_rate, sums.hits()) {
             (true, Some(hits)) => Estimate::rate(hits, sums.count, self.z),
             (true, None) => self.near(sums, |_| [0.0, 1.0]),
+            (false, _) if sums.count >= FIXED_AMOUNT && sums.mean() != 0.0 => {
+                self.within(sums, sums.range())
+            }
             (false, _) => self.near(sums, |value| [(value - 1.0).max(0.0), value + 1.0]),
         }
     }

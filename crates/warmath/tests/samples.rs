@@ -10,8 +10,25 @@ use warmath::lab::{Journal, Tally};
 use warmath::warlaw::referee::{Action, Referee};
 use warmath::{Warmath, mud, wc3};
 
-/// Figures that a fix to the rules has rightly changed: the place, and its value now as JSON.
-const CORRECTED: &[(&str, &str)] = &[];
+/// Figures that a fix has rightly changed: the place, and its value now as JSON.
+const CORRECTED: &[(&str, &str)] = &[
+    // A mean's interval allows for an outcome that was seldom or never seen.
+    ("terrain.tally.odds.sides.0.survivors.interval.0", "6.835564906264228"),
+    ("terrain.tally.odds.sides.0.survivors.interval.1", "7.023490727676539"),
+    ("terrain.tally.odds.sides.0.gold_lost.interval.0", "131.82875176366724"),
+    ("terrain.tally.odds.sides.0.gold_lost.interval.1", "163.18887321184673"),
+    ("terrain.tally.odds.sides.0.damage.interval.0", "1435.4686303154879"),
+    ("terrain.tally.odds.sides.0.units.0.survivors.interval.0", "2.929527816970383"),
+    ("terrain.tally.odds.sides.0.units.0.survivors.interval.1", "3.023490727676539"),
+    ("terrain.tally.odds.sides.0.units.1.survivors.interval.0", "2.929527816970383"),
+    ("terrain.tally.odds.sides.0.units.2.survivors.interval.0", "0.9765092723234611"),
+    ("terrain.tally.odds.sides.1.survivors.interval.1", "0.14094436605923355"),
+    ("terrain.tally.odds.sides.1.health.interval.1", "0.023490727676538925"),
+    ("terrain.tally.odds.sides.1.gold_lost.interval.0", "761.6772324122996"),
+    ("terrain.tally.odds.sides.1.units.0.survivors.interval.1", "0.14094436605923355"),
+    ("terrain.tally.odds.sides.1.units.0.kills.interval.0", "0.9716267259618437"),
+    ("terrain.tally.odds.duration.interval.1", "23.41611298919801"),
+];
 
 /// Wording of 0.1.0 that did not fit a side with a plural name, and what a replayed log says now.
 const REWORDED: [(&str, &str); 3] = [
