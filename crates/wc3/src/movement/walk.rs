@@ -1,14 +1,14 @@
 //! Units move in straight legs. A leg ends on arrival, at the next look, or just short of a collision.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8};
 use warmath_core::Real;
 
 use super::steer::compass::Way;
 use super::steer::{Course, LONGEST_MELEE};
 use crate::engine::{Engine, Observer};
 use crate::event::What;
-use crate::geometry::{Leg, Point, Rect, meeting};
+use crate::geometry::{Leg, Point, Rect};
 use crate::id::UnitId;
 use crate::spellbook::Status;
 use crate::state::{Phase, Set};
@@ -158,14 +158,9 @@ impl<W: Observer> Engine<'_, W> {
     /// When a unit at `velocity` has its target in range, if the target keeps its course.
     #[inline(always)]
     pub fn ticks_to_range(&self, id: UnitId, target: UnitId, velocity: Point) -> f32 {
-        let (now, unit, other) = (self.now(), self.unit(id), self.unit(target));
-        let reach =
-            self.stats(id).weapon(unit.weapon).range - MARGIN + unit.radius() + other.radius();
-        meeting(
-            other.leg().at(now) - unit.leg().at(now),
-            velocity - other.leg().velocity_at(now),
-            reach,
-        )
+        let unit = self.unit(id);
+        let reach = self.stats(id).weapon(unit.weapon).range - MARGIN + unit.radius();
+        self.unit(target).meeting(self.position(id), velocity, reach, self.now())
     }
 
     #[inline]
@@ -243,15 +238,13 @@ impl<W: Observer> Engine<'_, W> {
         let area = Rect::around(here, Point::splat(radius));
         for chunk in bodies.chunks() {
             for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(area)) {
-                let Some(contacts) = lanes.meetings(here, Point::ZERO, radius, now) else {
-                    continue;
-                };
-                let ticks_left: f32x8<S> = lanes.ticks_left(now).to_float();
-                let bumps = contacts.simd_lt(ticks_left).to_bitmask();
-                if bumps != 0 {
-                    let bumping = (0..8).filter(|lane| bumps >> lane & 1 == 1);
-                    walkers.extend(bumping.map(|lane| (lanes.id(lane), contacts[lane])));
-                }
+                let ticks_left = lanes.ticks_left(now).to_float();
+                lanes.for_meetings((here, Point::ZERO, radius), now, ticks_left, |id| {
+                    let contact = self.unit(id).meeting(here, Point::ZERO, radius, now);
+                    if contact < self.unit(id).leg().end.saturating_sub(now) as f32 {
+                        walkers.push((id, contact));
+                    }
+                });
             }
         }
     }

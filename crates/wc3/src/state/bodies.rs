@@ -19,6 +19,9 @@ use crate::time::{NEVER, Time};
 /// A set has a byte for each octet, and is searched this many bytes at a time.
 const CHUNK: usize = 64;
 
+/// Up to this many, looking at them all is faster than keeping stripes.
+const FEW_OCTETS: usize = 16;
+
 /// A factor that is more than any error of rounding.
 pub(crate) const ROUNDING: f32 = 1.000_01;
 
@@ -48,7 +51,6 @@ pub(crate) struct Bodies {
     /// The chunks of each set in turn.
     sets: Vec<[u8; CHUNK]>,
     chunks: usize,
-    /// Left out where the units are so few that looking at them all is faster.
     stripes: Option<Stripes>,
     /// After this time nobody is resting in a crowd, so there is no need to look for anyone to wake.
     pub rest_until: Time,
@@ -57,7 +59,6 @@ pub(crate) struct Bodies {
 impl Bodies {
     /// `extent` is how far from the middle of the field units are expected. Those beyond it are still found.
     pub fn new(units: usize, setup: &Setup, extent: f32) -> Self {
-        let few_octets = if setup.settings.collision { 6 } else { 16 };
         let may_grow = setup.sides.iter().any(|side| !side.summons.is_empty());
         let octets = (units + if may_grow { units / 8 } else { 0 }) / 8 + 1;
         let chunks = octets.div_ceil(CHUNK);
@@ -65,7 +66,7 @@ impl Bodies {
             octets: vec![Octet::default(); octets],
             sets: vec![[0; CHUNK]; (Set::foes_of(setup.neutral()).0 + 1) * chunks],
             chunks,
-            stripes: (octets > few_octets).then(|| Stripes::new(octets, extent)),
+            stripes: (octets > FEW_OCTETS).then(|| Stripes::new(octets, extent)),
             rest_until: NEVER,
         }
     }

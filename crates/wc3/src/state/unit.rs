@@ -10,7 +10,7 @@ use crate::angle::Angle;
 use crate::command::Aimed;
 use crate::damage::Factors;
 use crate::definition::Targets;
-use crate::geometry::{Leg, Point, Rect};
+use crate::geometry::{Leg, Point, Rect, meeting};
 use crate::id::{BehaviourId, KindId, StatsId, UnitId};
 use crate::setup::{Setup, Tactics};
 use crate::stats::Stats;
@@ -324,6 +324,12 @@ impl Unit {
     #[inline(always)]
     pub fn gap_to(&self, other: &Self, now: Time) -> f32 {
         (other.distance_from(self.leg.at(now), now) - self.radius).greater(0.0)
+    }
+
+    /// In how many ticks it would touch a body of `radius` that leaves `from` at `velocity`, if both kept their course.
+    #[inline(always)]
+    pub fn meeting(&self, from: Point, velocity: Point, radius: f32, now: Time) -> f32 {
+        meeting(self.leg.at(now) - from, velocity - self.leg.velocity_at(now), self.radius + radius)
     }
 
     /// What `other` is to it, as target lists say.

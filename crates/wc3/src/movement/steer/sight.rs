@@ -1,5 +1,7 @@
 //! What lies in a walker's way.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, f32x16, mask32x16};
 
@@ -9,7 +11,7 @@ use crate::engine::{Engine, Observer};
 use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
 use crate::movement::MARGIN;
-use crate::state::{Found, Least, OVERRUN, Set, Unit};
+use crate::state::{Found, OVERRUN, Set, Unit};
 
 /// One bit for each heading.
 pub(super) struct Outlook {
@@ -59,22 +61,24 @@ impl<W: Observer> Engine<'_, W> {
     ) -> Option<(f32, UnitId)> {
         let (now, bodies, path) =
             (self.now(), self.world.bodies(), Rect::spanning(here, end).grown(radius));
-        // Times that are not negative are in the order of their bits.
-        let mut first = Least::under(simd, ticks.to_bits() as i32);
+        let (mut first, limits) = ((ticks, None), f32x8::splat(simd, ticks));
         for chunk in bodies.chunks() {
             for lanes in bodies.eights(simd, chunk, Set::SOLID, Some(path)) {
                 // The unit itself is at no distance, and so never getting closer.
-                let Some(contacts) = lanes.meetings(here, velocity, radius, now) else { continue };
-                let ticks_left = lanes.ticks_left(now);
-                let limits: f32x8<S> = (ticks_left + OVERRUN as i32).to_float();
-                first.offer(
-                    &lanes,
-                    ticks_left.simd_eq(0) | contacts.simd_lt(limits),
-                    contacts.to_bits().cast_signed(),
-                );
+                lanes.for_meetings((here, velocity, radius), now, limits, |id| {
+                    let other = self.unit(id);
+                    let time = other.meeting(here, velocity, radius, now);
+                    let ticks_left = other.leg().end.saturating_sub(now);
+                    let keeps_course = (ticks_left == 0) | (time < (ticks_left + OVERRUN) as f32);
+                    first = select_unpredictable(
+                        keeps_course & (time < first.0),
+                        (time, Some(id)),
+                        first,
+                    );
+                });
             }
         }
-        first.winner().map(|(time, other)| (f32::from_bits(time as u32), other))
+        first.1.map(|other| (first.0, other))
     }
 
     /// Looks along every heading as far as `horizon`, or until its target would be in range.
@@ -155,7 +159,7 @@ impl<W: Observer> Engine<'_, W> {
                 still.add(&lanes, is_near & !moves);
                 moving.add(&lanes, is_near & moves);
             }
-            for other in still {
+            for other in &mut still {
                 let ((offset, clearance), is_planted) =
                     (sight(self.unit(other)), f32::from(self.unit(other).is_planted()));
                 let closing = cosines * offset.x + sines * offset.y;
@@ -163,7 +167,7 @@ impl<W: Observer> Engine<'_, W> {
                 let shadow = closing.min(closest * (closing + closing - closest) - clearance);
                 (walls, others) = (walls.max(shadow * is_planted), others.max(shadow));
             }
-            for other in moving {
+            for other in &mut moving {
                 let ((offset, clearance), drift) =
                     (sight(self.unit(other)), self.unit(other).leg().velocity * pace);
                 let (x, y) = (cosines - drift.x, sines - drift.y);

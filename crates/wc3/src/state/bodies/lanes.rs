@@ -63,11 +63,6 @@ impl<S: Simd> Lanes<'_, S> {
     }
 
     #[inline(always)]
-    pub fn id(&self, lane: usize) -> UnitId {
-        UnitId(self.first as u16 + lane as u16)
-    }
-
-    #[inline(always)]
     fn bodies(&self) -> f32x8<S> {
         f32x8::load_array(self.members.token(), self.octet.body)
     }
@@ -109,34 +104,34 @@ impl<S: Simd> Lanes<'_, S> {
         (self.ends().max(now) - now).cast_signed()
     }
 
-    /// As `geometry::meeting`: when each would touch a body of `radius` that leaves `from` at `velocity`.
-    /// `None` if no member ever would.
+    /// Calls `visit` on the members that would touch a body of `radius` that leaves `from` at `velocity`, within
+    /// `ticks`, and on some that just miss. Most paths are clear, so it takes no root to say when.
     #[inline(always)]
-    pub fn meetings(
+    pub fn for_meetings(
         &self,
-        from: Point,
-        velocity: Point,
-        radius: f32,
+        (from, velocity, radius): (Point, Point, f32),
         now: Time,
-    ) -> Option<f32x8<S>> {
-        let [zero, never] = [
-            f32x8::splat(self.members.token(), 0.0),
-            f32x8::splat(self.members.token(), f32::INFINITY),
-        ];
-        let (own, is_moving) = (self.points(self.octet.velocity), self.ticks_left(now).simd_gt(0));
+        ticks: f32x8<S>,
+        mut visit: impl FnMut(UnitId),
+    ) {
+        let zero = f32x8::splat(self.members.token(), 0.0);
+        let (own, is_moving) = (self.points(self.octet.velocity), self.ends().simd_gt(now));
         let velocity = Points {
             x: velocity.x - is_moving.select(own.x, zero),
             y: velocity.y - is_moving.select(own.y, zero),
         };
         let (offset, distance) = (self.offsets(from, now), self.bodies() + radius);
-        let closing = offset.dot(velocity);
+        let (closing, speed_squared) = (offset.dot(velocity), velocity.dot(velocity));
         let clearance = offset.dot(offset) - distance * distance;
-        let discriminant = closing * closing - velocity.dot(velocity) * clearance;
-        let meets = self.members & closing.simd_gt(0.0) & discriminant.simd_gt(0.0);
-        if meets.all_false() {
-            return None;
+        // Both scaled by `speed_squared`: the time at which they are closest, and how far they then overlap.
+        let closest = closing.min(ticks * speed_squared);
+        let overlap =
+            closest * (closing + closing - closest) * ROUNDING - speed_squared * clearance;
+        let mut lanes = (self.members & closing.min(overlap).simd_gt(0.0)).to_bitmask();
+        while lanes != 0 {
+            visit(UnitId((self.first + lanes.trailing_zeros()) as u16));
+            lanes &= lanes - 1;
         }
-        Some(meets.select((clearance / (closing + discriminant.sqrt())).max(0.0).abs(), never))
     }
 
     #[inline(always)]
@@ -217,7 +212,7 @@ mod tests {
     use crate::geometry::meeting;
 
     #[test]
-    fn each_lane_meets_when_a_single_body_would() {
+    fn the_lanes_that_meet_are_those_that_a_single_body_would() {
         let mut dice = Stream::new(BattleId { seed: 1, index: 0 }, 0, 0);
         let mut point =
             |size: f32| Point::new(dice.uniform() as f32 - 0.5, dice.uniform() as f32 - 0.5) * size;
@@ -231,14 +226,17 @@ mod tests {
             let (from, velocity) = (point(100.0), point(0.1));
             let mut octet = Octet { body: [31.0; 8], ..Octet::default() };
             (0..8).for_each(|lane| octet.set_leg(lane, &legs[lane]));
-            let singly =
-                legs.map(|leg| meeting(leg.at(now) - from, velocity - leg.velocity_at(now), 47.0));
+            let meets = |leg: Leg| {
+                meeting(leg.at(now) - from, velocity - leg.velocity_at(now), 47.0) < 1000.0
+            };
             for level in [Level::new(), Level::baseline()] {
-                let together = dispatch!(level, simd => {
+                let mut together = [false; 8];
+                dispatch!(level, simd => {
                     let lanes = Lanes { octet: &octet, first: 0, members: mask32x8::splat(simd, true) };
-                    lanes.meetings(from, velocity, 16.0, now).map_or([f32::INFINITY; 8], |times| times.to_array())
+                    let ticks = f32x8::splat(simd, 1000.0);
+                    lanes.for_meetings((from, velocity, 16.0), now, ticks, |id| together[usize::from(id.0)] = true);
                 });
-                assert_eq!(together, singly);
+                assert_eq!(together, legs.map(meets));
             }
         }
     }
