@@ -55,16 +55,19 @@ impl<W: Observer> Engine<'_, W> {
             self.walls().any_along(here, to, radius + BERTH, blocks)
                 || self.any_footprint(Rect::spanning(here, to).grown(radius), blocks)
         };
+        let is_on_course = !self.unit(id).detour.is_under_way();
+        let is_at = |corner: Point| (corner - here).length() <= radius + BERTH;
         let corner = match self.unit(id).corner {
             _ if !is_blocked(here + (goal - here).direction() * distance, true) => None,
             Some(corner) if corner == goal => Some(goal),
-            Some(corner)
-                if (corner - here).length() > radius + BERTH && !is_blocked(corner, false) =>
-            {
+            Some(corner) if !is_at(corner) && (is_on_course || !is_blocked(corner, false)) => {
                 Some(corner)
             }
             // With no path it walks straight on, and follows whatever it meets.
-            _ => Some(self.map_for(radius).first_corner(here, goal).unwrap_or(goal)),
+            corner => {
+                let passed = corner.filter(|&corner| is_at(corner));
+                Some(self.map_for(radius).next_corner(here, passed, goal).unwrap_or(goal))
+            }
         };
         self.unit_mut(id).corner = corner;
         corner

@@ -1,8 +1,8 @@
 //! The shortest path round obstacles, which goes from corner to corner.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::sync::OnceLock;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
 use warmath_core::Real;
 
@@ -11,12 +11,18 @@ use crate::geometry::{Point, Rect};
 
 /// Paths keep this much further off than they must.
 pub(crate) const BERTH: f32 = 4.0;
+/// Walkers share their routes, which start and end at waypoints this far apart.
+const WAYPOINT_SPACING: f32 = 128.0;
+/// Past this many, they are all forgotten.
+const MOST_ROUTES: usize = 1 << 16;
 
 #[derive(Debug)]
 pub(crate) struct Map {
     /// Grown by the walker's radius.
     obstacles: Grid,
     corners: Vec<Corner>,
+    /// The first corner of each shared route, by the bits of its start and its end.
+    routes: RwLock<BTreeMap<u128, Option<Point>>>,
 }
 
 #[derive(Debug)]
@@ -50,7 +56,7 @@ impl Map {
                 next: OnceLock::new(),
             },
         );
-        Self { corners: corners.collect(), obstacles: grid }
+        Self { corners: corners.collect(), obstacles: grid, routes: RwLock::default() }
     }
 
     /// Obstacles that hold `to` do not count: it is a place to get near to.
@@ -70,10 +76,39 @@ impl Map {
         corner.next.get_or_init(|| next.map(|(it, other)| (it, leg(corner.at, other.at))).collect())
     }
 
+    /// Where a walker who is `here` goes next on its way `to` a place, if there is a way. It has just `passed` a corner, or none.
+    ///
+    /// It takes a shared route if it can get on and off that in a straight line.
+    pub fn next_corner(&self, here: Point, passed: Option<Point>, to: Point) -> Option<Point> {
+        let (start, end) = (passed.unwrap_or_else(|| nearest_waypoint(here)), nearest_waypoint(to));
+        let is_open = |place| !self.obstacles.any(Rect::spanning(place, place), |_| true);
+        let can_join =
+            |&corner: &Point| (corner - here).length() > BERTH && self.is_clear(here, corner);
+        let shared = (is_open(start) && is_open(end) && self.is_clear(end, to))
+            .then(|| self.shared_corner(start, end));
+        shared.flatten().filter(can_join).or_else(|| self.first_corner(here, to))
+    }
+
+    /// `first_corner`, worked out once for all battles.
+    fn shared_corner(&self, from: Point, to: Point) -> Option<Point> {
+        let words = [from.x, from.y, to.x, to.y].map(f32::to_bits);
+        let key = pack(words);
+        if let Some(&known) = self.routes.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return known;
+        }
+        let corner = self.first_corner(from, to);
+        let mut routes = self.routes.write().unwrap_or_else(PoisonError::into_inner);
+        if routes.len() >= MOST_ROUTES {
+            routes.clear();
+        }
+        routes.insert(key, corner);
+        corner
+    }
+
     /// The first corner of the shortest path, if there is a path.
     ///
     /// This is A*, but it looks along a line from `from` only once that line's path is the most promising.
-    pub fn first_corner(&self, from: Point, to: Point) -> Option<Point> {
+    fn first_corner(&self, from: Point, to: Point) -> Option<Point> {
         let is_far = |point: &Point| (*point - from).length() > BERTH / 2.0;
         if self.is_clear(from, to) {
             return Some(to).filter(is_far);
@@ -109,6 +144,15 @@ impl Map {
     }
 }
 
+fn nearest_waypoint(place: Point) -> Point {
+    let round = |along: f32| (along / WAYPOINT_SPACING).round() * WAYPOINT_SPACING;
+    Point::new(round(place.x), round(place.y))
+}
+
+fn pack(words: [u32; 4]) -> u128 {
+    words.into_iter().fold(0, |all, word| all << 32 | u128::from(word))
+}
+
 fn leg(from: Point, to: Point) -> u32 {
     (from - to).length() as u32 + 1
 }
@@ -128,7 +172,7 @@ impl Path {
     fn queued(self, to_go: u32) -> Reverse<u128> {
         let first = 2 * self.first.map_or(0, |it| it as u32 + 1) + u32::from(self.is_unchecked);
         let words = [self.length + to_go, self.length, self.corner as u32, first];
-        Reverse(words.into_iter().fold(0, |all, word| all << 32 | u128::from(word)))
+        Reverse(pack(words))
     }
 
     fn unqueued(Reverse(all): Reverse<u128>) -> Self {
@@ -157,6 +201,22 @@ mod tests {
         dijkstra(&0, legs, |&node| node == 1).map(|(_, tenths)| tenths as f32 / 10.0)
     }
 
+    /// Each end of a shared route adds the way to its waypoint and back, at most.
+    fn assert_shared_routes_arrive(map: &Map, from: Point, to: Point) {
+        let is_open = |place| !map.obstacles.any(Rect::spanning(place, place), |_| true);
+        let Some(mut to_go) = shortest(map, from, to).filter(|_| is_open(from) && is_open(to))
+        else {
+            return;
+        };
+        let (mut here, mut passed) = (from, None);
+        while !map.is_clear(here, to) {
+            let corner = map.next_corner(here, passed, to).expect("there is a way");
+            assert!(map.is_clear(here, corner));
+            (to_go, here, passed) = (to_go - (corner - here).length(), corner, Some(corner));
+            assert!(to_go - (to - here).length() > -3.0 * WAYPOINT_SPACING);
+        }
+    }
+
     #[test]
     fn going_from_corner_to_corner_is_the_shortest_way() {
         let mut dice = Stream::new(BattleId { seed: 1, index: 0 }, 0, 0);
@@ -174,12 +234,14 @@ mod tests {
                 walled_in += 1;
                 continue;
             };
+            let start = here;
             while here != to {
                 let corner = map.first_corner(here, to).expect("there is a way");
                 (to_go, here) = (to_go - (corner - here).length(), corner);
                 assert!(to_go > -4.0 * BERTH, "case {case}");
             }
             walked += 1;
+            assert_shared_routes_arrive(&map, start + Point::splat(40.0), to - Point::splat(50.0));
         }
         assert!(walked > 30 && walled_in > 3, "{walked} and {walled_in}");
     }
