@@ -28,21 +28,26 @@ impl<W: Observer> Engine<'_, W> {
         unreached.set(Targets::RANGED, !aura.ranged);
         let until = (self.now() / AURA_LOSS_PERIOD + 2) * AURA_LOSS_PERIOD;
         let (filter, here) = (aura.targets.filter().barring(unreached), self.position(owner));
-        let (now, radius, mut reached) =
-            (self.now(), aura.radius as f32, SmallVec::<[_; 32]>::new());
+        let (now, radius, mut near) = (self.now(), aura.radius as f32, SmallVec::<[_; 32]>::new());
+        let (living, stacks) =
+            (self.living(owner, filter), self.setup.book.buffs[aura.buff].stacks);
         // Most were given it at the last check, until the same time.
-        let is_fresh = |active: &ActiveBuff| active.buff == aura.buff && active.until >= until;
-        let renews = self.setup.book.buffs[aura.buff].stacks;
-        self.world.bodies().near(here, radius, self.living(owner, filter), now, |id| {
-            if filter.allows(self.description(owner, id))
-                && (renews || !self.world.records[id].buffs.iter().any(is_fresh))
+        let lacking = self.lacking(aura.buff, living, until);
+        let among = if stacks || !self.takes_shortcuts { living } else { lacking };
+        self.world.bodies().near(here, radius, among, now, |id| near.push(id));
+        near.retain(|&mut id| {
+            filter.allows(self.description(owner, id))
                 && self.unit(id).distance_from(here, now) <= radius
-            {
-                reached.push(id);
-            }
         });
-        for id in reached {
-            self.put_on(id, ActiveBuff::new(aura.buff, owner, until));
+        let is_fresh = |active: &ActiveBuff| active.buff == aura.buff && active.until >= until;
+        let wears_it = |engine: &Self, id| engine.world.records[id].buffs.iter().any(is_fresh);
+        for id in near {
+            if stacks || !wears_it(self, id) {
+                self.put_on(id, ActiveBuff::new(aura.buff, owner, until));
+            }
+            if wears_it(self, id) {
+                self.note_worn(lacking, id);
+            }
         }
     }
 

@@ -2,10 +2,12 @@
 //!
 //! Code that is generic over `Simd` runs under `dispatch!`, and must be inlined all the way to get the instructions.
 
+mod auras;
 mod lanes;
 mod query;
 mod stripes;
 
+use auras::Lacking;
 use lanes::Octet;
 pub(crate) use lanes::{Least, NOBODY};
 pub(crate) use query::Found;
@@ -26,7 +28,7 @@ const FEW_OCTETS: usize = 16;
 pub(crate) const ROUNDING: f32 = 1.000_01;
 
 /// A set of units, one bit each.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Set(usize);
 
 impl Set {
@@ -51,6 +53,7 @@ pub(crate) struct Bodies {
     /// The chunks of each set in turn.
     sets: Vec<[u8; CHUNK]>,
     chunks: usize,
+    lacking: Vec<Lacking>,
     stripes: Option<Stripes>,
     /// After this time nobody is resting in a crowd, so there is no need to look for anyone to wake.
     pub rest_until: Time,
@@ -66,6 +69,7 @@ impl Bodies {
             octets: vec![Octet::default(); octets],
             sets: vec![[0; CHUNK]; (Set::foes_of(setup.neutral()).0 + 1) * chunks],
             chunks,
+            lacking: Vec::new(),
             stripes: (octets > FEW_OCTETS).then(|| Stripes::new(octets, extent)),
             rest_until: NEVER,
         }
@@ -75,6 +79,7 @@ impl Bodies {
         (self.chunks, self.rest_until) = (start.chunks, 0);
         self.octets.clone_from(&start.octets);
         self.sets.clone_from(&start.sets);
+        self.lacking.clone_from(&start.lacking);
         self.stripes.clone_from(&start.stripes);
     }
 

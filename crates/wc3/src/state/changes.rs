@@ -3,10 +3,10 @@
 use warmath_core::Real;
 
 use super::unit::body;
-use super::{Phase, Plan, Record, SideState, State, Turn, Unit, World};
+use super::{Phase, Plan, Record, Set, SideState, State, Turn, Unit, World};
 use crate::angle::Angle;
 use crate::geometry::{Leg, Point};
-use crate::id::{Id, KindId, UnitId};
+use crate::id::{BuffId, Id, KindId, UnitId};
 use crate::stats::Stats;
 use crate::time::{NEVER, Time};
 
@@ -175,6 +175,17 @@ impl State<'_> {
         if self.world.is_solid(id, self.setup) != was_solid {
             self.world.index(id, self.setup);
         }
+        self.world.bodies.doubt_auras(id);
+    }
+
+    /// A set that has each member of `among` that does not wear `buff` until `until`.
+    pub fn lacking(&mut self, buff: BuffId, among: Set, until: Time) -> Set {
+        self.world.bodies.lacking(buff, among, until)
+    }
+
+    /// The unit wears what those in this set lack.
+    pub fn note_worn(&mut self, lacking: Set, id: UnitId) {
+        self.world.bodies.mark(lacking, id, false);
     }
 
     /// Until `until`, some unit rests in a crowd.

@@ -248,6 +248,7 @@ impl World {
         self.bodies.note_all(id, &self.units[id]);
         self.memberships(id, setup)
             .for_each(|(set, is_member)| self.bodies.mark(set, id, is_member));
+        self.bodies.doubt_auras(id);
     }
 
     /// Whether `bodies` has been told of every change.
