@@ -79,10 +79,10 @@ impl State<'_> {
         sets.into_iter().filter(|&(_, is_sought)| is_sought).any(|(set, _)| {
             self.world.bodies().any_near(centre, radius, set, self.now(), |other| {
                 self.perceive(id, other).is_some_and(|description| filter.allows(description)) && {
-                    let (unit, distance) =
-                        (self.unit(other), (self.position(other) - centre).length());
-                    (distance <= radius || unit.distance_from(centre, self.now()) <= radius)
-                        && is_so(other, distance)
+                    let squared = (self.position(other) - centre).length_squared();
+                    (squared <= radius * radius
+                        || self.unit(other).distance_from(centre, self.now()) <= radius)
+                        && is_so(other, squared.sqrt())
                 }
             })
         })
@@ -228,11 +228,12 @@ impl State<'_> {
     ) -> Option<UnitId> {
         let mut best = None;
         self.for_near(id, centre, radius, targets, |other, distance| {
-            if is_wanted(other) && self.can_see(id, other) {
-                let appeal = self.appeal(pick, (other, distance));
-                if best.is_none_or(|(most, _)| appeal > most) {
-                    best = Some((appeal, other));
-                }
+            let appeal = self.appeal(pick, (other, distance));
+            if best.is_none_or(|(most, _)| appeal > most)
+                && is_wanted(other)
+                && self.can_see(id, other)
+            {
+                best = Some((appeal, other));
             }
         });
         best.map(|(_, other)| other)

@@ -13,7 +13,7 @@ use crate::definition::Targets;
 use crate::geometry::Point;
 use crate::id::{BehaviourId, UnitId};
 use crate::magic::Viewpoint;
-use crate::spellbook::{Aim, Pick, Policy, Spell, Status};
+use crate::spellbook::{Aim, Effect, Pick, Policy, Spell, Status};
 use crate::state::{Cause, KnownSpell, State};
 use crate::time::SECOND;
 
@@ -95,6 +95,7 @@ pub fn search<'a>(
         Search { appraiser, viewpoint, spell, policy, attack, enough, aims_left, prospect, merit };
     let here = state.position(id);
     match spell.aim {
+        Aim::Unit if aims_left == AIMS && is_cheap && search.tend_the_weakest() => {}
         Aim::Unit => search.try_units(spell.targets),
         Aim::Point if !policy.target.targets.is_empty() => search.try_units(policy.target.targets),
         Aim::Point => search.try_points(behaviour),
@@ -119,6 +120,21 @@ impl Search<'_, '_> {
         while !aims.is_empty() && !self.prospect.best.is_some_and(|(_, it)| is_enough(self, it)) {
             try_one(self, aims.swap_remove(dice.roll(aims.len() as u32) as usize - 1));
         }
+    }
+
+    /// A spell that only heals goes to the unit with the least of its life left, if that is worth a cast.
+    fn tend_the_weakest(&mut self) -> bool {
+        let (state, spell, id) = (self.appraiser.state, self.spell, self.viewpoint.caster);
+        let heals = |list| {
+            state.setup.book.effect_lists[list].iter().all(|it| matches!(it, Effect::Heal { .. }))
+        };
+        if spell.effects.is_some_and(heals)
+            && let Some(weakest) =
+                state.pick_near(id, self.appraiser.scope, spell.targets, Pick::Weakest, |_| true)
+        {
+            self.try_aim(weakest, state.position(weakest));
+        }
+        self.prospect.best.is_some()
     }
 
     fn try_some_units(&mut self, near: Aims<UnitId>) {
