@@ -8,11 +8,11 @@ use warmath_bench::{best_of, is_wanted, print_row, rate};
 use warmath_core::{Ruleset, Scenario};
 use warmath_rounds::{Preset, Rounds, World};
 
-/// Short, so that some spells go undisturbed on a busy machine.
-const SPELL: Duration = Duration::from_millis(1);
-const ROUNDS: usize = 500;
+const SPELL: Duration = Duration::from_millis(10);
+const ROUNDS: usize = 50;
 
 /// Plays a preset's starter, with these armies if any are given.
+/// The battles must be too many for a processor to learn their branches by heart.
 fn swings(name: &str, preset: Preset, armies: &[&str], battles: u64) {
     if !is_wanted(name) {
         return;
@@ -35,8 +35,8 @@ fn swings(name: &str, preset: Preset, armies: &[&str], battles: u64) {
 }
 
 fn main() {
-    swings("diku player against a mob", Preset::Diku, &[], 100);
-    swings("diku 100v100", Preset::Diku, &["100 trolls", "100 trolls"], 1);
-    swings("rom player against a mob", Preset::Rom, &[], 100);
-    swings("rounds, the d20 starter", Preset::Blank, &[], 100);
+    swings("diku player against a mob", Preset::Diku, &[], 3000);
+    swings("diku 100v100", Preset::Diku, &["100 trolls", "100 trolls"], 20);
+    swings("rom player against a mob", Preset::Rom, &[], 3000);
+    swings("rounds, the d20 starter", Preset::Blank, &[], 3000);
 }

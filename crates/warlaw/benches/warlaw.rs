@@ -86,8 +86,9 @@ fn battles(name: &str, document: &Value, target: Option<f64>) {
     }
     let scenario = WarLaw.prepare(document).unwrap();
     // Every spell plays the same battles, so that the best is not just the shortest.
+    // They are too many for a processor to learn their branches by heart.
     let units: u64 = scenario.cast().groups.iter().map(|group| u64::from(group.count)).sum();
-    let batch = (600 / units).max(1);
+    let batch = (6000 / units).max(1);
     let job: usize = (0..batch).map(|index| unit_rounds(&*scenario, index)).sum();
     let job = job as f64 / batch as f64;
     let rate = best_rate(|| {
