@@ -6,7 +6,7 @@ use crate::engine::{Engine, Observer};
 use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
 use crate::routes::{BERTH, Grid, Map};
-use crate::state::Set;
+use crate::state::{Order, Set};
 
 impl<W: Observer> Engine<'_, W> {
     #[inline]
@@ -65,8 +65,10 @@ impl<W: Observer> Engine<'_, W> {
             }
             // With no path it walks straight on, and follows whatever it meets.
             corner => {
+                let is_chase =
+                    self.unit(id).target().is_some() || self.unit(id).order == Order::Hunt;
                 let passed = corner.filter(|&corner| is_at(corner));
-                Some(self.map_for(radius).next_corner(here, passed, goal).unwrap_or(goal))
+                Some(self.map_for(radius).next_corner(here, passed, goal, is_chase).unwrap_or(goal))
             }
         };
         self.unit_mut(id).corner = corner;

@@ -11,7 +11,7 @@ use crate::geometry::{Point, Rect};
 
 /// Paths keep this much further off than they must.
 pub(crate) const BERTH: f32 = 4.0;
-/// Walkers share their routes, which start and end at waypoints this far apart.
+/// The routes of chases start and end at waypoints this far apart.
 const WAYPOINT_SPACING: f32 = 128.0;
 /// Past this many, they are all forgotten.
 const MOST_ROUTES: usize = 1 << 16;
@@ -78,9 +78,17 @@ impl Map {
 
     /// Where a walker who is `here` goes next on its way `to` a place, if there is a way. It has just `passed` a corner, or none.
     ///
-    /// It takes a shared route if it can get on and off that in a straight line.
-    pub fn next_corner(&self, here: Point, passed: Option<Point>, to: Point) -> Option<Point> {
-        let (start, end) = (passed.unwrap_or_else(|| nearest_waypoint(here)), nearest_waypoint(to));
+    /// It takes a shared route if it can get on and off that in a straight line. No two chases are alike, so theirs
+    /// run between waypoints.
+    pub fn next_corner(
+        &self,
+        here: Point,
+        passed: Option<Point>,
+        to: Point,
+        is_chase: bool,
+    ) -> Option<Point> {
+        let shared = |place| if is_chase { nearest_waypoint(place) } else { place };
+        let (start, end) = (passed.unwrap_or_else(|| shared(here)), shared(to));
         let is_open = |place| !self.obstacles.any(Rect::spanning(place, place), |_| true);
         let can_join =
             |&corner: &Point| (corner - here).length() > BERTH && self.is_clear(here, corner);
@@ -210,7 +218,7 @@ mod tests {
         };
         let (mut here, mut passed) = (from, None);
         while !map.is_clear(here, to) {
-            let corner = map.next_corner(here, passed, to).expect("there is a way");
+            let corner = map.next_corner(here, passed, to, true).expect("there is a way");
             assert!(map.is_clear(here, corner));
             (to_go, here, passed) = (to_go - (corner - here).length(), corner, Some(corner));
             assert!(to_go - (to - here).length() > -3.0 * WAYPOINT_SPACING);
