@@ -124,6 +124,9 @@ pub struct Limit {
     /// The first creep's life above which the wave leaks. Missing if no life from a thousandth to a thousand times
     /// its own changes whether it does.
     pub life: Option<Estimate>,
+    /// If it does not hold the wave as it is, a life at which it does so nine times in ten.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub safe_life: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -235,8 +238,8 @@ impl Waves {
                 break;
             }
             let (result, of_wave) = outcome?;
-            if let Some(Limit { holds: false, life: Some(life), .. }) = &result.limit {
-                for (path, value) in lane.toughened(wave, life.interval[0] / result.life) {
+            if let Some(Limit { safe_life: Some(life), .. }) = &result.limit {
+                for (path, value) in lane.toughened(wave, life / result.life) {
                     let least = lives.entry(path.dotted()).or_insert(value.clone());
                     if value.as_f64() < least.as_f64() {
                         *least = value;

@@ -125,6 +125,9 @@ fn each_defence_and_each_life_stands_up_to_fresh_battles() {
         };
         assert!(at(0.88) > 0.5 && at(1.12) < 0.5, "{}", wave["name"]);
     }
+    let limit = &found["waves"][4]["limit"];
+    let safe = format!("units.golem.hp={}", limit["safe_life"]);
+    assert!(win_rate(&limit["defence"], &[safe]) >= 0.8);
     let changes = found["changes"].as_array().unwrap();
     assert!(!changes.is_empty());
     let sets =

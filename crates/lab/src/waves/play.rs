@@ -35,9 +35,19 @@ impl Trial {
     }
 
     /// Whether more battles would not change [`holds`](Self::holds).
-    pub(super) fn is_clear(&self) -> bool {
+    pub(super) fn is_clear(&self, battles: u64) -> bool {
         let rate = self.hold_rate();
-        rate.side_of(0.5).is_some() || rate.mean.fract() == 0.0
+        let is_unanimous = rate.mean.fract() == 0.0 && self.tally.battles >= self.due(battles);
+        is_unanimous || rate.side_of(0.5).is_some()
+    }
+
+    pub(super) fn always_holds(&self) -> bool {
+        self.tally.sides[0].wins.battles == self.tally.battles
+    }
+
+    /// How many of a study's `battles` it needs.
+    pub(super) fn due(&self, battles: u64) -> u64 {
+        if self.is_rout() { battles.min(2) } else { battles }
     }
 
     /// Whether it is so far from holding that two battles tell.

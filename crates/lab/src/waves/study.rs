@@ -14,6 +14,8 @@ use crate::sampling::Trial;
 const BATCH: usize = 128;
 /// This many of the best towers are each tried with as many of the best supports.
 const COMBINED: usize = 3;
+/// What holds in this many battles out of as many holds nine times in ten, at 95% confidence.
+const SAFE_BATTLES: u64 = 29;
 
 /// Towers of one kind, and perhaps one that supports them.
 #[derive(Clone, Copy)]
@@ -48,9 +50,9 @@ impl<'a> TowerSet<'a> {
     }
 
     /// With the fewest that `threshold` found to hold, and the gold that those surely cost.
-    fn holding(self, threshold: &Threshold) -> Option<(Self, Estimate)> {
+    fn holding(self, threshold: &Threshold, battles: u64) -> Option<(Self, Estimate)> {
         let set = Self { count: threshold.holding()?, ..self };
-        let interval = threshold.interval()?.map(|count| Self { count, ..self }.gold());
+        let interval = threshold.interval(battles)?.map(|count| Self { count, ..self }.gold());
         Some((set, Estimate { mean: set.gold(), interval }))
     }
 }
@@ -67,7 +69,12 @@ impl WaveStudy<'_> {
         for batch in towers.chunks(BATCH) {
             let thresholds =
                 self.settle(batch.iter().map(|it| Varied::Count(vec![it.times(1)], room)))?;
-            cells.extend(batch.iter().zip(&thresholds).map(|(tower, it)| cell(tower, index, it)));
+            cells.extend(
+                batch
+                    .iter()
+                    .zip(&thresholds)
+                    .map(|(tower, it)| cell(tower, index, it, self.battles)),
+            );
         }
         let mut ranked: Vec<_> = (0..towers.len()).collect();
         ranked.retain(|&it| cells[it].damage_per_gold.mean > 0.0);
@@ -101,7 +108,8 @@ impl WaveStudy<'_> {
         let supported = supported_sets(holders.first().map_or(f64::INFINITY, |it| it.1.mean));
         let thresholds =
             self.settle(supported.iter().map(|it| Varied::Count(it.troops(), room)))?;
-        let supported = supported.iter().zip(&thresholds).filter_map(|(set, it)| set.holding(it));
+        let supported =
+            supported.iter().zip(&thresholds).filter_map(|(set, it)| set.holding(it, self.battles));
         let cheapest = holders.first().copied().into_iter().chain(supported);
         let cheapest = cheapest.min_by(|a, b| a.1.mean.total_cmp(&b.1.mean));
 
@@ -227,21 +235,46 @@ impl WaveStudy<'_> {
         }
         let ((set, threshold), life) = (best, self.lane.life(self.wave));
         let at = |level| (life * toughness(level) + 1e-6).floor();
-        let bounds = threshold.leaking().and(threshold.holding()).zip(threshold.interval());
+        let bounds =
+            threshold.leaking().and(threshold.holding()).zip(threshold.interval(self.battles));
+        let (holds, leaks) =
+            (threshold.trials[&OWN_LIFE].holds(), threshold.trials[&OWN_LIFE].leaks());
+        let safe = match bounds.filter(|_| !holds) {
+            Some((_, [_, high])) => self.safe_level(threshold, high)?,
+            None => None,
+        };
         Ok(Some(Limit {
             defence: self.defence(set, Estimate::exactly(set.gold())),
-            holds: threshold.trials[&OWN_LIFE].holds(),
-            leaks: threshold.trials[&OWN_LIFE].leaks(),
+            holds,
+            leaks,
+            safe_life: safe.map(at),
             life: bounds.map(|(level, [low, high])| Estimate {
                 mean: at(level),
                 interval: [at(high), at(low)],
             }),
         }))
     }
+
+    /// The first level from `start` on that holds in every battle. At its limit a defence holds only every other time.
+    fn safe_level(
+        &mut self,
+        mut threshold: Threshold,
+        start: u32,
+    ) -> Result<Option<u32>, Problems> {
+        let [.., highest] = threshold.levels();
+        let levels = std::iter::successors(Some(start), |level| Some(level + level / 25 + 1));
+        for level in levels.take_while(|&level| level <= highest) {
+            self.probe(std::slice::from_mut(&mut threshold), &[vec![(level, SAFE_BATTLES)]])?;
+            if threshold.trials[&level].always_holds() {
+                return Ok(Some(level));
+            }
+        }
+        Ok(None)
+    }
 }
 
-fn cell(tower: &Candidate, wave: usize, threshold: &Threshold) -> TowerAgainstWave {
-    let held = TowerSet::of(tower, 1).holding(threshold);
+fn cell(tower: &Candidate, wave: usize, threshold: &Threshold, battles: u64) -> TowerAgainstWave {
+    let held = TowerSet::of(tower, 1).holding(threshold, battles);
     let busiest = threshold.leaking().or(threshold.holding()).expect("a count was tried");
     TowerAgainstWave {
         tower: tower.id.clone(),

@@ -31,7 +31,7 @@ impl Threshold {
     }
 
     /// The lowest level, the one to try first, and the highest.
-    fn levels(&self) -> [u32; 3] {
+    pub fn levels(&self) -> [u32; 3] {
         match self.varied {
             Varied::Count(_, room) => [1, 1, room],
             Varied::Life(_) => [OWN_LIFE / 1000, OWN_LIFE, OWN_LIFE * 1000],
@@ -53,10 +53,12 @@ impl Threshold {
         self.trials.range(..self.holding().unwrap_or(u32::MAX)).next_back().map(|(&level, _)| level)
     }
 
-    /// The levels between which the least that holds surely lies, if any was seen to.
-    pub fn interval(&self) -> Option<[u32; 2]> {
+    /// The levels between which the least that holds surely lies, if any was seen to. A level that only steered
+    /// the search has had fewer than its `battles`, and shows nothing.
+    pub fn interval(&self, battles: u64) -> Option<[u32; 2]> {
         let (holding, [lowest, _, highest]) = (self.holding()?, self.levels());
-        let is_clear = |holds| move |(_, it): &(_, &Trial)| it.is_clear() && it.holds() == holds;
+        let is_clear =
+            |holds| move |(_, it): &(_, &Trial)| it.is_clear(battles) && it.holds() == holds;
         let below = self.trials.range(..holding).rfind(is_clear(false));
         let above = self.trials.range(holding..).find(is_clear(true));
         Some([
@@ -95,8 +97,7 @@ impl Threshold {
             let (mut level, mut stride) = (start, 1);
             while let Some(here) = level {
                 let trial = self.trials.get(&here);
-                let total =
-                    if trial.is_some_and(Trial::is_rout) { battles.min(2) } else { battles };
+                let total = trial.map_or(battles, |it| it.due(battles));
                 let Some(trial) = trial.filter(|it| it.tally.battles >= total) else {
                     wanted.push((here, total));
                     break;
@@ -106,7 +107,7 @@ impl Threshold {
                     Ordering::Less => here.saturating_sub(step).max(lowest),
                     _ => here.saturating_add(step).min(highest),
                 };
-                let is_settled = trial.is_clear() && trial.holds() == way.is_gt();
+                let is_settled = trial.is_clear(battles) && trial.holds() == way.is_gt();
                 (level, stride) =
                     (Some(further).filter(|&it| it != here && !is_settled), stride * 2);
             }
