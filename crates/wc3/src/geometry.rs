@@ -168,6 +168,15 @@ impl Rect {
         )
     }
 
+    /// For a point inside it.
+    pub fn nearest_on_edge(self, point: Point) -> Point {
+        let Self { low, high } = self;
+        let feet = [(low.x, point.y), (high.x, point.y), (point.x, low.y), (point.x, high.y)];
+        let distance = |foot: &Point| (*foot - point).length_squared();
+        let feet = feet.into_iter().map(|(x, y)| Point::new(x, y));
+        feet.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(point)
+    }
+
     pub fn corners(self) -> [Point; 4] {
         [
             self.low,

@@ -245,7 +245,9 @@ impl<W: Observer> Engine<'_, W> {
         let (quiet_until, latest_scan) = (unit.next_scan, unit.next_scan + SCAN_PERIOD);
         let is_far =
             |lead| self.gap(id, lead) > self.closing_speed(id) * latest_scan as f32 + stats.reach;
+        // A route depends on the enemy's, so the side that planned first would always lead.
         if self.setup.sides.len() == 2
+            && !self.meets_obstacles(id)
             && !stats.has_autocast
             && !stats.status.intersects(Status::PINNED)
             && unit.lead.is_some_and(is_far)

@@ -6,7 +6,7 @@ use crate::engine::{Engine, Observer};
 use crate::geometry::{Point, Rect};
 use crate::id::UnitId;
 use crate::routes::{BERTH, Grid, Map};
-use crate::state::{Order, Set};
+use crate::state::Set;
 
 impl<W: Observer> Engine<'_, W> {
     #[inline]
@@ -47,10 +47,11 @@ impl<W: Observer> Engine<'_, W> {
         distance: f32,
     ) -> (Point, f32) {
         let radius = self.unit(id).radius();
+        let beside = self.clear_of_walls(goal, radius);
         let is_blocked = |to: Point, is_goal: bool| {
             let blocks = |obstacle: Rect| {
                 let obstacle = obstacle.grown(radius);
-                obstacle.entry(here, to - here) < 1.0 && !(is_goal && obstacle.contains(goal))
+                obstacle.entry(here, to - here) < 1.0 && !(is_goal && obstacle.contains(beside))
             };
             self.walls().any_along(here, to, radius + BERTH, blocks)
                 || self.any_footprint(Rect::spanning(here, to).grown(radius), blocks)
@@ -64,17 +65,45 @@ impl<W: Observer> Engine<'_, W> {
                 Some(corner)
             }
             // With no path it walks straight on, and follows whatever it meets.
-            corner => {
-                let is_chase =
-                    self.unit(id).target().is_some() || self.unit(id).order == Order::Hunt;
-                let passed = corner.filter(|&corner| is_at(corner));
-                Some(self.map_for(radius).next_corner(here, passed, goal, is_chase).unwrap_or(goal))
-            }
+            corner => Some(
+                self.plan_corner(id, corner.filter(|&it| is_at(it)), goal, beside).unwrap_or(goal),
+            ),
         };
         self.unit_mut(id).corner = corner;
         corner
             .filter(|&corner| corner != goal)
             .map_or((goal, distance), |corner| (corner, (corner - here).length()))
+    }
+
+    /// A large walker cannot stand where a small one does by a wall. This is the nearest place on that side of it.
+    fn clear_of_walls(&self, place: Point, radius: f32) -> Point {
+        let mut clear = place;
+        self.walls().any(Rect::around(place, Point::splat(radius)), |wall| {
+            if wall.grown(radius).contains(clear) {
+                clear = wall.grown(radius + BERTH).nearest_on_edge(clear);
+            }
+            false
+        });
+        clear
+    }
+
+    /// The next corner on the way to the place `beside` its `goal`, for a unit that has just `passed` one, or none.
+    fn plan_corner(
+        &self,
+        id: UnitId,
+        passed: Option<Point>,
+        goal: Point,
+        beside: Point,
+    ) -> Option<Point> {
+        let (unit, here) = (self.unit(id), self.position(id));
+        let map = self.map_for(unit.radius());
+        let quarry = unit.target().or(unit.lead).map(|it| self.unit(it));
+        let quarry = quarry.filter(|it| it.nearest_to(here, self.now()).0 == goal);
+        // It heads for the corner that its quarry is walking to. Two who each made for where the other is could
+        // take opposite ways round an obstacle, for ever.
+        let ahead = quarry.filter(|it| !it.is_planted()).and_then(|it| it.corner);
+        (ahead.and_then(|ahead| map.next_corner(here, passed, ahead, false)))
+            .or_else(|| map.next_corner(here, passed, beside, quarry.is_some()))
     }
 
     fn map_for(&self, radius: f32) -> Arc<Map> {

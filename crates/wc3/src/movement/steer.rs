@@ -27,17 +27,16 @@ struct Gait {
     step: f32,
     /// How far ahead it allows for those who are planted.
     horizon: f32,
-    /// How long it waits when it first finds no way through.
-    first_wait: Time,
 }
 
-const NIMBLE: Gait = Gait { step: 52.0, horizon: 110.0, first_wait: 4 * SECOND / 10 };
+const NIMBLE: Gait = Gait { step: 52.0, horizon: 110.0 };
 /// A crowd flows round sooner, and with fewer decisions, if nobody tries every dent in it.
-const STRIDING: Gait = Gait { step: 128.0, horizon: 240.0, first_wait: 8 * SECOND / 10 };
+const STRIDING: Gait = Gait { step: 128.0, horizon: 240.0 };
 /// A side with more fighters than this is a crowd.
 const FEW: u32 = 8;
 /// How far short of a collision it stops, so as to swerve rather than bump.
 const SWERVE: f32 = 36.0;
+const FIRST_WAIT: Time = 4 * SECOND / 10;
 /// How often in a row a unit waits for one ahead of it before it walks round.
 const PATIENCE: u8 = 3;
 /// A unit with a longer range than this may get a target without anyone coming close, so it never rests long.
@@ -290,9 +289,10 @@ impl<W: Observer> Engine<'_, W> {
     /// Each wait is twice as long as the last, and longer still deep into a detour, where the crowd is large.
     fn wait(&mut self, id: UnitId) -> Course {
         let longest = if self.stats(id).reach <= LONGEST_MELEE { 8 * SECOND } else { SECOND };
-        let (now, first) = (self.now(), self.gait(id).first_wait);
+        let now = self.now();
         let detour = &mut self.unit_mut(id).detour;
-        let until = now + (first << (detour.waits.min(8) + (detour.legs / 8).min(2))).min(longest);
+        let until =
+            now + (FIRST_WAIT << (detour.waits.min(8) + (detour.legs / 8).min(2))).min(longest);
         (detour.waits, detour.is_waiting) = (detour.waits.checked_add(1).unwrap_or(8), true);
         if detour.waits < PATIENCE {
             return Course::Queue { until };

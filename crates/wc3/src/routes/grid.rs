@@ -50,7 +50,12 @@ impl Grid {
         })
     }
 
-    /// The same for the rectangles within `margin` of a line, which are tried from its start on.
+    /// Whether `place` lies inside some rectangle.
+    pub fn has(&self, place: Point) -> bool {
+        self.any(Rect::spanning(place, place), |_| true)
+    }
+
+    /// As [`Self::any`], for the rectangles within `margin` of a line, which are tried from its start on.
     #[inline]
     pub fn any_along(
         &self,

@@ -9,8 +9,10 @@ use warmath_core::Real;
 use super::Grid;
 use crate::geometry::{Point, Rect};
 
-/// Paths keep this much further off than they must.
+/// Paths keep this much further off than they must, or half as much in a narrow gap.
 pub(crate) const BERTH: f32 = 4.0;
+/// A corner is at least this far from every obstacle, since a walker looks a little past the end of its leg.
+const LEEWAY: f32 = 1.5;
 /// The routes of chases start and end at waypoints this far apart.
 const WAYPOINT_SPACING: f32 = 128.0;
 /// Past this many, they are all forgotten.
@@ -46,16 +48,20 @@ impl Corner {
 impl Map {
     pub fn new(obstacles: &[Rect]) -> Self {
         let grid = Grid::new(obstacles);
-        let corners = obstacles.iter().flat_map(|obstacle| {
-            obstacle.grown(BERTH).corners().into_iter().zip([true, false, true, false])
-        });
-        let corners = corners.filter(|&(at, _)| !grid.any(Rect::spanning(at, at), |_| true)).map(
-            |(at, is_on_rising_diagonal)| Corner {
+        let corner = |obstacle: &Rect, index: usize| {
+            let mut places = [BERTH, BERTH / 2.0]
+                .map(|berth| obstacle.grown(berth).corners()[index])
+                .into_iter();
+            let at =
+                places.find(|&at| !grid.any(Rect::around(at, Point::splat(LEEWAY)), |_| true))?;
+            Some(Corner {
                 at,
-                is_on_rising_diagonal,
+                is_on_rising_diagonal: index.is_multiple_of(2),
                 next: OnceLock::new(),
-            },
-        );
+            })
+        };
+        let corners =
+            obstacles.iter().flat_map(|it| (0..4).filter_map(move |index| corner(it, index)));
         Self { corners: corners.collect(), obstacles: grid, routes: RwLock::default() }
     }
 
@@ -89,7 +95,7 @@ impl Map {
     ) -> Option<Point> {
         let shared = |place| if is_chase { nearest_waypoint(place) } else { place };
         let (start, end) = (passed.unwrap_or_else(|| shared(here)), shared(to));
-        let is_open = |place| !self.obstacles.any(Rect::spanning(place, place), |_| true);
+        let is_open = |place| !self.obstacles.has(place);
         let can_join =
             |&corner: &Point| (corner - here).length() > BERTH && self.is_clear(here, corner);
         let shared = (is_open(start) && is_open(end) && self.is_clear(end, to))
@@ -125,7 +131,8 @@ impl Map {
             let at = self.corners[corner].at;
             let (length, first) = (length + leg(here, at), first.or(is_far(&at).then_some(corner)));
             let is_unchecked = here == from;
-            Path { length, corner, first, is_unchecked }.queued(leg(at, to))
+            let is_left = (to - from).cross(at - from) > 0.0;
+            Path { length, corner, first, is_unchecked }.queued(leg(at, to), is_left)
         };
         let grazed = (0..self.corners.len()).filter(|&it| self.corners[it].is_grazed_from(from));
         let mut paths: BinaryHeap<_> = grazed.map(|corner| extend(from, 0, None, corner)).collect();
@@ -177,16 +184,18 @@ struct Path {
 
 impl Path {
     /// As one number, which a heap compares without a branch. First comes the least with `to_go` added.
-    fn queued(self, to_go: u32) -> Reverse<u128> {
+    /// A tie goes to the right hand, which favours no part of the field.
+    fn queued(self, to_go: u32, is_left: bool) -> Reverse<u128> {
         let first = 2 * self.first.map_or(0, |it| it as u32 + 1) + u32::from(self.is_unchecked);
-        let words = [self.length + to_go, self.length, self.corner as u32, first];
+        let words =
+            [self.length + to_go, 2 * self.length + u32::from(is_left), self.corner as u32, first];
         Reverse(pack(words))
     }
 
     fn unqueued(Reverse(all): Reverse<u128>) -> Self {
         let [length, corner, first] = [64, 32, 0].map(|shift| (all >> shift) as u32);
         let (is_unchecked, first) = (first % 2 == 1, (first as usize / 2).checked_sub(1));
-        Self { length, corner: corner as usize, first, is_unchecked }
+        Self { length: length / 2, corner: corner as usize, first, is_unchecked }
     }
 }
 
@@ -211,7 +220,7 @@ mod tests {
 
     /// Each end of a shared route adds the way to its waypoint and back, at most.
     fn assert_shared_routes_arrive(map: &Map, from: Point, to: Point) {
-        let is_open = |place| !map.obstacles.any(Rect::spanning(place, place), |_| true);
+        let is_open = |place| !map.obstacles.has(place);
         let Some(mut to_go) = shortest(map, from, to).filter(|_| is_open(from) && is_open(to))
         else {
             return;

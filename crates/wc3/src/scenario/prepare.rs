@@ -97,10 +97,13 @@ pub(super) fn side_name(file: &Opened, side: usize) -> String {
 /// Refuses what is too large before any work is spent on it.
 fn check_size(file: &Opened) -> Result<(), Problem> {
     if !(2..=MOST_SIDES).contains(&file.sides.len()) {
-        let help = format!("give from 2 to {MOST_SIDES} `[[sides]]`, each with an `army`");
-        return Err(Problem::new(format!("a battle cannot have {} sides", file.sides.len()))
-            .at("sides")
-            .help(help));
+        let help = "give `[[sides]]`, each with an `army`";
+        return Err(Problem::new(format!(
+            "a battle needs from 2 to {MOST_SIDES} sides, and this has {}",
+            file.sides.len()
+        ))
+        .at("sides")
+        .help(help));
     }
     let mut total: u64 =
         file.field.obstacles.iter().map(|obstacle| obstacle.at.all().len() as u64).sum();

@@ -155,6 +155,43 @@ fn a_walker_finds_the_way_out_of_a_cup_and_up_a_ramp() {
 }
 
 #[test]
+fn two_who_have_equal_ways_round_a_wall_meet_and_fare_alike() {
+    let hooks = "....#....\n....###..\n....#....\n....#....\n..###....\n....#....";
+    for (terrain, [x, y]) in
+        [("#\n#\n#\n#\n#\n#", [300, 0]), (hooks, [400, 100]), (hooks, [250, -180])]
+    {
+        let side =
+            |sign: i32| json!({ "army": [{ "unit": "knight", "at": [[sign * x, sign * y]] }] });
+        let duel = prepare(
+            Retail,
+            &json!({ "field": { "terrain": terrain }, "sides": [side(-1), side(1)] }),
+        );
+        let [first, second] = [0, 1].map(|side| win_rate(&duel, side, 200));
+        assert!(
+            first + second == 1.0 && (0.38..0.62).contains(&first),
+            "{first} and {second} at {x}"
+        );
+    }
+}
+
+#[test]
+fn a_large_walker_gets_through_a_narrow_gap_and_round_to_one_who_hugs_a_wall() {
+    let zigzag = "#######\n#...#.#\n#.#.#.#\n#.#...#\n#######";
+    for (terrain, from, to) in
+        [(zigzag, [-200, -100], [200, 100]), ("#########", [0, -400], [30, 67])]
+    {
+        let (tauren, archer) =
+            (json!({ "unit": "tauren", "at": [from] }), json!({ "unit": "archer", "at": [to] }));
+        let sides = json!([{ "army": [tauren] }, { "army": [archer], "tactics": "hold" }]);
+        let small =
+            json!({ "archer": { "collision": 16 }, "tauren": { "weapon": { "range": 50 } } });
+        let fight =
+            json!({ "field": { "terrain": terrain, "cell": 100 }, "units": small, "sides": sides });
+        assert_eq!(win_rate(&prepare(Retail, &fight), 0, 20), 1.0, "{terrain}");
+    }
+}
+
+#[test]
 fn buildings_and_trees_block_until_they_fall_and_flyers_pass_over() {
     let trees: Vec<_> = (-4..=4).map(|row| [0, 128 * row]).collect();
     let time_to_cross = |flies: bool, fells: bool| {
