@@ -317,6 +317,8 @@ fn balance_moves_each_stat_the_way_that_helps() {
     assert_eq!(flags(&balanced["after"]), json!({}));
 
     let balanced = balance("armor --set units.a.armor=0");
+    assert!(matches!(changed(&balanced)[..], [("units.dear.armor", 5.0..)]));
+    let balanced = balance("armor --set units.a.armor=0 --bound armor=-20..");
     let [("units.cheap.armor", cheap), ("units.dear.armor", dear)] = changed(&balanced)[..] else {
         panic!("{}", balanced["changes"])
     };

@@ -137,8 +137,13 @@ impl Levers {
         [before, after]: [&Priced; 2],
     ) -> Result<bool, Problems> {
         let has_failed = |&unit: &usize, expected: &mut f64| {
-            let [before, after] = [before, after].map(|it| it.units[unit].value().max(USELESS));
-            libm::log(after / before) / *expected < LEAST_EFFECT
+            let [before, after] = [before, after].map(|it| &it.units[unit]);
+            let [first, last] = [before, after].map(|it| libm::log(it.value().max(USELESS)));
+            let may_be_chance = (after.worth.mean - before.worth.mean).abs()
+                < after.worth.error().hypot(before.worth.error());
+            let is_as_far_out = after.flag == before.flag && (first - last) / first < LEAST_EFFECT;
+            (last - first) / *expected < LEAST_EFFECT
+                || may_be_chance && is_as_far_out && after.flag.is_some()
         };
         let failed: Vec<_> = self.expected.extract_if(.., has_failed).map(|it| it.0).collect();
         for &unit in &failed {
@@ -201,13 +206,16 @@ impl Levers {
     }
 
     /// The nearest number within the bounds. One that is already beyond them is not moved further out.
+    ///
+    /// Games cap a negative figure or treat it oddly, so it takes a bound to go below 0.
     fn bounded(&self, parameter: &Parameter, mut number: f64) -> f64 {
         let now = parameter.number().unwrap_or_default();
         let own = self
             .bounds
             .iter()
             .filter(|(name, _)| [&parameter.field, &parameter.path].contains(&name));
-        for [low, high] in own.map(|it| it.1).chain(parameter.range) {
+        let usual = own.clone().next().is_none().then_some([0.0, f64::MAX]);
+        for [low, high] in own.map(|it| it.1).chain(usual).chain(parameter.range) {
             number = number.clamp(low.min(now), high.max(now));
         }
         number
