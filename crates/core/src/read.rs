@@ -32,6 +32,12 @@ mod tests {
 
     use super::*;
 
+    #[test]
+    fn a_list_that_is_too_short_says_so() {
+        let problems = read::<[f64; 2]>(&json!([1]), &"at".into()).unwrap_err().to_string();
+        assert!(problems.contains("expected a list of 2, found a list of 1"), "{problems}");
+    }
+
     #[derive(Debug, Default, PartialEq, Deserialize)]
     #[serde(default)]
     struct Side {

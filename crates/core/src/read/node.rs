@@ -9,7 +9,7 @@ use serde::de::{
 };
 use serde_json::{Map, Value};
 
-use super::problem::{ReadProblem, Trail};
+use super::problem::{ReadProblem, Trail, users_words};
 use crate::{Checker, Problem};
 
 /// A value that is being read.
@@ -69,7 +69,8 @@ impl<'a> Node<'a, '_> {
                     fields: Some(entries.last),
                 })
             }
-            _ => Err(self.is_not(&format!("one of {}", words.join(", ")))),
+            _ => Err(self
+                .is_not(&format!("one of {}", users_words(words).collect::<Vec<_>>().join(", ")))),
         }
     }
 

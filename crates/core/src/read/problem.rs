@@ -85,9 +85,13 @@ impl de::Error for ReadProblem {
     }
 
     fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
-        // A variant whose name starts with `#` is for a ruleset's own use.
-        Problem::unknown("word", word, known.iter().copied().filter(|it| !it.starts_with('#')))
-            .into()
+        Problem::unknown("word", word, users_words(known)).into()
+    }
+
+    fn invalid_length(found: usize, expected: &dyn de::Expected) -> Self {
+        let expected = expected.to_string().replace("an array of length", "a list of");
+        let expected = expected.replace("a tuple of size", "a list of");
+        Problem::new(format!("expected {expected}, found a list of {found}")).into()
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
@@ -97,6 +101,11 @@ impl de::Error for ReadProblem {
     fn missing_field(key: &'static str) -> Self {
         Problem::new(format!("`{key}` is missing")).into()
     }
+}
+
+/// A variant whose name starts with `#` is for a ruleset's own use.
+pub fn users_words(words: &'static [&'static str]) -> impl Iterator<Item = &'static str> + Clone {
+    words.iter().copied().filter(|word| !word.starts_with('#'))
 }
 
 /// The way to a value. It becomes a [`Path`] only for a problem, since variants are read by the thousand.

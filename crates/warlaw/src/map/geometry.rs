@@ -44,6 +44,7 @@ impl Direction {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[schemars(rename = "Hex")]
+#[serde(expecting = "a hex, written `[column, row]`")]
 pub struct Place(pub u32, pub u32);
 
 impl std::fmt::Display for Place {
