@@ -124,7 +124,7 @@ pub struct Limit {
     /// The first creep's life above which the wave leaks. Missing if no life from a thousandth to a thousand times
     /// its own changes whether it does.
     pub life: Option<Estimate>,
-    /// If it does not hold the wave as it is, a life at which it does so nine times in ten.
+    /// If it does not hold the wave as it is, a life at which it did so nine times in ten.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub safe_life: Option<f64>,
 }

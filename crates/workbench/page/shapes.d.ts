@@ -942,7 +942,7 @@ export type Limit = {
   leaks: Estimate;
   /** The first creep's life above which the wave leaks. Missing if no life from a thousandth to a thousand times its own changes whether it does. */
   life: Estimate | null;
-  /** If it does not hold the wave as it is, a life at which it does so nine times in ten. */
+  /** If it does not hold the wave as it is, a life at which it did so nine times in ten. */
   safe_life?: number | null;
 };
 

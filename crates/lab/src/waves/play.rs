@@ -26,7 +26,7 @@ pub(super) struct WaveStudy<'a> {
 }
 
 impl Trial {
-    fn hold_rate(&self) -> Estimate {
+    pub(super) fn hold_rate(&self) -> Estimate {
         Estimate::rate(self.tally.sides[0].wins.battles, self.tally.battles, Z95)
     }
 
@@ -39,10 +39,6 @@ impl Trial {
         let rate = self.hold_rate();
         let is_unanimous = rate.mean.fract() == 0.0 && self.tally.battles >= self.due(battles);
         is_unanimous || rate.side_of(0.5).is_some()
-    }
-
-    pub(super) fn always_holds(&self) -> bool {
-        self.tally.sides[0].wins.battles == self.tally.battles
     }
 
     /// How many of a study's `battles` it needs.

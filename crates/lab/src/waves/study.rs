@@ -5,7 +5,7 @@ use warmath_core::army::Troop;
 
 use super::lineup::{Candidate, Planned};
 use super::play::WaveStudy;
-use super::threshold::{OWN_LIFE, Threshold, Varied, toughness};
+use super::threshold::{DECISIVE_BATTLES, OWN_LIFE, Threshold, Varied, toughness};
 use super::{Defence, HeldWave, LEAST_SUPPORT, Limit, Squad, TowerAgainstWave};
 use crate::Estimate;
 use crate::sampling::Trial;
@@ -14,8 +14,8 @@ use crate::sampling::Trial;
 const BATCH: usize = 128;
 /// This many of the best towers are each tried with as many of the best supports.
 const COMBINED: usize = 3;
-/// What holds in this many battles out of as many holds nine times in ten, at 95% confidence.
-const SAFE_BATTLES: u64 = 29;
+/// A life is safe if the towers hold this share of the battles.
+const SAFE: f64 = 0.9;
 
 /// Towers of one kind, and perhaps one that supports them.
 #[derive(Clone, Copy)]
@@ -255,7 +255,7 @@ impl WaveStudy<'_> {
         }))
     }
 
-    /// The first level from `start` on that holds in every battle. At its limit a defence holds only every other time.
+    /// The first level from `start` on that is safe. At its limit a defence holds only every other time.
     fn safe_level(
         &mut self,
         mut threshold: Threshold,
@@ -264,8 +264,8 @@ impl WaveStudy<'_> {
         let [.., highest] = threshold.levels();
         let levels = std::iter::successors(Some(start), |level| Some(level + level / 25 + 1));
         for level in levels.take_while(|&level| level <= highest) {
-            self.probe(std::slice::from_mut(&mut threshold), &[vec![(level, SAFE_BATTLES)]])?;
-            if threshold.trials[&level].always_holds() {
+            self.probe(std::slice::from_mut(&mut threshold), &[vec![(level, DECISIVE_BATTLES)]])?;
+            if threshold.trials[&level].hold_rate().mean >= SAFE {
                 return Ok(Some(level));
             }
         }

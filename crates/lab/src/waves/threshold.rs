@@ -10,6 +10,9 @@ use crate::sampling::Trial;
 /// The level at which a wave has its own life. On any other, its life is this over the level times as much.
 pub(super) const OWN_LIFE: u32 = 100_000;
 
+/// For a close call on which a verdict or a proposal rests.
+pub(super) const DECISIVE_BATTLES: u64 = 60;
+
 /// What differs between the levels of a search. Each level is better for the towers than the last.
 #[derive(Clone)]
 pub(super) enum Varied {
@@ -43,9 +46,15 @@ impl Threshold {
         (level / if matches!(self.varied, Varied::Count(..)) { 20 } else { 200 }).max(1)
     }
 
-    /// The lowest level that was seen to hold.
+    /// The wave as it is, if its life is what differs.
+    fn own_life(&self) -> Option<&Trial> {
+        self.trials.get(&OWN_LIFE).filter(|_| matches!(self.varied, Varied::Life(_)))
+    }
+
+    /// The lowest level that was seen to hold. Where the wave leaks as it is, a tougher one was held by luck.
     pub fn holding(&self) -> Option<u32> {
-        self.trials.iter().find(|(_, trial)| trial.holds()).map(|(&level, _)| level)
+        let lowest = if self.own_life().is_some_and(|it| !it.holds()) { OWN_LIFE } else { 0 };
+        self.trials.range(lowest..).find(|(_, trial)| trial.holds()).map(|(&level, _)| level)
     }
 
     /// The highest level below that.
@@ -71,6 +80,12 @@ impl Threshold {
     /// around the answer get more.
     pub fn next(&self, battles: u64) -> Vec<(u32, u64)> {
         let [lowest, first, highest] = self.levels();
+        if self
+            .own_life()
+            .is_some_and(|it| !it.is_clear(battles) && it.tally.battles < DECISIVE_BATTLES)
+        {
+            return vec![(OWN_LIFE, DECISIVE_BATTLES)];
+        }
         // Damage grows about in step with the levels.
         let enough =
             |level: u32| (f64::from(level) / self.trials[&level].share_taken()).ceil() as u32;

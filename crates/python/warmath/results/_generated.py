@@ -371,7 +371,7 @@ class Limit(Record):
     life: Estimate | None
     """The first creep's life above which the wave leaks. Missing if no life from a thousandth to a thousand times its own changes whether it does."""
     safe_life: float | None
-    """If it does not hold the wave as it is, a life at which it does so nine times in ten."""
+    """If it does not hold the wave as it is, a life at which it did so nine times in ten."""
 
 
 class Line(Record):

@@ -140,7 +140,7 @@ fn curve_table(study: &Defended) -> Table {
 }
 
 fn breaking_life(wave: &HeldWave) -> Option<Cell> {
-    Some(Cell::Number(wave.limit.as_ref()?.life?.mean, Rounded))
+    wave.limit.as_ref()?.life.map(Cell::mean)
 }
 
 fn notes_on_waves(study: &Defended, page: &mut Page) {
