@@ -156,9 +156,8 @@ fn a_walker_finds_the_way_out_of_a_cup_and_up_a_ramp() {
 
 #[test]
 fn two_who_have_equal_ways_round_a_wall_meet_and_fare_alike() {
-    let hooks = "....#....\n....###..\n....#....\n....#....\n..###....\n....#....";
-    for (terrain, [x, y]) in
-        [("#\n#\n#\n#\n#\n#", [300, 0]), (hooks, [400, 100]), (hooks, [250, -180])]
+    let hook = "..###\n..#..\n..#..\n..#..\n###..";
+    for (terrain, [x, y]) in [("#######", [200, 200]), ("#######", [500, -150]), (hook, [700, 400])]
     {
         let side =
             |sign: i32| json!({ "army": [{ "unit": "knight", "at": [[sign * x, sign * y]] }] });
@@ -166,7 +165,7 @@ fn two_who_have_equal_ways_round_a_wall_meet_and_fare_alike() {
             Retail,
             &json!({ "field": { "terrain": terrain }, "sides": [side(-1), side(1)] }),
         );
-        let [first, second] = [0, 1].map(|side| win_rate(&duel, side, 200));
+        let [first, second] = [0, 1].map(|side| win_rate(&duel, side, 256));
         assert!(
             first + second == 1.0 && (0.38..0.62).contains(&first),
             "{first} and {second} at {x}"
@@ -177,9 +176,8 @@ fn two_who_have_equal_ways_round_a_wall_meet_and_fare_alike() {
 #[test]
 fn a_large_walker_gets_through_a_narrow_gap_and_round_to_one_who_hugs_a_wall() {
     let zigzag = "#######\n#...#.#\n#.#.#.#\n#.#...#\n#######";
-    for (terrain, from, to) in
-        [(zigzag, [-200, -100], [200, 100]), ("#########", [0, -400], [30, 67])]
-    {
+    let room = "#########\n#.......#\n#.......#\n#.......#\n#.......#\n####.####";
+    for (terrain, from, to) in [(zigzag, [-200, -100], [200, 100]), (room, [0, 0], [30, 317])] {
         let (tauren, archer) =
             (json!({ "unit": "tauren", "at": [from] }), json!({ "unit": "archer", "at": [to] }));
         let sides = json!([{ "army": [tauren] }, { "army": [archer], "tactics": "hold" }]);
